@@ -1,0 +1,212 @@
+"""`load`: from whatever names a data set to a `Dataset`."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mlfs.data import catalogue
+from mlfs.data.arff import read_arff
+from mlfs.data.assembly import assemble
+from mlfs.data.cells import table_of
+from mlfs.data.dataset import Dataset
+from mlfs.data.files import DATA_SUFFIXES, File, with_archives_opened
+from mlfs.data.frames import table_from
+from mlfs.data.grouping import Group, Member, group_files, groups_in, member_of
+from mlfs.data.label_xml import read_label_names
+from mlfs.data.labels import LabelChoice
+from mlfs.data.matlab import read_matlab
+from mlfs.data.samples import samples
+from mlfs.data.sheets import grid_of, read_sheet
+from mlfs.data.table import Table, append_labels
+from mlfs.errors import InputError, listed, near_match, quoted
+from mlfs.locations import SAMPLE_FOLDER
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The options that settle what a file leaves open."""
+
+    labels: LabelChoice | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+
+def load(
+    source: Any,
+    labels: Any = None,
+    *,
+    name: str | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> Dataset:
+    """Read a data set. docs/data.md lists the forms.
+
+    Parameters
+    ----------
+    source : a folder, a file, a list of files, a sample's or catalogue set's name; or a
+        DataFrame, array or sparse matrix
+    labels : column names; a count from the start or, if negative, from the end; a label file;
+        or, for data in memory, the label matrix
+    name : replaces the name taken from the files
+    decimal : "point" or "comma", for a table whose numbers can be read both ways
+    sheet : the sheet to read, for a workbook with several
+
+    >>> load("teaching")
+    <Dataset teaching: 32 rows, 5 features, 2 labels>
+    >>> load([[0.1, 5], [0.7, 3]], labels=[[0, 1], [1, 1]], name="mine")
+    <Dataset mine: 2 rows, 2 features, 2 labels>
+    """
+    paths = source if isinstance(source, list | tuple) and source else [source]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        return _from_memory(source, labels, name or "data")
+    labels = os.fspath(labels) if isinstance(labels, os.PathLike) else labels
+    reading = Reading(labels, decimal, sheet)
+    try:
+        group, description = _locate([Path(path).expanduser() for path in paths])
+        if isinstance(labels, str) and File(labels, b"").suffix in (*DATA_SUFFIXES, ".xml"):
+            group, reading = _with_label_file(group, File.at(labels)), Reading(None, decimal, sheet)
+    except OSError as error:
+        raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
+    data = read_group(group, reading)
+    return replace(
+        data,
+        name=name or data.name,
+        description=description,
+        source=str(source) if len(paths) == 1 and paths is not source else None,
+        options={**data.options, **({} if labels is None else {"labels": labels})},
+    )
+
+
+def read_group(group: Group, reading: Reading) -> Dataset:
+    labels, given_by = reading.labels, "The choice of labels"
+    if labels is None and group.xml:
+        labels, given_by = read_label_names(group.xml), group.xml.name
+    by_role = {
+        role: members
+        for role in ("train", "test", "all")
+        if (members := [member for member in group.members if member.role == role])
+    }
+    if "train" in by_role and "test" in by_role:
+        train, test = (_read_role(by_role[role], reading)[0] for role in ("train", "test"))
+        tables: tuple[Table, Table | None] = train, test
+    elif len(by_role) == 1:
+        tables = _read_role(group.members, reading)
+    else:
+        raise InputError(
+            f"{listed(member.file.name for member in group.members)} are not a whole split. "
+            "Give one file, or a -train file and a -test file."
+        )
+    data = assemble(group.name, *tables, labels, given_by)
+    return replace(data, options={k: v for k, v in vars(reading).items() if v is not None})
+
+
+def groups_of(files: list[File]) -> list[Group]:
+    """The data sets among files that were chosen or uploaded together."""
+    for file in files:
+        if file.suffix not in (*DATA_SUFFIXES, ".xml", ".zip"):
+            raise InputError(
+                f"{file.name} is not in a known format. Use ARFF, CSV, TSV, Excel or MATLAB, "
+                "plain or in a .gz, .bz2 or .zip file."
+            )
+    archive = next((file.stem for file in files if file.suffix == ".zip"), "data")
+    groups = group_files(with_archives_opened(files), archive)
+    if not groups:
+        raise InputError(
+            f"There is no data in {listed(file.name for file in files)}. "
+            "Add the ARFF, CSV, Excel or MATLAB file."
+        )
+    return groups
+
+
+def _locate(paths: list[Path]) -> tuple[Group, str]:
+    """The files behind a path or a name, and the set's description."""
+    path, name = paths[0], str(paths[0])
+    if len(paths) > 1 or (path.suffix.lower() == ".zip" and path.is_file()):
+        return _only(groups_of([File.at(path) for path in paths]), name), ""
+    if path.is_file():
+        return _with_its_xml(path), ""
+    if path.is_dir() and (groups := groups_in(path) or _zipped_in(path)):
+        return _only(groups, name), ""
+    beside = groups_in(path.parent) if path.parent.is_dir() else []
+    if own := [group for group in beside if group.name == path.name]:
+        return own[0], ""
+    if name.lower() in samples():
+        return groups_in(SAMPLE_FOLDER / name.lower())[0], samples()[name.lower()]
+    if name.lower() in catalogue.entries():
+        return groups_in(catalogue.fetch(name))[0], catalogue.entries()[name.lower()].credit
+    if path.is_dir():
+        raise InputError(f"{name} holds no data files. Give the folder of one data set.")
+    known = [*samples(), *catalogue.entries()]
+    raise InputError(
+        f"There is no file, folder, sample or catalogue set {quoted(name)}."
+        f"{near_match(name, known)} The samples are {', '.join(samples())}."
+    )
+
+
+def _zipped_in(folder: Path) -> list[Group]:
+    archives = [File.at(path) for path in folder.glob("*.zip")]
+    return groups_of(archives) if archives else []
+
+
+def _only(groups: list[Group], place: str) -> Group:
+    if len(groups) > 1:
+        raise InputError(
+            f"{place} holds several data sets: {listed(group.name for group in groups)}. "
+            "Give the files of one, and a separate file of labels with --labels."
+        )
+    return groups[0]
+
+
+def _with_its_xml(path: Path) -> Group:
+    """A file alone, but with the XML file that names its labels. An XML file brings its data."""
+    file, beside = File.at(path), groups_in(path.parent)
+    if described := [group for group in beside if group.xml == file]:
+        return described[0]
+    xml = next((g.xml for g in beside if any(member.file == file for member in g.members)), None)
+    return replace(groups_of([file])[0], xml=xml)
+
+
+def _with_label_file(group: Group, file: File) -> Group:
+    if file.suffix == ".xml":
+        return replace(group, xml=file)
+    others = [member for member in group.members if member.file.name != file.name]
+    role = others[0].role if len(others) == 1 else member_of(file).role
+    features = [replace(member, is_labels=False) for member in others]
+    return Group(group.name, [*features, Member(file, "", role, is_labels=True)], None)
+
+
+def _read_role(members: list[Member], reading: Reading) -> tuple[Table, Table | None]:
+    if len(members) == 1:
+        file = members[0].file
+        return (
+            read_matlab(file) if file.suffix == ".mat" else (_read(file, reading, "column"), None)
+        )
+    features, labels = ([m.file for m in members if m.is_labels == side] for side in (False, True))
+    if len(features) != 1 or len(labels) != 1:
+        raise InputError(
+            f"{listed(member.file.name for member in members)} each look like the same data. "
+            "Give just one of them."
+        )
+    tables = _read(features[0], reading, "feature"), _read(labels[0], reading, "label")
+    return append_labels(*tables), None
+
+
+def _read(file: File, reading: Reading, stand_in: str) -> Table:
+    if file.suffix == ".arff":
+        return read_arff(file)
+    return table_of(grid_of(read_sheet(file, reading.sheet), stand_in), reading.decimal)
+
+
+def _from_memory(source: Any, labels: Any, name: str) -> Dataset:
+    table = table_from(source, name, "x")
+    is_names = isinstance(labels, pd.Index) or (
+        isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels)
+    )
+    if labels is None or pd.api.types.is_scalar(labels) or is_names:
+        choice = [str(label) for label in labels] if is_names else labels
+        return assemble(name, table, None, choice, "labels")
+    table = append_labels(table, table_from(labels, "labels", "y"))
+    return assemble(name, table, None, None, "labels")

@@ -1,0 +1,173 @@
+"""A ranking of features that was made elsewhere."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlfs.arrays import Array
+from mlfs.data.dataset import Dataset
+from mlfs.data.files import File
+from mlfs.data.sheets import Grid, Sheet, grid_of, read_sheet
+from mlfs.data.table import plain_name
+from mlfs.errors import InputError, MethodError, listed, near_match, quoted
+from mlfs.escaping import from_spreadsheet
+
+_NAME_HEADINGS = ("feature", "features", "featurename", "name", "attribute", "variable")
+_INDEX_HEADINGS = ("index", "indices", "idx", "featureindex", "featureid", "column", "ranking")
+_WHOLE = re.compile(r"\d+(\.0*)?|\d\.\d+e\+\d\d", re.I)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Features from best to worst, as names or indices; or a mapping of those by data set.
+
+    Indices count from `index_base`. If that is None, the ranking must show it by holding
+    0 or the number of features.
+    """
+
+    name: str
+    features: Sequence[Any] | Mapping[str, Sequence[Any]]
+    index_base: int | None = 0
+    source: str | None = None
+
+    def check_against(self, datasets: Sequence[Dataset]) -> None:
+        """Refuse a ranking that is ambiguous, or that fits none of the data sets."""
+        if (
+            len(datasets) > 1
+            and not isinstance(self.features, Mapping)
+            and _are_indices(self.features)
+        ):
+            raise InputError(
+                f"{self.name} gives indices but not their data set. Add a dataset column, "
+                "or use feature names."
+            )
+        misfits = []
+        for data in datasets:
+            try:
+                self.indices_for(data)
+            except MethodError as error:
+                misfits.append(str(error))
+        if len(misfits) == len(datasets):
+            raise InputError(misfits[0])
+
+    def indices_for(self, data: Dataset) -> Array:
+        features = self.features
+        if isinstance(features, Mapping):
+            by_name = {name.casefold(): ranked for name, ranked in features.items()}
+            if data.name.casefold() not in by_name:
+                raise MethodError(f"{self.name} ranks {listed(features)}, but not {data.name}.")
+            features = by_name[data.name.casefold()]
+        if twice := [feature for feature, count in Counter(features).items() if count > 1]:
+            raise InputError(f"{self.name} lists {listed(twice)} twice. List each feature once.")
+        indices = (
+            self._counted(features, data) if _are_indices(features) else self._named(features, data)
+        )
+        return np.array(indices, dtype=np.int64)
+
+    def _named(self, names: Sequence[Any], data: Dataset) -> list[int]:
+        position = {name.casefold(): index for index, name in enumerate(data.feature_names)}
+        position |= {name: index for index, name in enumerate(data.feature_names)}
+        for name in map(str, names):
+            if position.setdefault(name, position.get(name.casefold(), -1)) < 0:
+                raise MethodError(
+                    f"{self.name} lists {quoted(name)}, which is not a feature of {data.name}."
+                    f"{near_match(name, data.feature_names)}"
+                )
+        return [position[str(name)] for name in names]
+
+    def _counted(self, numbers: Sequence[int], data: Dataset) -> list[int]:
+        low, high, base = min(numbers), max(numbers), self.index_base
+        if base is None and low > 0 and high < data.n_features:
+            raise InputError(
+                f"The indices in {self.name} may count from 0 or, as in MATLAB, from 1. Say which "
+                "with --index-base (index_base= in Python), or use feature names."
+            )
+        base = min(low, 1) if base is None else base
+        if low < base or high >= data.n_features + base:
+            raise MethodError(
+                f"{self.name} has the index {low if low < base else high}, but those of "
+                f"{data.name} run from {base} to {data.n_features + base - 1}."
+            )
+        return [number - base for number in numbers]
+
+
+def read_ranking(
+    path: str | Path, *, name: str | None = None, index_base: int | None = None
+) -> Ranking:
+    """A ranking from a CSV or Excel file. docs/own-method.md lists the layouts."""
+    return ranking_from(File.at(path), name, index_base, str(path))
+
+
+def ranking_from(file: File, name: str | None, index_base: int | None, source: str) -> Ranking:
+    if index_base not in (None, 0, 1):
+        raise InputError(f"Indices count from 0 or 1, not {quoted(index_base)}.")
+    sheet = read_sheet(file)
+    rows = [[cell for cell in cells if cell] for _, cells in sheet.rows]
+    if len(rows) > 1 and max(map(len, rows[1:])) > 1:
+        return Ranking(name or file.stem, _from_table(sheet), index_base, source)
+    cells = rows[0] if len(rows) == 1 else [row[0] for row in rows]
+    headings = [
+        i
+        for i, cell in enumerate(cells[:5])
+        if plain_name(cell) in _NAME_HEADINGS + _INDEX_HEADINGS
+    ]
+    # A lone "name" at the top is a heading, and anything above it a title.
+    first = headings[0] + 1 if headings and (headings[0] == 0 or " " in cells[0]) else 0
+    if not first and len(cells) > 1 and all(map(_WHOLE.fullmatch, cells[1:])):
+        first = 0 if _WHOLE.fullmatch(cells[0]) else 1
+    return Ranking(name or file.stem, _parsed(cells[first:], file.name), index_base, source)
+
+
+def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
+    grid = grid_of(sheet)
+    named, counted = grid.find(*_NAME_HEADINGS), grid.find(*_INDEX_HEADINGS)
+    if named is None and counted is None:
+        raise InputError(
+            f"{grid.file} has the columns {listed(grid.names)}. Give one column or one row of "
+            "features, or head their column feature or index."
+        )
+    cells = grid.columns[named if named is not None else counted or 0]
+    # Beside a column of indices, a feature called "3" is surely a name.
+    features = (
+        list(map(from_spreadsheet, cells))
+        if None not in (named, counted)
+        else _parsed(cells, grid.file)
+    )
+    order = _order(grid)
+    if (sets := grid.find("dataset", "data", "set")) is None:
+        return [features[row] for row in order]
+    by_dataset: dict[str, list[Any]] = {}
+    for row in order:
+        by_dataset.setdefault(from_spreadsheet(grid.columns[sets][row]), []).append(features[row])
+    return by_dataset
+
+
+def _order(grid: Grid) -> list[int]:
+    rows = range(len(grid.lines))
+    if (column := grid.find("rank", "order", "position")) is None:
+        return list(rows)
+    ranks = grid.columns[column]
+    for row in rows:
+        if not _WHOLE.fullmatch(ranks[row].replace(",", ".")):
+            raise InputError(
+                f"{grid.place(row)}: the rank is {quoted(ranks[row])}. Use 1, 2, 3, ..."
+            )
+    return sorted(rows, key=lambda row: float(ranks[row].replace(",", ".")))
+
+
+def _parsed(cells: list[str], file: str) -> list[Any]:
+    if not cells:
+        raise InputError(f"{file} lists no features. Give their names or indices, best first.")
+    if all(map(_WHOLE.fullmatch, cells)):
+        return [int(float(cell)) for cell in cells]
+    return [from_spreadsheet(cell) for cell in cells]
+
+
+def _are_indices(features: Sequence[Any]) -> bool:
+    return len(features) > 0 and all(isinstance(feature, Integral) for feature in features)
