@@ -1,0 +1,1 @@
+"""Binning, packed counts, entropy, mutual information and distances between rows."""

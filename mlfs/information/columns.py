@@ -1,0 +1,76 @@
+"""One column-wise layout for dense and sparse matrices, so that each kernel is written once."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from scipy import sparse
+
+from mlfs.arrays import Array, Matrix
+
+# Kernels release the GIL, so threads run them side by side and the app stays responsive.
+kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy")
+# For loops whose sums may be reordered to use vector instructions. They must never see a NaN.
+vector_kernel: Any = numba.njit(
+    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
+)
+
+
+class Columns(NamedTuple):
+    """Column j holds `values[start[j]:start[j + 1]]` at the same slice of `rows`, else zeros.
+
+    A column with `n_rows` entries is full: it is in row order and needs no `rows`.
+    """
+
+    start: Array
+    rows: Array
+    values: Array
+    n_rows: int
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.start) - 1
+
+    def dense(self, column: int) -> Array:
+        """One column with its zeros."""
+        entries = slice(self.start[column], self.start[column + 1])
+        if entries.stop - entries.start == self.n_rows:
+            return self.values[entries]
+        filled = np.zeros(self.n_rows)
+        filled[self.rows[entries]] = self.values[entries]
+        return filled
+
+    def by_row(self) -> Matrix:
+        """The same numbers as a CSR array with sorted indices and no stored zeros."""
+        shape = (self.n_rows, self.n_columns)
+        if len(self.rows) < len(self.values):
+            return sparse.csr_array(self.values.reshape(shape[::-1]).T)
+        matrix = sparse.csc_array((self.values, self.rows, self.start.astype(np.int32)), shape)
+        matrix = matrix.tocsr()
+        matrix.eliminate_zeros()
+        return matrix
+
+
+def columns_of(matrix: Matrix) -> Columns:
+    """The columns of a dense or sparse matrix."""
+    n_rows, n_columns = matrix.shape
+    if sparse.issparse(matrix):
+        matrix = sparse.csc_array(matrix, dtype=np.float64, copy=True)
+        matrix.sum_duplicates()
+        start, rows = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
+        return Columns(start, rows, matrix.data, n_rows)
+    values = np.array(matrix.T, dtype=np.float64, order="C").ravel()
+    return Columns(np.arange(n_columns + 1) * n_rows, np.empty(0, np.int32), values, n_rows)
+
+
+def stack(dense_columns: Iterable[Array], n_rows: int) -> Columns:
+    """Join columns, keeping only the non-zeros of those that are mostly zero."""
+    every_row = np.arange(n_rows, dtype=np.int32)
+    rows, values = [every_row[:0]], [np.empty(0)]
+    for column in dense_columns:
+        mostly_zero = np.count_nonzero(column) < n_rows / 4
+        rows.append(every_row[column != 0] if mostly_zero else every_row)
+        values.append(column[rows[-1]] if mostly_zero else column)
+    start = np.cumsum([len(entries) for entries in rows])
+    return Columns(start, np.concatenate(rows), np.concatenate(values), n_rows)

@@ -1,0 +1,126 @@
+"""What a data set looks like once binned, and what in it will mislead."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from mlfs.arrays import Array
+from mlfs.data.dataset import Dataset
+from mlfs.errors import listed
+from mlfs.information.binning import Binning
+from mlfs.information.columns import columns_of
+
+CROWDED_SHARE = 0.95
+FEW_POSITIVES = 5
+
+
+@dataclass(frozen=True)
+class Caution:
+    """`kind` is constant, missing, rare or crowded."""
+
+    kind: str
+    text: str
+
+
+class BinnedData:
+    """A data set's training rows as the counting methods see them."""
+
+    def __init__(self, data: Dataset, n_bins: int = 3, strategy: str = "width") -> None:
+        self.data, self.strategy = data, strategy
+        columns = columns_of(data.train.values)
+        self.binning = Binning.fit(columns, data.train.nominal, n_bins, strategy)
+        self.variables = self.binning.variables(columns)
+
+    def is_cut(self, feature: int) -> bool:
+        """Whether a feature is cut into intervals, or keeps its values as they are."""
+        return not (self.binning.nominal[feature] or self.binning.is_exact[feature])
+
+    def count_table(self, feature: int, label: int) -> pd.DataFrame:
+        """Training rows by the feature's bin and the label's value, 0 or 1."""
+        values = self.data.train.column(feature)
+        codes, first, bins = np.unique(
+            self.binning.codes(values, feature), return_index=True, return_inverse=True
+        )
+        counts = np.zeros((len(codes), 2), int)
+        np.add.at(counts, (bins, self.data.train.Y[:, label]), 1)
+        names = [
+            self._bin_name(feature, code, values[row])
+            for code, row in zip(codes, first, strict=True)
+        ]
+        return pd.DataFrame(counts, index=names, columns=[0, 1])
+
+    def bin_sizes(self, feature: int) -> pd.Series:
+        return self.count_table(feature, 0).sum(axis=1)
+
+    @cached_property
+    def cautions(self) -> list[Caution]:
+        data, names = self.data, np.array(self.data.feature_names, object)
+        is_constant = np.diff(self.variables.start) == 0
+        gaps = self._missing_by_feature()
+        is_rare = data.train.Y.sum(axis=0) < min(FEW_POSITIVES, len(data.train) / 10)
+        is_cut = ~self.binning.nominal & ~self.binning.is_exact
+        is_crowded = is_cut & (self._largest_bins() >= CROWDED_SHARE * len(data.train))
+        found = [
+            (
+                "constant",
+                names[is_constant],
+                "constant feature(s) carry no information and come last",
+            ),
+            (
+                "missing",
+                names[gaps > 0],
+                f"feature(s) have {gaps.sum():,} missing values in all. Missing counts as a bin "
+                "of its own, and is filled in from the training rows for classifiers",
+            ),
+            (
+                "rare",
+                np.array(data.label_names, object)[is_rare],
+                f"label(s) have under {FEW_POSITIVES} positive training rows. They can hardly be "
+                "learnt, and pull Macro-F1 down",
+            ),
+            (
+                "crowded",
+                names[is_crowded],
+                f"feature(s) have {CROWDED_SHARE:.0%} or more of their rows in one equal-"
+                f"{self.strategy} bin, so they look less informative than they may be",
+            ),
+        ]
+        return [
+            Caution(kind, f"{len(which):,} {text}: {listed(which, 4)}.")
+            for kind, which, text in found
+            if len(which)
+        ]
+
+    def _missing_by_feature(self) -> Array:
+        values = self.data.all_rows().values
+        if sparse.issparse(values):
+            return np.bincount(values.indices[np.isnan(values.data)], minlength=values.shape[1])
+        return np.isnan(values).sum(axis=0)
+
+    def _largest_bins(self) -> Array:
+        variables = self.variables
+        owner = np.repeat(np.arange(variables.size), np.diff(variables.start))
+        largest = variables.n_rows - np.bincount(owner, variables.counts, variables.size)
+        np.maximum.at(largest, owner, variables.counts)
+        return largest
+
+    def _bin_name(self, feature: int, code: int, example: float) -> str:
+        categories, cuts = self.data.features[feature].categories, self.binning.cuts[feature]
+        if np.isnan(example):
+            return "missing"
+        if not self.is_cut(feature):
+            return categories[int(example)] if categories else f"{example:g}"
+        if code == 0:
+            return f"below {cuts[0]:.4g}"
+        if code == len(cuts):
+            return f"{cuts[-1]:.4g} and up"
+        return f"{cuts[code - 1]:.4g} to {cuts[code]:.4g}"
+
+
+def co_occurrence(data: Dataset, labels: Array) -> Array:
+    """The rows that have both of two labels, for each pair of `labels`, over all rows."""
+    parts = [rows.Y[:, labels].astype(float) for rows in (data.train, data.test) if rows]
+    return np.sum([Y.T @ Y for Y in parts], axis=0).astype(int)

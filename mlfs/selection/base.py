@@ -1,0 +1,154 @@
+"""What every selector shares: scikit-learn's contract, and the checks of its input."""
+
+import warnings
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from mlfs.arrays import Array, Matrix
+from mlfs.data.dataset import Rows, count_of_features
+from mlfs.data.frames import encode_frame, label_matrix
+from mlfs.errors import listed
+from mlfs.information.binning import STRATEGIES, Binning
+from mlfs.information.columns import Columns, columns_of
+from mlfs.information.packed import Variables
+from mlfs.selection.about import About, option, options_of
+
+TIE_DECIMALS = 10
+T = TypeVar("T")
+
+
+@dataclass_transform(field_specifiers=(option,))
+def parameters(cls: type[T]) -> type[T]:
+    """Write the constructor from the class's fields, and leave the rest to scikit-learn."""
+    return dataclass(eq=False, repr=False)(cls)
+
+
+class Problem(NamedTuple):
+    """Checked training data. `is_constant` marks the features that come last."""
+
+    columns: Columns
+    nominal: Array
+    is_constant: Array
+    Y: Array
+
+
+@parameters
+class Selector(SelectorMixin, BaseEstimator):
+    """A multi-label feature selector.
+
+    Parameters
+    ----------
+    n_features_to_select : int, float or None
+        k as a count, or as a share of the features rounded down. None is a fifth of them.
+
+    Attributes
+    ----------
+    selected_ : column indices in pick order, shape (k,)
+    selected_scores_ : each pick's score when it was picked, shape (k,)
+    """
+
+    about: ClassVar[About]
+    n_features_to_select: int | float | None = None
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Select from X, shape (rows, features), for the 0/1 labels y, shape (rows, labels).
+
+        X is an array, a sparse matrix or a DataFrame, whose categorical and text columns are
+        nominal features. NaN is a missing value. A 1-D y is one label per class.
+        """
+        validate_data(self, X, y, skip_check_array=True)
+        nominal = None
+        if isinstance(X, pd.DataFrame):
+            X, nominal, identifiers = encode_frame(X)
+            if identifiers:
+                warnings.warn(f"Left out as identifiers: {listed(identifiers)}.", stacklevel=2)
+        X = check_array(
+            X,
+            accept_sparse=("csr", "csc"),
+            ensure_all_finite="allow-nan",
+            ensure_min_samples=2,
+            estimator=self,
+        )
+        self.n_features_in_ = X.shape[1]
+        return self._fit_matrix(X, label_matrix(y, X.shape[0]), nominal)
+
+    def fit_rows(self, rows: Rows) -> Self:
+        """The same as `fit(rows.X, rows.Y)`, without building a DataFrame on the way."""
+        self.feature_names_in_ = np.array([feature.name for feature in rows.features], object)
+        self.n_features_in_ = len(rows.features)
+        return self._fit_matrix(rows.values, rows.Y, rows.nominal)
+
+    def _fit_matrix(self, X: Matrix, Y: Array, nominal: Array | None) -> Self:
+        for setting in options_of(self):
+            setting.check(getattr(self, setting.name))
+        k = count_of_features(self.n_features_to_select, X.shape[1])
+        nominal = np.zeros(X.shape[1], bool) if nominal is None else nominal
+        problem = Problem(columns_of(X), nominal, constant_columns(X), Y)
+        self.selected_, self.selected_scores_ = self._select(problem, k)
+        return self
+
+    @abstractmethod
+    def _select(self, problem: Problem, k: int) -> tuple[Array, Array]:
+        """The first k picks and their scores."""
+
+    def _get_support_mask(self) -> Array:
+        check_is_fitted(self, "selected_")
+        return np.isin(np.arange(self.n_features_in_), self.selected_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.target_tags.multi_output = True
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+@parameters
+class Binned(Selector):
+    """A selector that counts, and so bins numeric features inside `fit`."""
+
+    n_bins: int = option(3, "Bins for each numeric feature", 2, 32)
+    strategy: str = option("width", "Bins of equal width or equal frequency", choices=STRATEGIES)
+
+    def _bin(self, problem: Problem) -> Variables:
+        binning = Binning.fit(problem.columns, problem.nominal, self.n_bins, self.strategy)
+        return binning.variables(problem.columns)
+
+
+class Ranker(Selector):
+    """A selector that scores every feature once; the scores are kept in `scores_`."""
+
+    @abstractmethod
+    def _score(self, problem: Problem) -> Array:
+        """One score per feature; higher is better."""
+
+    def _select(self, problem: Problem, k: int) -> tuple[Array, Array]:
+        self.scores_ = self._score(problem)
+        selected = order_by(self.scores_, problem.is_constant)[:k]
+        return selected, self.scores_[selected]
+
+
+def order_by(scores: Array, is_constant: Array) -> Array:
+    """Features from best to worst: constant ones last, and ties to the lowest index."""
+    return np.lexsort((-np.round(scores, TIE_DECIMALS), is_constant))
+
+
+def constant_columns(X: Matrix) -> Array:
+    """Which columns hold one value. Missing counts as a value, as it does in binning."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    if sparse.issparse(X):
+        low, high = low.toarray().ravel(), high.toarray().ravel()
+    is_constant = low == high
+    gapped = np.flatnonzero(np.isnan(high))
+    if gapped.size:
+        part = X[:, gapped]
+        is_constant[gapped] = np.asarray((part != part).sum(axis=0)).ravel() == X.shape[0]
+    return is_constant
