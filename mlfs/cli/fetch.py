@@ -1,0 +1,34 @@
+"""Download benchmark sets into the cache folder; with no name, list them."""
+
+import argparse
+from pathlib import Path
+
+from tqdm import tqdm
+
+from mlfs.cli.common import notice
+from mlfs.data import catalogue
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "MLFS_CACHE moves the cache folder; MLFS_MIRROR names a server to download from."
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help="catalogue sets, or all")
+
+
+def run(options: argparse.Namespace) -> None:
+    if not options.names:
+        for entry in catalogue.entries().values():
+            state = "cached" if entry.is_cached else f"{entry.size / 1e6:.1f} MB"
+            print(f"{entry.name:<14}{state:>8}  {entry.credit}")
+    names = catalogue.entries() if options.names == ["all"] else options.names
+    for entry in [catalogue.entry_named(name) for name in names]:
+        print(download(entry))
+
+
+def download(entry: catalogue.Entry) -> Path:
+    notice(f"{entry.name}: {entry.credit}")
+    with tqdm(
+        desc=entry.name, total=entry.size, unit="B", unit_scale=True, disable=entry.is_cached
+    ) as bar:
+        return catalogue.fetch(entry.name, progress=lambda done, _: bar.update(done - bar.n))

@@ -1,0 +1,56 @@
+"""Run the WFRFS paper's experiment, and write its tables and figures beside the published ones."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from mlfs.cli import common
+from mlfs.cli.fetch import download
+from mlfs.data import catalogue
+from mlfs.data.dataset import Dataset
+from mlfs.data.grouping import discover
+from mlfs.data.loading import load
+from mlfs.errors import InputError
+from mlfs.evaluation import paper
+from mlfs.evaluation.grid import Experiment
+from mlfs.evaluation.protocols import PROTOCOLS
+from mlfs.evaluation.settings import Settings
+from mlfs.export.bundles import reproduction_files
+from mlfs.selection.registry import PAPER_METHODS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data", type=Path, metavar="DIR", help="use the paper's sets under DIR, and download none"
+    )
+    parser.add_argument("--protocol", choices=PROTOCOLS, default="paper", help="(paper)")
+    common.add_running_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    datasets = _found_under(options.data) if options.data else _downloaded()
+    experiment = Experiment(datasets, PAPER_METHODS, Settings(options.protocol))
+    results = common.run_experiment(experiment, options)
+    common.write_files(options.out, reproduction_files(results))
+    print(paper.agreement_sentence(paper.beside_published(results.summary)))
+
+
+def _downloaded() -> list[Dataset]:
+    for name in paper.paper_datasets():
+        download(catalogue.entry_named(name))
+    return [load(name) for name in paper.paper_datasets()]
+
+
+def _found_under(folder: Path) -> list[Dataset]:
+    found = paper.paper_sets_among(discover(folder))
+    if not found:
+        raise InputError(
+            f"{folder} holds none of the paper's sets ({', '.join(paper.paper_datasets())}). "
+            "Leave out --data to download them."
+        )
+    if absent := [name for name in paper.paper_datasets() if name not in found]:
+        common.notice(f"Not under {folder}, so left out: {', '.join(absent)}.")
+    return [
+        replace(load(path, name=name), description=catalogue.entries()[name].credit)
+        for name, path in found.items()
+    ]

@@ -1,0 +1,99 @@
+"""Select features, and print them as CSV: rank, index (from 0), feature, score."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mlfs.atomic import write_atomically
+from mlfs.cli.common import (
+    DATA_HELP,
+    add_binning_arguments,
+    add_reading_arguments,
+    count_or_share,
+    notice,
+    printable,
+    read,
+)
+from mlfs.cli.methods import overview
+from mlfs.data.writing import FORMATS, files_of
+from mlfs.errors import InputError
+from mlfs.export.tables import csv_of
+from mlfs.selection.greedy import Greedy
+from mlfs.selection.registry import caveats_of, with_defaults
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = overview()
+    parser.add_argument("data", metavar="DATA", help=DATA_HELP)
+    parser.add_argument("--method", default="wfrfs", metavar="NAME", help="a method below (wfrfs)")
+    parser.add_argument("-k", type=count_or_share, help="how many features: 12 or 20%% (20%%)")
+    add_binning_arguments(parser)
+    parser.add_argument("--save", type=Path, metavar="DIR", help="write the reduced data set here")
+    parser.add_argument("--format", choices=FORMATS, default="arff", help="its format (arff)")
+    greedy = parser.add_argument_group("greedy methods; a FEATURE is a name or an index")
+    greedy.add_argument(
+        "--force", action="append", default=[], metavar="[RANK=]FEATURE", help="pick this"
+    )
+    greedy.add_argument(
+        "--exclude", action="append", default=[], metavar="FEATURE", help="never pick this"
+    )
+    greedy.add_argument("--trace", type=Path, metavar="FILE", help="write each pick's terms as CSV")
+    add_reading_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    selector = with_defaults(
+        options.method,
+        n_features_to_select=options.k,
+        n_bins=options.bins,
+        strategy=options.strategy,
+        force=_forced(options.force),
+        exclude=[_feature(text) for text in options.exclude],
+    )
+    if not isinstance(selector, Greedy) and (options.force or options.exclude or options.trace):
+        raise InputError(
+            f"{selector.about.name} is not greedy: leave out --force, --exclude and --trace."
+        )
+    data = read(options.data, options)
+    for caveat in caveats_of([selector.about.name]):
+        notice(caveat)
+    selected = selector.fit_rows(data.train).selected_
+    if options.trace:
+        trace = selector.trace_.to_frame(data.feature_names, data.label_names)
+        write_atomically(options.trace, csv_of(trace).encode())
+    if options.save:
+        _save(files_of(data.keep(selected), options.format), options.save)
+    picks = {
+        "rank": range(1, len(selected) + 1),
+        "index": selected,
+        "feature": [data.feature_names[index] for index in selected],
+        "score": selector.selected_scores_.round(10) + 0.0,
+    }
+    print(printable(csv_of(pd.DataFrame(picks))), end="")
+
+
+def _save(files: dict[str, bytes], folder: Path) -> None:
+    """The reduced set has the original's file names, so it must never replace another file."""
+    for name, content in files.items():
+        if (folder / name).exists() and (folder / name).read_bytes() != content:
+            raise InputError(f"{folder / name} exists already. Give --save another folder.")
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+
+
+def _feature(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
+def _forced(entries: list[str]) -> dict[int, Any]:
+    forced: dict[int, Any] = {}
+    for entry in entries:
+        ranked = re.fullmatch(r"(\d+)=(.+)", entry)
+        rank = int(ranked[1]) if ranked else max(forced, default=0) + 1
+        if rank in forced:
+            raise InputError(f"Two features are forced at rank {rank}. Give each its own.")
+        forced[rank] = _feature(ranked[2] if ranked else entry)
+    return forced

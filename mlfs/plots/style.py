@@ -1,0 +1,96 @@
+"""Colours and layout shared by every figure. Mid-tones read on light and dark alike."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mlfs.data.dataset import Dataset
+from mlfs.escaping import for_plotly
+from mlfs.selection.registry import METHODS
+
+ACCENT = "#5b63e6"
+WARM = "#e8833a"
+GOOD = "#1fa187"
+COST = "#d9556b"
+NEUTRAL = "#8a90a0"
+FAINT = "rgba(138,144,160,0.35)"
+PALETTE = (
+    ACCENT, WARM, GOOD, "#c95fc2", "#3ba7e0", "#c2a01c", COST, "#76ad3c", "#9a7ce0", "#a9744f",
+    "#21b5c4", "#ec7fae", "#4b7fb5", "#d9702b", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
+    "#c9876f", "#4f9a9a",
+)  # fmt: skip
+SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
+DIVERGING = [[0, GOOD], [0.5, "rgba(138,144,160,0.08)"], [1, WARM]]
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star", "cross")
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    symbol: str
+    dash: str
+
+
+def look_of(method: str, among: Sequence[str] = ()) -> Look:
+    """A method's own colour and marker. Its variants `among` others differ by dash."""
+    name = method.partition(":")[0]
+    index = list(METHODS).index(name) if name in METHODS else 7 + zlib.crc32(name.encode()) % 13
+    variants = [other for other in among if other.partition(":")[0] == name]
+    variant = variants.index(method) if method in variants else 0
+    if name == "random":
+        return Look(NEUTRAL, "circle-open", _DASHES[variant % len(_DASHES)])
+    dash = _DASHES[(variant + 3 * (name not in METHODS)) % len(_DASHES)]
+    return Look(PALETTE[index], _SYMBOLS[(index + variant) % len(_SYMBOLS)], dash)
+
+
+def label_colours(data: Dataset) -> list[str]:
+    """Each label's colour. The commonest labels, which are shown most, never share one."""
+    colours = [colour for colour in PALETTE if colour != COST]
+    places = np.argsort(np.argsort(-data.label_counts, kind="stable"))
+    return [colours[place % len(colours)] for place in places]
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return f"rgba({','.join(str(channel) for channel in bytes.fromhex(colour[1:]))},{opacity})"
+
+
+def named_axis(names: Sequence[str], limit: int = 24, reverse: bool = True) -> dict[str, Any]:
+    """An axis with one name at each of 0, 1, 2, ... Names never merge or turn into numbers."""
+    ends = [-0.6, len(names) - 0.4]
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [for_plotly(name, limit) for name in names],
+        "range": ends[::-1] if reverse else ends,
+        "automargin": True,
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "standoff": 8},
+        "automargin": True,
+        "zeroline": False,
+        **settings,
+    }
+
+
+def line_at(value: float, vertical: bool = True, dash: str = "solid") -> dict[str, Any]:
+    along, across = ("x", "y") if vertical else ("y", "x")
+    ends = {f"{along}0": value, f"{along}1": value, f"{across}0": 0, f"{across}1": 1}
+    pen = {"color": NEUTRAL, "width": 1.2, "dash": dash}
+    return {"type": "line", f"{across}ref": "paper", **ends, "line": pen}
+
+
+def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    legend = {"orientation": "h", "yanchor": "bottom", "y": 1.0, "x": 0}
+    margin = {"l": 8, "r": 12, "t": 28, "b": 8}
+    defaults = {"height": height, "margin": margin, "showlegend": False, "legend": legend}
+    return go.Figure(traces, {**defaults, "font": {"size": 13}, **layout})

@@ -1,0 +1,142 @@
+"""Figures of the labels' Relevancy Ratios along a walk."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mlfs.escaping import for_plotly
+from mlfs.plots.style import (
+    DIVERGING,
+    GOOD,
+    NEUTRAL,
+    SEQUENTIAL,
+    WARM,
+    axis,
+    figure,
+    label_colours,
+    line_at,
+    named_axis,
+    translucent,
+)
+from mlfs.selection.walk import RatioView, Walk
+
+STEP_AXIS = "Step: features selected"
+
+
+def ratios(
+    walk: Walk, step: int, view_name: str, labels: list[int], height: int = 340
+) -> go.Figure:
+    """Each label's weight at one step, on an axis that holds for all steps."""
+    view, colours = walk.views[view_name], label_colours(walk.data)
+    now, names = view.values[step, labels], [walk.data.label_names[label] for label in labels]
+    relative = walk.views["relative"].values[step, labels]
+    is_served = relative < 1 - 1e-9
+    bars = go.Bar(
+        x=now - view.baseline,
+        base=view.baseline,
+        orientation="h",
+        width=min(0.68, 0.14 * len(labels) + 0.12),
+        marker={
+            "color": [colours[label] for label in labels],
+            "pattern": {
+                "shape": np.where(is_served, "/", "").tolist(),
+                "fillmode": "overlay",
+                "solidity": 0.15,
+            },
+        },
+        hovertext=[
+            f"{for_plotly(name)}: {value:{view.number_format}}<br>{'well served' if served else 'still neglected'}"
+            for name, value, served in zip(names, now, is_served, strict=True)
+        ],
+        hoverinfo="text",
+        showlegend=False,
+    )
+    before = go.Scatter(
+        x=view.values[max(step - 1, 0), labels],
+        y=list(range(len(labels))),
+        mode="markers",
+        name="previous step",
+        marker={"symbol": "diamond-open", "size": 9, "color": NEUTRAL, "line_width": 2},
+        hovertemplate=f"previous step: %{{x:{view.number_format}}}<extra></extra>",
+    )
+    limits = _steady_range(view, labels)
+    numbers = [
+        f"{value:{view.number_format}}" + ("" if view_name == "raw" else f"  ·  R = {ratio:.2f}")
+        for value, ratio in zip(now, walk.ratios[step, labels], strict=True)
+    ]
+    zones = _zones(limits) if view_name == "relative" else {"shapes": []}
+    zones["shapes"].append(line_at(view.baseline))
+    return figure(
+        [bars, before, go.Scatter(x=[None], y=[0], yaxis="y2", showlegend=False)],
+        height,
+        xaxis=axis(view.axis_title, range=limits, tickformat=view.number_format, fixedrange=True),
+        yaxis=named_axis(names, 20),
+        yaxis2={**named_axis(numbers, 40), "overlaying": "y", "side": "right"},
+        **zones,
+    )
+
+
+def _steady_range(view: RatioView, labels: list[int]) -> list[float]:
+    values = view.values[:, labels]
+    low, high = min(values.min(), view.baseline), max(values.max(), view.baseline)
+    room = max(high - low, 0.02) * 0.04
+    return [low - room, high + room]
+
+
+def _zones(limits: list[float]) -> dict[str, list[Any]]:
+    """The paper's two groups: labels below the mean weight, and above it."""
+    sides = [(0, GOOD, "◀ well served", "left"), (1, WARM, "still neglected ▶", "right")]
+    return {
+        "shapes": [
+            {"type": "rect", "yref": "paper", "x0": 1, "x1": limits[side], "y0": 0, "y1": 1}
+            | {"fillcolor": translucent(colour, 0.08), "line_width": 0, "layer": "below"}
+            for side, colour, _, _ in sides
+        ],
+        "annotations": [
+            {"text": text, "x": side, "y": 1, "xref": "paper", "yref": "paper", "xanchor": anchor}
+            | {"yanchor": "bottom", "showarrow": False, "font_color": colour}
+            for side, colour, text, anchor in sides
+        ],
+    }
+
+
+def history_lines(walk: Walk, step: int, view_name: str, labels: list[int]) -> go.Figure:
+    view, colours = walk.views[view_name], label_colours(walk.data)
+    lines = [
+        go.Scatter(
+            y=view.values[:, label],
+            mode="lines",
+            name=for_plotly(walk.data.label_names[label], 20),
+            line={"color": colours[label], "width": 2, "dash": ("solid", "dash", "dot")[place % 3]},
+        )
+        for place, label in enumerate(labels)
+    ]
+    return figure(
+        lines,
+        400,
+        showlegend=True,
+        legend={"orientation": "v"},
+        shapes=[line_at(step, dash="dot")],
+        xaxis=axis(STEP_AXIS),
+        yaxis=axis(view.axis_title, tickformat=view.number_format),
+    )
+
+
+def history_map(walk: Walk, step: int, view_name: str, labels: list[int]) -> go.Figure:
+    view, names = walk.views[view_name], [walk.data.label_names[label] for label in labels]
+    values = view.values[:, labels].T
+    scale: dict[str, Any] = {"colorscale": SEQUENTIAL, "reversescale": view_name == "share"}
+    if view_name == "relative":
+        # The first steps swing widest, and would leave all the others pale.
+        reach = max(float(np.quantile(np.abs(values - 1), 0.97)), 1e-3)
+        scale = {"colorscale": DIVERGING, "zmin": 1 - reach, "zmax": 1 + reach}
+    heat = go.Heatmap(
+        z=values,
+        ygap=1,
+        colorbar={"thickness": 12, "tickformat": view.number_format},
+        hovertemplate=f"%{{y}}, step %{{x}}: %{{z:{view.number_format}}}<extra></extra>",
+        **scale,
+    )
+    marks = [line_at(step, dash="dot")]
+    return figure([heat], 400, shapes=marks, xaxis=axis(STEP_AXIS), yaxis=named_axis(names, 20))
