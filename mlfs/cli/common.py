@@ -111,7 +111,7 @@ def run_experiment(experiment: Experiment, options: argparse.Namespace) -> Resul
             bar.update(progress.done - bar.n)
 
         results = experiment.run(store, options.jobs, options.scheduler, show)
-    for line in failure_lines(results):
+    for line in failure_lines(results) + results.notes:
         notice(line)
     return results
 

@@ -2,7 +2,7 @@
 
 from mlfs.errors import InputError
 
-MOST_BYTES = 512 * 2**20
+MOST_BYTES = 500 * 2**20
 MOST_CELLS = 200_000_000
 # Spreadsheet cells are read as text first, which takes more memory.
 MOST_TABLE_CELLS = 50_000_000

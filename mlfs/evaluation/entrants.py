@@ -65,8 +65,11 @@ def entrants_of(methods: Any) -> list[Entrant]:
 
 
 def _name_of(method: Any) -> str:
-    if isinstance(method, str | Ranking):
-        return getattr(method, "name", method)
+    if isinstance(method, str):
+        return method
+    if isinstance(method, Ranking):
+        # A ranking from a file called d2f.csv must not pass for this package's D2F.
+        return f"{method.name} (ranking)" if method.name in METHODS else method.name
     if type(method) not in METHODS.values():
         return type(method).__name__
     values = {option: getattr(method, option.name) for option in options_of(method)}

@@ -18,6 +18,11 @@ FIGURES = {3: "entertain", 4: "science", 5: "social"}
 CHECKED_METHODS = ("wfrfs", "ppt-mi", "ppt-chi", "d2f", "pmu")
 AGREEMENT = "within one published standard deviation or 5% of the published mean"
 
+KNOWN_DIFFERENCES = (
+    "SCLS as printed does far better than its published column, MIFS depends on settings that the "
+    "paper does not give, and the published F1 on computers is flat. No method is tuned to match."
+)
+
 
 @cache
 def _paper() -> dict[str, Any]:

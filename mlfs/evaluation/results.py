@@ -11,9 +11,10 @@ import pandas as pd
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, count_of_features
+from mlfs.data.rankings import Ranking
 from mlfs.errors import InputError, listed, quoted
-from mlfs.evaluation.curves import Curve
-from mlfs.evaluation.entrants import Entrant
+from mlfs.evaluation.curves import COARSE_POINTS, Curve
+from mlfs.evaluation.entrants import Entrant, rank
 from mlfs.evaluation.metrics import METRICS, metric_named
 from mlfs.evaluation.settings import Settings
 from mlfs.evaluation.store import Cell
@@ -78,12 +79,37 @@ class Results:
     def rankings(self) -> pd.DataFrame:
         """dataset, method, fold, rank, index, feature."""
         rows = [
-            (data.name, method, fold, rank, index, data.feature_names[index])
+            (data.name, method, fold, place, index, data.feature_names[index])
             for data, method, _ in self._finished(self.methods)
             for fold, ranking in enumerate(self._rankings(data, method))
-            for rank, index in enumerate(ranking.tolist(), 1)
+            for place, index in enumerate(ranking.tolist(), 1)
         ]
         return pd.DataFrame(rows, columns=[*CellId._fields, "rank", "index", "feature"])
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of these results should bear in mind."""
+        imported = [e.name for e in self._entrants if isinstance(e.method, Ranking)]
+        notes = []
+        if imported and (self.settings.folds or any(d.test is None for d in self.datasets)):
+            notes.append(
+                f"{listed(imported)} was made elsewhere. If it saw rows that are test rows here, "
+                "its scores are too good."
+            )
+        ranges = {data.name: self.settings.ks_for(data) for data in self.datasets}
+        if coarse := [name for name, ks in ranges.items() if ks[-1] - ks[0] >= len(ks)]:
+            notes.append(f"On {listed(coarse)}, k takes {COARSE_POINTS} evenly spaced values.")
+        return notes
+
+    def selected(self, dataset: str, method: str, k: int | float) -> Array:
+        """The k features to take away: selected on a given split's training rows, else on all."""
+        data, count = self._dataset_and_count(dataset, k)
+        entrant = next((entrant for entrant in self._entrants if entrant.name == method), None)
+        if entrant is None:
+            raise InputError(f"The methods are {listed(self.methods)}, not {quoted(method)}.")
+        if data.test and not self.settings.folds and (saved := self._rankings(data, method)):
+            return saved[0][:count]
+        return rank(entrant.prepared(data, self.settings, 0), data.train, count)
 
     def at(self, k: int | float) -> pd.DataFrame:
         """Like `summary`, but at one k; std is across folds. Sets not scored there are absent."""

@@ -99,7 +99,7 @@ def diagrams(scores: Any, metrics: list[str], stem: str) -> list[Block]:
 
 
 def _failures(results: Results) -> list[Block]:
-    return [("text", line) for line in failure_lines(results)]
+    return [("text", line) for line in failure_lines(results) + results.notes]
 
 
 def failure_lines(results: Results) -> list[str]:

@@ -63,34 +63,27 @@ class BinnedData:
         is_rare = data.train.Y.sum(axis=0) < min(FEW_POSITIVES, len(data.train) / 10)
         is_cut = ~self.binning.nominal & ~self.binning.is_exact
         is_crowded = is_cut & (self._largest_bins() >= CROWDED_SHARE * len(data.train))
-        found = [
-            (
-                "constant",
-                names[is_constant],
-                "constant feature(s) carry no information and come last",
-            ),
-            (
-                "missing",
+        found = {
+            "constant": (names[is_constant], "Constant features, which come last"),
+            "missing": (
                 names[gaps > 0],
-                f"feature(s) have {gaps.sum():,} missing values in all. Missing counts as a bin "
-                "of its own, and is filled in from the training rows for classifiers",
+                f"Features with missing values, {gaps.sum():,} in all, which get a bin of their "
+                "own and are filled in from the training rows for classifiers",
             ),
-            (
-                "rare",
+            "rare": (
                 np.array(data.label_names, object)[is_rare],
-                f"label(s) have under {FEW_POSITIVES} positive training rows. They can hardly be "
-                "learnt, and pull Macro-F1 down",
+                f"Labels with under {FEW_POSITIVES} positive training rows, which can hardly be "
+                "learnt and pull Macro-F1 down",
             ),
-            (
-                "crowded",
+            "crowded": (
                 names[is_crowded],
-                f"feature(s) have {CROWDED_SHARE:.0%} or more of their rows in one equal-"
-                f"{self.strategy} bin, so they look less informative than they may be",
+                f"Features with {CROWDED_SHARE:.0%} or more of their rows in one equal-"
+                f"{self.strategy} bin, which may hide what they know",
             ),
-        ]
+        }
         return [
-            Caution(kind, f"{len(which):,} {text}: {listed(which, 4)}.")
-            for kind, which, text in found
+            Caution(kind, f"{text}: {listed(which, 4)}.")
+            for kind, (which, text) in found.items()
             if len(which)
         ]
 

@@ -14,7 +14,9 @@ from mlfs.plots.style import (
     NEUTRAL,
     WARM,
     axis,
+    coloured,
     figure,
+    label_axis,
     label_colours,
     line_at,
     named_axis,
@@ -59,6 +61,7 @@ def candidates(
             "symbol": np.where(is_pick, "star", "circle").tolist(),
             "size": np.where(is_pick, 17, 9).tolist(),
             "color": "#ffffff",
+            "opacity": 1,
             "line": {"color": "#22263a", "width": 1.5},
         },
         hovertemplate="score %{x:.4f}<extra></extra>",
@@ -74,6 +77,7 @@ def candidates(
         [bars, marks],
         height,
         barmode="overlay",
+        margin={"l": 130, "r": 76, "t": 28, "b": 8},
         xaxis=axis(
             "Bits; ● marks the score (higher is better)" if reveal else "Bits",
             range=[low - room, high + room],
@@ -105,9 +109,6 @@ def _parts(
 
 
 def _headings(walk: Walk, step: int, parts: list[Part], reveal: bool) -> list[dict[str, object]]:
-    def coloured(text: str, colour: str) -> str:
-        return f'<span style="color:{colour}">{text}</span>'
-
     if walk.is_weighted:
         kind = "weighted relevancy" if reveal and step else "relevancy"
         sides = [coloured("◀ redundancy", COST) if step else "", f"{kind}, by label ▶"]
@@ -196,7 +197,8 @@ def neighbourhood(walk: Walk, found: Neighbourhood, feature: int, labels: list[i
     }
     fig.add_vrect(**reach, fillcolor=translucent(ACCENT, 0.1), line_width=0, row=1, col=2)
     fig.add_vline(centre, line={"color": WARM, "width": 2}, row=1, col=2)
-    scaled = f"{for_plotly(walk.data.feature_names[feature], 30)}, scaled: the row ± its radius {found.radius:.3f}"
+    shown = for_plotly(walk.data.feature_names[feature], 30)
+    scaled = f"{shown}, scaled: the row ± its radius {found.radius:.3f}"
     fig.update_annotations(font_size=14)
     return fig.update_layout(
         height=380,
@@ -204,7 +206,7 @@ def neighbourhood(walk: Walk, found: Neighbourhood, feature: int, labels: list[i
         barmode="stack",
         legend={"orientation": "h", "y": -0.25},
         xaxis=axis("Distance over all features"),
-        yaxis=named_axis([walk.data.label_names[label] for label in labels], 20),
+        yaxis=label_axis(walk.data, labels),
         xaxis2=axis(scaled),
         yaxis2=axis("Training rows"),
     )

@@ -67,7 +67,7 @@ def label_co_occurrence(data: Dataset) -> go.Figure:
         hovertemplate="%{z:.0%} %{hovertext}<extra></extra>",
         hoverongaps=False,
     )
-    columns = axis("… the share that also have", **named_axis(names, 14, reverse=False))
+    columns = axis("… the share that also have", **named_axis(names, 18, reverse=False))
     rows = axis("Of the rows with …", **named_axis(names))
     return figure([heat], _height(len(labels)), xaxis=columns, yaxis=rows)
 

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from mlfs.data.dataset import Dataset
 from mlfs.evaluation.curves import Curve
 from mlfs.evaluation.metrics import METRICS
-from mlfs.plots.style import ACCENT, FAINT, NEUTRAL, axis, figure, label_colours, named_axis
+from mlfs.plots.style import ACCENT, FAINT, NEUTRAL, axis, figure, label_axis, label_colours
 from mlfs.plots.weights import STEP_AXIS
 
 
@@ -42,6 +42,6 @@ def by_label(data: Dataset, curve: Curve, step: int, labels: list[int]) -> go.Fi
         name="previous step",
         marker={"symbol": "diamond-open", "size": 9, "color": NEUTRAL, "line_width": 2},
     )
-    names = named_axis([data.label_names[label] for label in labels], 20)
+    names = label_axis(data, labels)
     scores = axis("F1 of each label (higher is better)", range=[-0.02, 1.02])
     return figure([now, before], 360, showlegend=True, xaxis=scores, yaxis=names)

@@ -20,7 +20,7 @@ NEUTRAL = "#8a90a0"
 FAINT = "rgba(138,144,160,0.35)"
 PALETTE = (
     ACCENT, WARM, GOOD, "#c95fc2", "#3ba7e0", "#c2a01c", COST, "#76ad3c", "#9a7ce0", "#a9744f",
-    "#21b5c4", "#ec7fae", "#4b7fb5", "#d9702b", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
+    "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
     "#c9876f", "#4f9a9a",
 )  # fmt: skip
 SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
@@ -67,15 +67,32 @@ def named_axis(names: Sequence[str], limit: int = 24, reverse: bool = True) -> d
         "ticktext": [for_plotly(name, limit) for name in names],
         "range": ends[::-1] if reverse else ends,
         "automargin": True,
+        "tickfont": {"size": 14},
         "showgrid": False,
         "zeroline": False,
         "fixedrange": True,
     }
 
 
+def label_axis(data: Dataset, labels: Sequence[int]) -> dict[str, Any]:
+    """A `named_axis` of labels, each with its colour, which a bar of no length would not show."""
+    named, colours = (
+        named_axis([data.label_names[label] for label in labels], 20),
+        label_colours(data),
+    )
+    keyed = zip(named["ticktext"], labels, strict=True)
+    return named | {
+        "ticktext": [f"{name} {coloured('■', colours[label])}" for name, label in keyed]
+    }
+
+
+def coloured(text: str, colour: str) -> str:
+    return f'<span style="color:{colour}">{text}</span>'
+
+
 def axis(title: str, **settings: Any) -> dict[str, Any]:
     return {
-        "title": {"text": title, "standoff": 8},
+        "title": {"text": title, "standoff": 12},
         "automargin": True,
         "zeroline": False,
         **settings,

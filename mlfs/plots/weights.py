@@ -14,6 +14,7 @@ from mlfs.plots.style import (
     WARM,
     axis,
     figure,
+    label_axis,
     label_colours,
     line_at,
     named_axis,
@@ -46,7 +47,8 @@ def ratios(
             },
         },
         hovertext=[
-            f"{for_plotly(name)}: {value:{view.number_format}}<br>{'well served' if served else 'still neglected'}"
+            f"{for_plotly(name)}: {value:{view.number_format}}<br>"
+            + ("well served" if served else "still neglected")
             for name, value, served in zip(names, now, is_served, strict=True)
         ],
         hoverinfo="text",
@@ -71,7 +73,8 @@ def ratios(
         [bars, before, go.Scatter(x=[None], y=[0], yaxis="y2", showlegend=False)],
         height,
         xaxis=axis(view.axis_title, range=limits, tickformat=view.number_format, fixedrange=True),
-        yaxis=named_axis(names, 20),
+        yaxis=label_axis(walk.data, labels),
+        margin={"l": 8, "r": 128, "t": 28, "b": 8},
         yaxis2={**named_axis(numbers, 40), "overlaying": "y", "side": "right"},
         **zones,
     )
@@ -124,7 +127,7 @@ def history_lines(walk: Walk, step: int, view_name: str, labels: list[int]) -> g
 
 
 def history_map(walk: Walk, step: int, view_name: str, labels: list[int]) -> go.Figure:
-    view, names = walk.views[view_name], [walk.data.label_names[label] for label in labels]
+    view = walk.views[view_name]
     values = view.values[:, labels].T
     scale: dict[str, Any] = {"colorscale": SEQUENTIAL, "reversescale": view_name == "share"}
     if view_name == "relative":
@@ -139,4 +142,6 @@ def history_map(walk: Walk, step: int, view_name: str, labels: list[int]) -> go.
         **scale,
     )
     marks = [line_at(step, dash="dot")]
-    return figure([heat], 400, shapes=marks, xaxis=axis(STEP_AXIS), yaxis=named_axis(names, 20))
+    return figure(
+        [heat], 400, shapes=marks, xaxis=axis(STEP_AXIS), yaxis=label_axis(walk.data, labels)
+    )

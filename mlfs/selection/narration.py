@@ -43,7 +43,7 @@ def _next_pick(walk: Walk, step: int, mark: Marker) -> str:
     text = f"next comes {mark(names[pick])}"
     gains = walk.weights(step) * walk.trace.relevance[pick]
     if walk.is_weighted and gains.max() > _CLOSE:
-        text += f", mostly for {mark(walk.data.label_names[gains.argmax()])}"
+        text += f", chiefly for {mark(walk.data.label_names[gains.argmax()])}"
     if step in walk.changed_steps:
         return (
             f"{text}, where equal weights would pick {mark(names[walk.equal_weight_picks[step]])}"

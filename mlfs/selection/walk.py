@@ -187,6 +187,12 @@ class Walk:
     def _information(self) -> Information:
         return Information(self.binned.variables, self.data.train.Y)
 
+    @property
+    def typical_row(self) -> int:
+        """For MFNMI: a training row with a middling radius, among those that have one."""
+        order = np.argsort(self.selector.radius_, kind="stable")
+        return int(order[-1 - np.count_nonzero(self.selector.radius_) // 2])
+
     def neighbourhood(self, row: int, feature: int) -> "Neighbourhood":
         """For MFNMI: one training row's margins, and the rows within its radius on a feature."""
         train, rows = self.data.train, np.array([row])

@@ -1,0 +1,102 @@
+"""Figures, tables and recipes, drawn the same way on every page."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from mlfs.escaping import for_file_name, for_markdown
+from mlfs.evaluation.metrics import METRICS
+from mlfs.export.recipes import Recipe
+from mlfs.export.tables import TextTable
+from mlfs.export.web import save_buttons
+from mlfs.selection.about import Option
+from mlfs.selection.registry import caveats_of
+from mlfs.ui.workspace import remembered
+
+
+def bold(name: object) -> str:
+    return f"**{for_markdown(name)}**"
+
+
+def chart(
+    figure: go.Figure, key: str, alt: str, save_as: str | None = None, fill: bool = False
+) -> None:
+    """`fill` stretches the figure to its container; `save_as` adds buttons that save it."""
+    settings: dict[str, Any] = {"key": key, "alt": alt, "config": {"displayModeBar": False}}
+    if fill:
+        st.plotly_chart(figure.update_layout(height=None), height="stretch", **settings)
+        return
+    with st.container(gap=None):
+        st.plotly_chart(figure, **settings)
+        if save_as:
+            st.html(save_buttons(save_as))
+
+
+def table(content: TextTable, save_as: str | None = None) -> None:
+    st.html(content.to_html())
+    if save_as:
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            download("CSV", content.to_csv, save_as, "csv")
+            download("LaTeX", content.to_latex, save_as, "tex")
+
+
+def download(
+    label: str, make: Callable[[], str | bytes], stem: str, suffix: str, **settings: Any
+) -> None:
+    """A button whose file is made only when it is clicked."""
+    name = f"{for_file_name(stem)}.{suffix}"
+    st.download_button(
+        label,
+        make,
+        name,
+        key=f"download-{name}",
+        on_click="ignore",
+        icon=":material/download:",
+        **settings,
+    )
+
+
+def recipe(content: Recipe) -> None:
+    with st.expander("Reproduce this", icon=":material/terminal:"):
+        st.code(content.command, "bash", wrap_lines=True)
+        st.code(content.python, "python", wrap_lines=True)
+        st.caption("For uploaded files, run these in the folder that holds them.")
+
+
+def notes(texts: Iterable[str], kind: Callable[..., Any] = st.info) -> None:
+    for text in texts:
+        kind(for_markdown(text))
+
+
+def caveats(methods: list[str]) -> None:
+    notes(caveats_of(methods), st.caption)
+
+
+def metric_picker(key: str, metrics: Iterable[str] = METRICS, **settings: Any) -> str:
+    options = list(metrics)
+    return remembered(
+        st.selectbox,
+        "Metric",
+        key,
+        options[0],
+        options=options,
+        format_func=metric_title,
+        width=200,
+        **settings,
+    )
+
+
+def metric_title(name: str) -> str:
+    return METRICS[name].title if name in METRICS else name
+
+
+def option_input(option: Option, key: str) -> Any:
+    if option.choices:
+        return st.selectbox(f"{option.help} (`{option.name}`)", option.choices, key=key)
+    number_format = "%d" if isinstance(option.default, int) else "%g"
+    label = f"{option.help} (`{option.name}`)"
+    return st.number_input(
+        label, option.low, option.high, option.default, format=number_format, key=key
+    )

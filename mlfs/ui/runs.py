@@ -1,0 +1,76 @@
+"""A comparison running in the background, whatever the page does meanwhile."""
+
+import logging
+import threading
+
+import joblib
+import streamlit as st
+
+from mlfs.errors import InputError
+from mlfs.evaluation.grid import Experiment
+from mlfs.evaluation.results import Results
+from mlfs.evaluation.store import Store
+from mlfs.locations import cache_folder
+from mlfs.ui.timers import every
+
+_POLL_SECONDS = 0.8
+
+
+class Run:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment, self.is_cancelled, self.problem = experiment, False, ""
+        self._snapshot = -1, experiment.results()
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    @property
+    def results(self) -> Results:
+        """What is finished. The same object while nothing changes, so its tables are built once."""
+        done = self.experiment.progress.done
+        if self._snapshot[0] != done:
+            self._snapshot = done, self.experiment.results()
+        return self._snapshot[1]
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+        self.experiment.cancel()
+
+    def wait(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
+    def _work(self) -> None:
+        try:
+            # One core is left to the pages.
+            self.experiment.run(Store(cache_folder() / "store"), max(joblib.cpu_count() - 1, 1))
+        except (InputError, OSError) as error:
+            self.problem = str(error)
+        except Exception as error:
+            logging.getLogger(__name__).exception("A comparison failed")
+            self.problem = f"The comparison stopped: {type(error).__name__}: {error}"
+
+
+def show_progress(run: Run, is_running: bool) -> None:
+    """Progress with a way to cancel. The page is drawn again as cells finish.
+
+    `is_running` is what the rest of the page was drawn for, which may be out of date already.
+    """
+    shown = run.experiment.progress
+
+    def redraw_on_news() -> None:
+        if run.experiment.progress != shown or not run.is_running:
+            st.rerun()
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if is_running:
+            text = "Finishing what is under way…" if run.is_cancelled else str(shown)
+            st.progress(shown.done / shown.total, text)
+            st.button("Cancel", on_click=run.cancel, disabled=run.is_cancelled)
+            every(_POLL_SECONDS, redraw_on_news)
+        elif shown.done < shown.total:
+            st.caption(f"Stopped with {shown.done} of {shown.total} done. Run again to finish.")
+        else:
+            st.caption(f"Finished: {shown.total - shown.reused} computed, {shown.reused} reused.")

@@ -1,0 +1,108 @@
+"""The WFRFS paper's tables, published beside recomputed."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from mlfs import plots
+from mlfs.data import catalogue
+from mlfs.data.writing import zipped
+from mlfs.evaluation import paper
+from mlfs.evaluation.grid import Experiment
+from mlfs.evaluation.metrics import PAPER_METRICS
+from mlfs.evaluation.protocols import PROTOCOLS
+from mlfs.evaluation.results import Results
+from mlfs.evaluation.settings import Settings
+from mlfs.export.bundles import reproduction_files
+from mlfs.export.recipes import compare_recipe
+from mlfs.export.report import failure_lines
+from mlfs.export.tables import beside_published_table, friedman_text_table, summary_table
+from mlfs.selection.criteria import WFRFS_PAPER
+from mlfs.selection.registry import PAPER_METHODS
+from mlfs.ui import frame, library, parts, uploads
+from mlfs.ui.run_panel import run_panel
+from mlfs.ui.workspace import remembered
+
+frame.enter()
+
+at_hand = paper.paper_sets_among({name: name for name in library.names()})
+absent = [name for name in paper.paper_datasets() if name not in at_hand]
+
+
+def choose_sets() -> list[str]:
+    if absent:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"{len(at_hand)} of its {len(paper.paper_datasets())} data sets are at hand.",
+                width="content",
+            )
+            size = sum(catalogue.entries()[name].size for name in absent) / 1e6
+            is_wanted = st.button(
+                f"Download the other {len(absent)} ({size:.0f} MB)", icon=":material/download:"
+            )
+        if is_wanted:
+            with frame.reporting_bad_input():
+                uploads.download_sets(absent)
+                st.rerun()
+    return st.multiselect("Data sets", list(at_hand), list(at_hand), wrap=True) if at_hand else []
+
+
+def show_recomputed(results: Results, metric: str) -> None:
+    both = paper.beside_published(results.summary)
+    st.markdown(f"**{paper.agreement_sentence(both)}**")
+    st.caption(paper.KNOWN_DIFFERENCES)
+    tables, curves, friedman = st.tabs(["Tables 2-5", "Curves", "Table 6"])
+    with tables:
+        parts.table(beside_published_table(both, metric), f"table-{paper.table_number(metric)}")
+    with curves:
+        names = [data.name for data in results.datasets]
+        name = remembered(st.selectbox, "Data set", "paper set", names[0], options=names, width=220)
+        parts.chart(
+            plots.curves(results, name, as_share=True),
+            "curves",
+            "Performance against k",
+            f"curves-{name}",
+        )
+    with friedman:
+        parts.table(friedman_text_table(paper.friedman_table(results.summary)), "table-6")
+
+    def files() -> bytes:
+        return zipped({name: text.encode() for name, text in reproduction_files(results).items()})
+
+    parts.download("All tables, and the report with Figs. 3-6", files, "reproduction", "zip")
+    parts.recipe(compare_recipe(results))
+
+
+st.title("The paper, recomputed", anchor=False)
+st.caption(f"“Multi-Label Feature Selection Method Based on Dynamic Weight”. {WFRFS_PAPER}.")
+with st.container(border=True):
+    chosen = choose_sets()
+    run = None
+    if at_hand:
+        protocol = remembered(
+            st.segmented_control,
+            "Protocol",
+            "paper protocol",
+            "paper",
+            options=list(PROTOCOLS),
+            required=True,
+        )
+        st.caption(PROTOCOLS[protocol])
+
+        def experiment() -> Experiment:
+            sets = [replace(library.dataset(at_hand[name]), name=name) for name in chosen]
+            return Experiment(sets, PAPER_METHODS, Settings(protocol))
+
+        run = run_panel("paper", "Recompute", experiment)
+
+metric = parts.metric_picker("paper metric", PAPER_METRICS)
+if run and not run.results.summary.empty:
+    parts.notes(failure_lines(run.results), st.warning)
+    show_recomputed(run.results, metric)
+else:
+    st.markdown(
+        f":orange-badge[Published] Table {paper.table_number(metric)}, as printed in the paper."
+    )
+    parts.table(
+        summary_table(paper.published(), metric, paper.paper_datasets(), list(PAPER_METHODS))
+    )
