@@ -34,7 +34,7 @@ with st.container(key="reading"):
             **library.IN_URL,
         )
     card = deck[number - 1]
-    text, picture = st.container(border=True).columns([5, 6], gap="large")
+    text, picture = st.container(border=True, key="card-frame").columns([5, 6], gap="large")
     with picture:
         card.picture()
     with text:

@@ -45,7 +45,7 @@ def teaching(random: Random) -> Dataset:
     X, Y = (np.array([list(map(int, days)) for days in part.values()]).T for part in (signs, needs))
     # The test days repeat the training days, with a tenth of the signs turned over.
     X_test = X ^ (random.random(X.shape) < 0.1)
-    features = [Feature(name, BIT) for name in signs]
+    features = [Feature(name, ("no", "yes")) for name in signs]
     return dataset("teaching", np.vstack([X, X_test]), np.vstack([Y, Y]), features, list(needs), 16)
 
 

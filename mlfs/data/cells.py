@@ -1,6 +1,7 @@
 """Spreadsheet text to numbers, dates and categories, as people write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 from mlfs.arrays import Array
 from mlfs.data.dataset import Feature
 from mlfs.data.sheets import Grid
-from mlfs.data.table import Table
+from mlfs.data.table import Table, folded
 from mlfs.errors import ChoiceNeededError, InputError, quoted
 from mlfs.escaping import from_spreadsheet
 
@@ -69,10 +70,11 @@ def is_missing(cell: str) -> bool:
 def categories_of(cells: Iterable[str]) -> tuple[tuple[str, ...], Array]:
     """The sorted categories, alike whatever their letter case, and each cell's position."""
     cells = list(cells)
-    spelling = {cell.casefold(): cell for cell in reversed(cells) if not is_missing(cell)}
-    position = {folded: code for code, folded in enumerate(sorted(spelling))}
-    codes = np.array([position.get(cell.casefold(), np.nan) for cell in cells], dtype=float)
-    return tuple(spelling[folded] for folded in position), codes
+    key = {cell: folded(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
+    spelling = {key[cell]: cell for cell in reversed(key)}
+    position = {word: code for code, word in enumerate(sorted(spelling))}
+    codes = np.array([position[key[cell]] if cell in key else np.nan for cell in cells], float)
+    return tuple(spelling[word] for word in position), codes
 
 
 def seconds_of(dates: Any) -> Array:
@@ -139,7 +141,7 @@ class NumberReader:
 
 def _bare(cell: str) -> str:
     """A number without its currency, percent sign, spaces or accountant's brackets."""
-    text = _DECORATION.sub("", cell.replace("−", "-")).strip()
+    text = _DECORATION.sub("", unicodedata.normalize("NFKC", cell).replace("−", "-")).strip()
     return f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from mlfs.data import limits
 from mlfs.errors import InputError
@@ -59,13 +59,10 @@ class File:
         return data
 
     def text(self) -> str:
-        encodings = ["utf_8", "utf_16", "cp1252"]
-        match = charset_normalizer.from_bytes(
-            self.read(), cp_isolation=encodings, threshold=9
-        ).best()
-        if match is None or "\0" in str(match):
-            raise InputError(f"{self.name} is not text in a usual encoding. Save it as UTF-8.")
-        return str(match)
+        text = UnicodeDammit(self.read(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        if text is None or "\0" in text:
+            raise InputError(f"{self.name} has NUL bytes, so it is not text. Save it as UTF-8.")
+        return text
 
     def _stored(self) -> bytes:
         if isinstance(self.content, bytes):

@@ -10,7 +10,7 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.data import limits
 from mlfs.data.cells import TRUTH, is_missing
-from mlfs.data.table import Table
+from mlfs.data.table import Table, folded
 from mlfs.errors import ChoiceNeededError, InputError, listed, near_match, quoted
 
 LabelChoice = int | str | Sequence[str]
@@ -62,7 +62,7 @@ def _parse(text: str, names: list[str]) -> int | list[str]:
 
 def _loose_match(name: str, table: Table, given_by: str) -> int:
     def plain(text: str) -> str:
-        return re.sub(r"[\s_-]+", " ", text.casefold().replace("’", "'")).strip()
+        return folded(re.sub("[_-]", " ", text))
 
     matches = [index for index, known in enumerate(table.names) if plain(known) == plain(name)]
     if len(matches) != 1:
@@ -102,7 +102,7 @@ def _from_tags(table: Table, index: int) -> tuple[list[str], Array]:
     cells = table.columns[index].categories or ()
     separator = next((s for s in _TAG_SEPARATORS if any(s in cell for cell in cells)), ";")
     tags_of = [_tags(cell, separator) for cell in cells]
-    spelling = {tag.casefold(): tag for tags in reversed(tags_of) for tag in tags}
+    spelling = {folded(tag): tag for tags in reversed(tags_of) for tag in tags}
     if not spelling:
         raise InputError(f"{table.file}: {quoted(table.names[index])} has no tags. Choose another.")
     position = {tag: place for place, tag in enumerate(sorted(spelling))}
@@ -110,7 +110,7 @@ def _from_tags(table: Table, index: int) -> tuple[list[str], Array]:
     # The last row serves the cells that are empty.
     Y = np.zeros((len(cells) + 1, len(position)), np.int32)
     for code, tags in enumerate(tags_of):
-        Y[code, [position[tag.casefold()] for tag in tags]] = 1
+        Y[code, [position[folded(tag)] for tag in tags]] = 1
     codes = np.nan_to_num(table.column(index), nan=-1).astype(int)
     return [spelling[tag] for tag in position], Y[codes]
 

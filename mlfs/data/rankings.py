@@ -11,15 +11,17 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.data.cells import NumberReader
 from mlfs.data.dataset import Dataset
 from mlfs.data.files import File
 from mlfs.data.sheets import Grid, Sheet, grid_of, read_sheet
-from mlfs.data.table import plain_name
+from mlfs.data.table import folded, plain_name
 from mlfs.errors import InputError, MethodError, listed, near_match, quoted
 from mlfs.escaping import from_spreadsheet
 
 _NAME_HEADINGS = ("feature", "features", "featurename", "name", "attribute", "variable")
 _INDEX_HEADINGS = ("index", "indices", "idx", "featureindex", "featureid", "column", "ranking")
+_RANK_HEADINGS = ("rank", "order", "position")
 _WHOLE = re.compile(r"\d+(\.0*)?|\d\.\d+e\+\d\d", re.I)
 
 
@@ -71,10 +73,10 @@ class Ranking:
         return np.array(indices, dtype=np.int64)
 
     def _named(self, names: Sequence[Any], data: Dataset) -> list[int]:
-        position = {name.casefold(): index for index, name in enumerate(data.feature_names)}
+        position = {folded(name): index for index, name in enumerate(data.feature_names)}
         position |= {name: index for index, name in enumerate(data.feature_names)}
         for name in map(str, names):
-            if position.setdefault(name, position.get(name.casefold(), -1)) < 0:
+            if position.setdefault(name, position.get(folded(name), -1)) < 0:
                 raise MethodError(
                     f"{self.name} lists {quoted(name)}, which is not a feature of {data.name}."
                     f"{near_match(name, data.feature_names)}"
@@ -112,6 +114,11 @@ def ranking_from(file: File, name: str | None, index_base: int | None, source: s
     if len(rows) > 1 and max(map(len, rows[1:])) > 1:
         return Ranking(name or file.stem, _from_table(sheet), index_base, source)
     cells = rows[0] if len(rows) == 1 else [row[0] for row in rows]
+    if plain_name(cells[0]) in _RANK_HEADINGS:
+        raise InputError(
+            f"{file.name} has ranks but no features. Add a feature column or, if the numbers "
+            "are the features' indices, head them index."
+        )
     headings = [
         i
         for i, cell in enumerate(cells[:5])
@@ -150,15 +157,14 @@ def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
 
 def _order(grid: Grid) -> list[int]:
     rows = range(len(grid.lines))
-    if (column := grid.find("rank", "order", "position")) is None:
+    if (column := grid.find(*_RANK_HEADINGS)) is None:
         return list(rows)
-    ranks = grid.columns[column]
-    for row in rows:
-        if not _WHOLE.fullmatch(ranks[row].replace(",", ".")):
-            raise InputError(
-                f"{grid.place(row)}: the rank is {quoted(ranks[row])}. Use 1, 2, 3, ..."
-            )
-    return sorted(rows, key=lambda row: float(ranks[row].replace(",", ".")))
+    ranks = NumberReader(grid).read(grid.names[column], grid.columns[column], least_share=0)
+    assert ranks is not None
+    if np.isnan(ranks).any():
+        place = grid.place(int(np.isnan(ranks).argmax()))
+        raise InputError(f"{place}: the rank is missing. Number the rows 1, 2, 3, ...")
+    return np.argsort(ranks, kind="stable").tolist()
 
 
 def _parsed(cells: list[str], file: str) -> list[Any]:

@@ -133,7 +133,8 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _is_footer(cells: list[str]) -> bool:
-    return _extent(cells) == 1 and not _NUMERAL.fullmatch(cells[0]) and " " in cells[0]
+    is_remark = _extent(cells) == 1 and " " in cells[0] and not cells[0][0].isdigit()
+    return is_remark or plain_name(cells[0]) in ("total", "totals", "grandtotal", "sum")
 
 
 def _fitted(row: Row, width: int, sheet: Sheet) -> list[str]:

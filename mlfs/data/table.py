@@ -1,6 +1,7 @@
 """Typed columns as a reader found them, before any is called a label or a feature."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -72,9 +73,15 @@ class Table:
         return self.values.tocsc()
 
 
+def folded(text: str) -> str:
+    """What two typings of one word share, whatever their case, spaces, Unicode form or full stop."""
+    words = " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
+    return words.removesuffix(".") or words
+
+
 def plain_name(name: str) -> str:
     """A heading or variable name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold())
+    return re.sub(r"[\W_]", "", folded(name))
 
 
 def no_rows(file: str) -> InputError:
@@ -136,10 +143,10 @@ def _merge_column(train: Table, ours: int, test: Table, theirs: int) -> tuple[Fe
             ) from None
         return column, merged
     categories = list(column.categories)
-    position = {name.casefold(): code for code, name in enumerate(categories)}
+    position = {folded(name): code for code, name in enumerate(categories)}
     position |= {name: code for code, name in enumerate(categories)}
     for name in spelt:
-        if position.setdefault(name, position.get(name.casefold(), len(categories))) == len(
+        if position.setdefault(name, position.get(folded(name), len(categories))) == len(
             categories
         ):
             categories.append(name)

@@ -30,7 +30,7 @@ def predict_with(classifier: Any, train: Matrix, Y: Array, test: Matrix) -> tupl
     if isinstance(classifier, str):
         found = (_chain if classifier == "chain" else _powerset)(train, Y[:, varies], test)
     else:
-        model = clone(classifier).fit(train, Y[:, varies])
+        model = clone(classifier).fit(train, Y[:, varies].squeeze())
         found = dense(model.predict(test)), _scores(model, test)
     predicted[:, varies] = found[0].reshape(len(predicted), -1) > 0
     # A lone label may come back as a binary problem, with a column for each class.

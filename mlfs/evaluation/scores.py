@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlfs.data.cells import NumberReader, categories_of
+from mlfs.data.cells import NumberReader, categories_of, is_missing
 from mlfs.data.files import File
 from mlfs.data.sheets import grid_of, read_sheet
 from mlfs.data.table import plain_name
@@ -85,14 +85,21 @@ def read_scores(file: File, decimal: str | None = None) -> pd.DataFrame:
     kept = [row for row, name in enumerate(columns[0]) if not _is_summary(name)]
     columns = [[cells[row] for row in kept] for cells in columns]
     grid = replace(grid, columns=columns, lines=[grid.lines[row] for row in kept])
-    numbers, frame = NumberReader(grid, decimal), {}
+    numbers = NumberReader(grid, decimal)
+    frame: dict[str, Any] = {}
     for name, text, cells in zip(grid.names, is_text, columns, strict=True):
-        frame[name] = (
-            list(map(from_spreadsheet, cells)) if text else numbers.read(name, cells, least_share=0)
-        )
+        if text:
+            frame[name] = list(map(from_spreadsheet, cells))
+        elif not _is_remarks(cells):
+            frame[name] = numbers.read(name, cells, least_share=0)
     if not grid.has_header:
         raise InputError(f"{file.name} has no header. Name the data set column and each method.")
     return long_scores(pd.DataFrame(frame), file.name)
+
+
+def _is_remarks(cells: list[str]) -> bool:
+    """A column of words alone holds no scores; a word among numbers is a mistake to report."""
+    return all(cell[0].isalpha() for cell in cells if cell) and not all(map(is_missing, cells))
 
 
 def _is_summary(name: str) -> bool:

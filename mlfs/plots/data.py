@@ -10,6 +10,8 @@ from mlfs.information.diagnostics import BinnedData, co_occurrence
 from mlfs.plots.style import (
     ACCENT,
     GOOD,
+    LABEL_PALETTE,
+    NEUTRAL,
     SEQUENTIAL,
     axis,
     figure,
@@ -30,12 +32,14 @@ def _height(n_labels: int) -> int:
 
 
 def label_frequencies(data: Dataset) -> go.Figure:
-    labels, colours = commonest_labels(data), label_colours(data)
+    labels, has_own_colours = commonest_labels(data), data.n_labels <= len(LABEL_PALETTE)
     names, counts = [data.label_names[label] for label in labels], data.label_counts[labels]
     bars = go.Bar(
         x=counts,
         orientation="h",
-        marker_color=[colours[label] for label in labels],
+        marker_color=[label_colours(data)[label] for label in labels]
+        if has_own_colours
+        else NEUTRAL,
         text=[f"{count / data.n_rows:.0%}" for count in counts],
         textposition="outside",
         hovertext=[for_plotly(name) for name in names],

@@ -5,14 +5,16 @@ import plotly.graph_objects as go
 from mlfs.data.dataset import Dataset
 from mlfs.evaluation.curves import Curve
 from mlfs.evaluation.metrics import METRICS
-from mlfs.plots.style import ACCENT, FAINT, NEUTRAL, axis, figure, label_axis, label_colours
+from mlfs.plots.style import ACCENT, NEUTRAL, PREVIOUS, axis, figure, label_axis, label_colours
 from mlfs.plots.weights import STEP_AXIS
 
 
 def so_far(curve: Curve, step: int, metric: str) -> go.Figure:
     values = curve.metrics[metric]
     hover = "k = %{x}: %{y:.4f}<extra></extra>"
-    whole = go.Scatter(x=curve.ks, y=values, mode="lines", line_color=FAINT, hovertemplate=hover)
+    whole = go.Scatter(
+        x=curve.ks, y=values, mode="lines", line={"color": NEUTRAL, "width": 1}, hovertemplate=hover
+    )
     reached = go.Scatter(
         x=curve.ks[:step],
         y=values[:step],
@@ -40,7 +42,7 @@ def by_label(data: Dataset, curve: Curve, step: int, labels: list[int]) -> go.Fi
         y=places,
         mode="markers",
         name="previous step",
-        marker={"symbol": "diamond-open", "size": 9, "color": NEUTRAL, "line_width": 2},
+        marker=PREVIOUS,
     )
     names = label_axis(data, labels)
     scores = axis("F1 of each label (higher is better)", range=[-0.02, 1.02])

@@ -4,13 +4,14 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
-import numpy as np
 import plotly.graph_objects as go
 
 from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_plotly
 from mlfs.selection.registry import METHODS
+from mlfs.selection.walk import Walk
 
 ACCENT = "#5b63e6"
 WARM = "#e8833a"
@@ -23,10 +24,18 @@ PALETTE = (
     "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
     "#c9876f", "#4f9a9a",
 )  # fmt: skip
+LABEL_PALETTE = tuple(colour for colour in PALETTE if colour != COST)
+PREVIOUS = {
+    "symbol": "diamond",
+    "size": 8,
+    "color": "#ffffff",
+    "line": {"color": "#22263a", "width": 1},
+}
 SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
 DIVERGING = [[0, GOOD], [0.5, "rgba(138,144,160,0.08)"], [1, WARM]]
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star", "cross")
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+_label_colours: WeakKeyDictionary[Dataset, list[str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -49,10 +58,16 @@ def look_of(method: str, among: Sequence[str] = ()) -> Look:
 
 
 def label_colours(data: Dataset) -> list[str]:
-    """Each label's colour. The commonest labels, which are shown most, never share one."""
-    colours = [colour for colour in PALETTE if colour != COST]
-    places = np.argsort(np.argsort(-data.label_counts, kind="stable"))
-    return [colours[place % len(colours)] for place in places]
+    """Each label's colour. Where colours must repeat, the stepper's leading labels get their own."""
+    if data not in _label_colours:
+        is_few = data.n_labels <= len(LABEL_PALETTE)
+        order = list(range(data.n_labels)) if is_few else Walk(data).labels_by_interest
+        place = {label: position for position, label in enumerate(order)}
+        _label_colours[data] = [
+            LABEL_PALETTE[place[label] % len(LABEL_PALETTE)] if label in place else NEUTRAL
+            for label in range(data.n_labels)
+        ]
+    return _label_colours[data]
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -62,6 +77,8 @@ def translucent(colour: str, opacity: float) -> str:
 def named_axis(names: Sequence[str], limit: int = 24, reverse: bool = True) -> dict[str, Any]:
     """An axis with one name at each of 0, 1, 2, ... Names never merge or turn into numbers."""
     ends = [-0.6, len(names) - 0.4]
+    while len({for_plotly(name, limit) for name in names}) < len(set(names)) and limit < 48:
+        limit += 4
     return {
         "tickvals": list(range(len(names))),
         "ticktext": [for_plotly(name, limit) for name in names],

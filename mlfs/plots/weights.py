@@ -9,7 +9,7 @@ from mlfs.escaping import for_plotly
 from mlfs.plots.style import (
     DIVERGING,
     GOOD,
-    NEUTRAL,
+    PREVIOUS,
     SEQUENTIAL,
     WARM,
     axis,
@@ -23,6 +23,7 @@ from mlfs.plots.style import (
 from mlfs.selection.walk import RatioView, Walk
 
 STEP_AXIS = "Step: features selected"
+_MOST_LINEAR_STEPS = 60
 
 
 def ratios(
@@ -59,7 +60,7 @@ def ratios(
         y=list(range(len(labels))),
         mode="markers",
         name="previous step",
-        marker={"symbol": "diamond-open", "size": 9, "color": NEUTRAL, "line_width": 2},
+        marker=PREVIOUS,
         hovertemplate=f"previous step: %{{x:{view.number_format}}}<extra></extra>",
     )
     limits = _steady_range(view, labels)
@@ -120,8 +121,7 @@ def history_lines(walk: Walk, step: int, view_name: str, labels: list[int]) -> g
         400,
         showlegend=True,
         legend={"orientation": "v"},
-        shapes=[line_at(step, dash="dot")],
-        xaxis=axis(STEP_AXIS),
+        **_along_steps(walk, step),
         yaxis=axis(view.axis_title, tickformat=view.number_format),
     )
 
@@ -136,12 +136,20 @@ def history_map(walk: Walk, step: int, view_name: str, labels: list[int]) -> go.
         scale = {"colorscale": DIVERGING, "zmin": 1 - reach, "zmax": 1 + reach}
     heat = go.Heatmap(
         z=values,
+        x=np.r_[0.01, np.arange(walk.n_steps + 1) + 0.5],
         ygap=1,
         colorbar={"thickness": 12, "tickformat": view.number_format},
-        hovertemplate=f"%{{y}}, step %{{x}}: %{{z:{view.number_format}}}<extra></extra>",
+        hovertemplate=f"%{{y}}, step %{{x:.0f}}: %{{z:{view.number_format}}}<extra></extra>",
         **scale,
     )
-    marks = [line_at(step, dash="dot")]
-    return figure(
-        [heat], 400, shapes=marks, xaxis=axis(STEP_AXIS), yaxis=label_axis(walk.data, labels)
-    )
+    return figure([heat], 400, yaxis=label_axis(walk.data, labels), **_along_steps(walk, step))
+
+
+def _along_steps(walk: Walk, step: int) -> dict[str, Any]:
+    """Labels part most in the first steps, which a long walk shows only on a log scale."""
+    if walk.n_steps <= _MOST_LINEAR_STEPS:
+        return {"xaxis": axis(STEP_AXIS), "shapes": [line_at(step, dash="dot")]}
+    ticks = [1, 2, 5, 10, 20, 50, 100, 200]
+    limits = np.log10([0.8, walk.n_steps])
+    steps = axis(f"{STEP_AXIS} (log scale)", type="log", tickvals=ticks, range=limits)
+    return {"xaxis": steps, "shapes": [line_at(step, dash="dot")] if step else []}

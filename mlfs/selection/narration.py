@@ -42,7 +42,7 @@ def _next_pick(walk: Walk, step: int, mark: Marker) -> str:
         return f"{mark(names[pick])} is the only feature left"
     text = f"next comes {mark(names[pick])}"
     gains = walk.weights(step) * walk.trace.relevance[pick]
-    if walk.is_weighted and gains.max() > _CLOSE:
+    if walk.is_weighted and gains.max() > max(gains.sum() / 3, _CLOSE):
         text += f", chiefly for {mark(walk.data.label_names[gains.argmax()])}"
     if step in walk.changed_steps:
         return (

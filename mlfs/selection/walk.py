@@ -106,13 +106,13 @@ class Walk:
 
     def leading_labels(self, count: int, pinned: Sequence[int] = ()) -> list[int]:
         """The pinned labels and those that matter, in one order for all steps: neglected first."""
-        others = [label for label in self._labels_by_interest if label not in pinned]
+        others = [label for label in self.labels_by_interest if label not in pinned]
         chosen = [*pinned, *others[: max(count - len(pinned), 0)]]
         early = self.views["share"].values[1:6].mean(axis=0)
         return sorted(chosen, key=lambda label: (-early[label].round(10), label))
 
     @cached_property
-    def _labels_by_interest(self) -> list[int]:
+    def labels_by_interest(self) -> list[int]:
         """Turn about: those that picks explain most, and those with the most entropy left."""
         entropy, shares = self.trace.label_entropy, self.views["share"].values[1:]
         served = np.argsort(-(1 - shares).max(axis=0) * np.sqrt(entropy), kind="stable")

@@ -79,8 +79,8 @@ def cards(walk: Walk) -> list[Card]:
         ),
         Card(
             "Mutual information: how much does a sign help?",
-            "Sort the days by the **rain forecast**. Within each group the umbrella is nearly "
-            f"settled: only {trace.label_entropy[umbrella] - info[rain, umbrella]:.3f} bits of "
+            "Sort the days by the **rain forecast**. Within each group the umbrella is easier "
+            f"to call: {trace.label_entropy[umbrella] - info[rain, umbrella]:.3f} bits of "
             "doubt are left on average. That is $H(l \\mid f)$.\n\nThe doubt that went away, "
             f"**{info[rain, umbrella]:.3f} bits**, is the **mutual information** $I(f;l)$.",
             lambda: _any_counts(walk),
@@ -106,7 +106,8 @@ def cards(walk: Walk) -> list[Card]:
             f"Compare two of the rest. **Dark clouds** give {info[clouds, umbrella]:.3f} bits about "
             f"the umbrella. **Frost** gives {info[frost, coat]:.3f} bits about the coat. Plain "
             "relevancy calls that a tie, and takes whichever comes first in the file.\n\nThis is "
-            "the situation of the paper's Fig. 1.",
+            "the situation of the paper's Fig. 1. The red part is the same for both; we come "
+            "to it last.",
             lambda: show_candidates(1, [clouds, frost], reveal=False),
             Question(
                 "You already have the rain forecast. Which would you add?",
@@ -150,7 +151,7 @@ def cards(walk: Walk) -> list[Card]:
             Question(
                 "Why does the wet street lose?",
                 {
-                    "It says little about the labels": "It has the longest bar to the right of all four.",
+                    "It says little about the labels": "It says plenty. Look at the other side of its bar.",
                     "It repeats the rain forecast": "What it knows, you have already paid for.",
                 },
                 "It repeats the rain forecast",

@@ -116,5 +116,6 @@ def _selected(moment: Moment) -> str:
         for t in range(max(moment.step - _SHOWN_PICKS, 0), moment.step)
     ]
     earlier = "… " * (moment.step > _SHOWN_PICKS)
-    key = "◇ marks the previous step; striped labels are below the mean weight."
+    key = "◇ is the previous step; stripes are below the mean weight"
+    key += "; grey is the other labels." if len(moment.labels) < moment.walk.data.n_labels else "."
     return f"Selected: {earlier}{' · '.join(picks) or 'none yet'} &emsp; {key}"

@@ -1,0 +1,60 @@
+import os
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import mlfs
+from mlfs.cli import main
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+
+def require(condition, reason):
+    """Skip where something is not at hand; in CI, where it must be, fail."""
+    if not condition:
+        (pytest.fail if os.environ.get("MLFS_REQUIRE_ALL") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    require((SHARED / "data").is_dir(), "the benchmark data is not in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def benchmark_set(shared):
+    return cache(lambda name: mlfs.load(next(shared.glob(f"data/*/{name}"))))
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """No test touches the user's cache, and a download can only reach a closed loopback port."""
+    monkeypatch.setenv("MLFS_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("MLFS_MIRROR", "http://127.0.0.1:9")
+    monkeypatch.delenv("MLFS_DATA", raising=False)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line, and give its standard output, or its errors if `status` is not 0."""
+
+    def run(*words, status=0):
+        found = main([str(word) for word in words])
+        out, err = capsys.readouterr()
+        assert found == status, err
+        return err if status else out
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
