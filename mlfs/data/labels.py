@@ -41,8 +41,7 @@ def label_columns(table: Table, choice: LabelChoice | None, given_by: str) -> li
 
 def read_labels(table: Table, columns: list[int]) -> tuple[list[str], Array]:
     """The labels' names and their 0/1 matrix. A lone column of words is read as tags."""
-    only = table.columns[columns[0]]
-    if len(columns) == 1 and only.categories and _binary(table, columns[0])[1].size:
+    if len(columns) == 1 and _are_tags(table.columns[columns[0]].categories or ()):
         return _from_tags(table, columns[0])
     limits.check_cells(len(table) * len(columns), table.file, "label cells")
     Y = np.empty((len(table), len(columns)), np.int32)
@@ -52,6 +51,12 @@ def read_labels(table: Table, columns: list[int]) -> tuple[list[str], Array]:
             raise _not_a_label(table, index, int(faults[0]))
         Y[:, position] = values
     return [table.names[index] for index in columns], Y
+
+
+def _are_tags(cells: tuple[str, ...]) -> bool:
+    """Yes and no beside other words are a label with a mistake in it, not tags."""
+    is_listed = any(separator in cell for cell in cells for separator in _TAG_SEPARATORS)
+    return is_listed or bool(cells and not any(cell.casefold() in TRUTH for cell in cells))
 
 
 def _parse(text: str, names: list[str]) -> int | list[str]:
@@ -102,16 +107,17 @@ def _from_tags(table: Table, index: int) -> tuple[list[str], Array]:
     cells = table.columns[index].categories or ()
     separator = next((s for s in _TAG_SEPARATORS if any(s in cell for cell in cells)), ";")
     tags_of = [_tags(cell, separator) for cell in cells]
-    spelling = {folded(tag): tag for tags in reversed(tags_of) for tag in tags}
+    codes = np.nan_to_num(table.column(index), nan=-1).astype(int)
+    in_file_order = [code for code in dict.fromkeys(codes.tolist()) if code >= 0]
+    spelling = {folded(tag): tag for code in reversed(in_file_order) for tag in tags_of[code]}
     if not spelling:
         raise InputError(f"{table.file}: {quoted(table.names[index])} has no tags. Choose another.")
     position = {tag: place for place, tag in enumerate(sorted(spelling))}
     limits.check_cells(len(table) * len(position), table.file, "label cells")
     # The last row serves the cells that are empty.
     Y = np.zeros((len(cells) + 1, len(position)), np.int32)
-    for code, tags in enumerate(tags_of):
-        Y[code, [position[folded(tag)] for tag in tags]] = 1
-    codes = np.nan_to_num(table.column(index), nan=-1).astype(int)
+    for code in in_file_order:
+        Y[code, [position[folded(tag)] for tag in tags_of[code]]] = 1
     return [spelling[tag] for tag in position], Y[codes]
 
 

@@ -26,6 +26,7 @@ PAGES = {
     "paper": ("The paper", "article"),
     "methods": ("Methods", "function"),
 }
+_IN_URL = ("data", "bins", "strategy", "method", "step", "card")
 _is_framed = ContextVar("is_framed", default=False)
 
 
@@ -36,13 +37,16 @@ def page(name: str) -> st.Page:
 
 
 def run_app() -> None:
+    # First, or the browser would fetch each page's icon from the internet for its tab.
+    st.set_page_config(page_icon=_own_file("icon.svg"), layout="wide")
     current = st.navigation([page(name) for name in PAGES], position="top")
-    st.set_page_config(f"{current.title} · mlfs", ":material/balance:", layout="wide")
+    st.set_page_config(f"{current.title} · mlfs")
     with st.container(key="plumbing"):
-        css = (files("mlfs.ui") / "app.css").read_text(encoding="utf-8") + asset("shared.css")
+        css = _own_file("app.css") + asset("shared.css")
         st.html(f"<style>{css}</style>")
         script = asset("save_figure.js") + cookie_script()
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    _carry_choices_over(current.title)
     token = _is_framed.set(True)
     try:
         with reporting_bad_input():
@@ -50,6 +54,19 @@ def run_app() -> None:
     finally:
         _is_framed.reset(token)
     _compile_kernels()
+
+
+def _own_file(name: str) -> str:
+    return (files("mlfs.ui") / name).read_text(encoding="utf-8")
+
+
+def _carry_choices_over(title: str) -> None:
+    """A change of page empties the URL, which would reset the widgets that are bound to it."""
+    if st.session_state.get("page") != title:
+        st.session_state.update(
+            {key: st.session_state[key] for key in _IN_URL if key in st.session_state}
+        )
+    st.session_state["page"] = title
 
 
 def enter() -> None:

@@ -68,8 +68,13 @@ def remembered(
             kept = [item for item in value if item in options]
         elif value not in options:
             kept = start
-    if key not in st.session_state or kept != value:
+    if kept != value:
         st.session_state[key] = kept
+    # As the default too: a value set through the session is sent once, and a quick rerun loses it.
+    if widget == st.selectbox:
+        settings["index"] = settings["options"].index(kept)
+    else:
+        settings["default" if widget in (st.multiselect, st.segmented_control) else "value"] = kept
     choices[key] = widget(label, key=key, **settings)
     return choices[key]
 

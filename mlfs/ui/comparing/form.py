@@ -81,7 +81,10 @@ def draw() -> Callable[[], Experiment]:
 
 
 def _add(key: str, items: list[str]) -> None:
-    remember(key, list(dict.fromkeys([*workspace().choices.get(key, []), *items])))
+    remember(
+        key,
+        list(dict.fromkeys([*st.session_state.get(key, workspace().choices.get(key, [])), *items])),
+    )
 
 
 def _datasets() -> list[str]:

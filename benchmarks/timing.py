@@ -1,0 +1,53 @@
+"""Timing side by side, and peak memory in a process of its own."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+Work = Callable[[], Any]
+_ENOUGH_SECONDS = 3
+
+
+def seconds(work: Work) -> float:
+    """The median after a warm-up. Work that takes long is its own warm-up, and runs once."""
+
+    def once() -> float:
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    first = once()
+    if first > 3 * _ENOUGH_SECONDS:
+        return first
+    return median(once() for _ in range(min(max(int(_ENOUGH_SECONDS / first), 1), 15)))
+
+
+def print_ratio(title: str, ours: float, theirs: float, target: str) -> None:
+    print(
+        f"{title:<58}{ours:8.3f} s against {theirs:7.3f} s {theirs / ours:7.1f}x  target {target}"
+    )
+
+
+def _measured(
+    work: Callable[..., dict[str, float]], *arguments: Any
+) -> tuple[dict[str, float], float]:
+    times = work(*arguments)
+    if sys.platform == "linux":
+        # ru_maxrss would include the parent's peak from before this process was started.
+        status = Path("/proc/self/status").read_text()
+        return times, int(status.partition("VmHWM:")[2].split()[0]) / 1e3
+    return times, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def print_alone(title: str, work: Callable[..., dict[str, float]], *arguments: Any) -> None:
+    """Run `work`, which gives its times by name, and print them with the process's peak memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        times, megabytes = pool.submit(_measured, work, *arguments).result()
+    parts = ", ".join(f"{name} {value:.2f} s" for name, value in times.items())
+    print(f"{title:<44}peak {megabytes:5.0f} MB; {parts}")
