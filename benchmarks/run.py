@@ -44,6 +44,7 @@ def selection(folder: Path) -> None:
     binning, rows = BinnedData(social).binning, social.train
     codes = np.column_stack([binning.codes(rows.column(j), j) for j in range(social.n_features)])
     label = rows.Y[:, rows.Y.sum(axis=0).argmax()]
+    mRMR(2, backend="cpu").fit(np.ascontiguousarray(codes[:, :9]), label)  # Compiles its kernels.
     rival = seconds(lambda: mRMR(SOCIAL_K, backend="cpu").fit(codes, label))
     times = {
         method: fit_time(method, rows) for method in ("wfrfs", "d2f", "pmu", *COUNTING_METHODS)
@@ -120,11 +121,8 @@ def _select_and_score(
 ) -> dict[str, float]:
     data, k = mlfs.load(path), SOCIAL_K if path.name == "social" else None
     if rows * features > 1:
-        data = Dataset(
-            data.name,
-            *(_enlarged(part, rows, features) for part in mlfs.split(data)),
-            data.label_names,
-        )
+        train, test = (_enlarged(part, rows, features) for part in mlfs.split(data))
+        data = Dataset(data.name, train, test, data.label_names)
     return {"selection": fit_time("wfrfs", data.train, k), "curves": curves_time(data, protocol, k)}
 
 
@@ -170,7 +168,8 @@ def memory(folder: Path) -> None:
         print_alone("6,000 x 47,000 sparse ARFF, 101 labels", _wide_text, Path(scratch))
 
 
-PARTS = {part.__name__: part for part in (selection, curves, loading, stepping, memory)}
+# Stepping is last because Streamlit takes over __main__, which new processes need.
+PARTS = {part.__name__: part for part in (selection, curves, loading, memory, stepping)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -179,5 +178,5 @@ if __name__ == "__main__":
     )
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; all by default")
     options = parser.parse_args()
-    for name in options.parts or PARTS:
+    for name in sorted(options.parts or PARTS, key=list(PARTS).index):
         PARTS[name](options.folder)

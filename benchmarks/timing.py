@@ -15,7 +15,7 @@ _ENOUGH_SECONDS = 3
 
 
 def seconds(work: Work) -> float:
-    """The median after a warm-up. Work that takes long is its own warm-up, and runs once."""
+    """The median after a warm-up. Work of over nine seconds runs just once."""
 
     def once() -> float:
         started = time.perf_counter()

@@ -38,7 +38,8 @@ with st.container(key="reading"):
     st.title("Pick features for the labels that still need them", anchor=False)
     st.markdown(
         "**mlfs** selects features for data in which each row can have several labels, and "
-        "compares ways of doing so. Its heart is WFRFS, which picks one feature at a time and gives "
+        "compares ways of doing so. Its heart is WFRFS, which picks "
+        "one feature at a time and gives "
         "more weight to the labels that earlier picks left unexplained."
     )
     with st.container(border=True, gap=None):

@@ -11,7 +11,8 @@ frame.enter()
 with st.container(key="reading"):
     st.title("Methods", anchor=False)
     st.caption(
-        "Each formula scores a feature $f$; $s$ runs over the selected set $S$, and $l$ over the $q$ "
+        "Each formula scores a feature $f$; $s$ runs over the "
+        "selected set $S$, and $l$ over the $q$ "
         "labels, which together are $Y$. $I$ is mutual information in bits, $H$ is entropy, and "
         "$I_3(a;b;c) = I(a;b) - I(a;b \\mid c)$."
     )

@@ -9,7 +9,7 @@ KEYS = ("c major", "it's odd", "minor", "none, really")
 
 
 def awkward_rows(seed, n_rows=None):
-    """Numbers, a sparse count, a bit, a copy, a constant, gaps and a nominal; one constant label."""
+    """Numbers, a sparse count, a bit, a copy, gaps, a nominal; a constant feature and label."""
     random = np.random.default_rng(seed)
     n = n_rows or int(random.integers(20, 140))
     Y = (random.random((n, 4)) < [0.5, 0.3, 0.15, 0]).astype(np.int32)

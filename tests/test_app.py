@@ -1,5 +1,7 @@
 """The pages, driven without a browser."""
 
+from concurrent.futures import Future, wait
+
 import pandas as pd
 import pytest
 from app_driver import (
@@ -31,6 +33,9 @@ def visit_tabs(app, key, names):
     for name in names:
         app.session_state[key] = name
         assert not checked(app.run()).error, name
+        wait([job for job in app.session_state["memo"].values() if isinstance(job, Future)])
+        app.session_state[key] = name
+        assert not checked(app.run()).error, name
 
 
 def stepper(data="teaching", **state):
@@ -47,6 +52,8 @@ def test_every_sample_shows_and_steps(name):
     app = stepper(name, step=2)
     assert app.selectbox(key="data").value == name
     visit_tabs(app, "details", DETAILS)
+    scored = mlfs.compare([name], ["wfrfs"], max_k=2, baseline=False).at(2)
+    assert app.metric[0].value == f"{scored['mean'][0]:.4f}"
 
 
 @pytest.mark.parametrize("method", GREEDY_METHODS)

@@ -61,7 +61,7 @@ def test_each_fold_selects_on_its_own_training_rows_and_all_methods_share_the_fo
                 mlfs.make_selector(method, n_features_to_select=12).fit(train.X, train.Y).selected_
             )
             rows = folded.rankings.query(
-                "dataset == 'survey' and method == @method and fold == @fold"
+                f"dataset == 'survey' and method == '{method}' and fold == {fold}"
             )
             assert rows["index"].tolist() == picks.tolist()
 

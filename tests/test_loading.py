@@ -317,7 +317,10 @@ def test_arff_dates_strings_and_weights(write):
 
 def test_an_omitted_sparse_entry_is_the_first_category_and_xml_beats_the_relation(write):
     write("r.xml", '<labels><label name="a"><label name="b"/></label></labels>')
-    text = "@relation 'r: -C 1'\n@attribute x numeric\n@attribute a {1,0}\n@attribute b {0,1}\n@data\n{}\n{0 4, 1 0, 2 1}\n"
+    text = (
+        "@relation 'r: -C 1'\n@attribute x numeric\n@attribute a {1,0}\n@attribute "
+        "b {0,1}\n@data\n{}\n{0 4, 1 0, 2 1}\n"
+    )
     data = mlfs.load(write("r.arff", text))
     assert (data.train.Y.tolist(), data.train.column(0).tolist()) == ([[1, 0], [0, 1]], [0, 4])
 

@@ -1,7 +1,8 @@
 """The rows of an ARFF file, dense or sparse, to a `Table`."""
 
+import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -72,7 +73,7 @@ class _RowReader:
         self.file, self.attributes, self.has_weights = file, attributes, False
         # Each non-numeric attribute's number for every spelling met so far.
         self._codes: list[dict[str, float]] = [
-            {name: code for code, name in enumerate(a.categories) if name != "?"}
+            {name: float(code) for code, name in enumerate(a.categories) if name != "?"}
             for a in attributes
         ]
         self._strings = {j: {"": 0} for j, a in enumerate(attributes) if a.kind == "string"}
@@ -95,10 +96,29 @@ class _RowReader:
                 yield number, text
 
     def dense_block(self, rows: list[Line]) -> Array:
-        width = len(self.attributes)
-        cells = [cell for number, text in rows for cell in self._dense_cells(number, text)]
-        numbers = [number for number, _ in rows]
-        return np.column_stack([self._convert(j, cells[j::width], numbers) for j in range(width)])
+        if (block := self._plain_numbers(rows)) is not None:
+            return block
+        block = np.empty((len(rows), len(self.attributes)))
+        kinds = zip(self._is_numeric, self._codes, strict=True)
+        readers = [float if is_numeric else known.__getitem__ for is_numeric, known in kinds]
+        for out, (number, text) in zip(block, rows, strict=True):
+            cells = self._dense_cells(number, text)
+            try:
+                out[:] = list(map(operator.call, readers, cells))
+            except (ValueError, KeyError):
+                out[:] = [self._value(column, cell, number) for column, cell in enumerate(cells)]
+        return block
+
+    def _plain_numbers(self, rows: list[Line]) -> Array | None:
+        """The usual block, of numbers and 0/1 alone, by NumPy's parser; None for any other."""
+        if not (self._is_numeric | self._is_bit).all():
+            return None
+        try:
+            block = np.loadtxt([text for _, text in rows], delimiter=",", comments=None, ndmin=2)
+        except ValueError:
+            return None
+        fits = block.shape[1] == len(self.attributes)
+        return block if fits and np.isin(block[:, self._is_bit], (0, 1)).all() else None
 
     def sparse_block(self, rows: list[Line]) -> Matrix:
         tokens: list[str] = []
@@ -172,20 +192,12 @@ class _RowReader:
             )
         return indices
 
-    def _convert(self, column: int, cells: list[str], lines: Sequence[int]) -> Array:
-        try:
-            if self._is_numeric[column]:
-                return np.array(cells, dtype=float)
-            return np.fromiter(map(self._codes[column].__getitem__, cells), float, len(cells))
-        except (ValueError, KeyError):
-            return np.array([self._value(column, *pair) for pair in zip(cells, lines, strict=True)])
-
     def _value(self, column: int, cell: str, line: int) -> float:
         known, attribute = self._codes[column], self.attributes[column]
-        if cell.strip() in ("?", ""):
-            return np.nan
         if cell in known:
             return known[cell]
+        if cell.strip() in ("?", ""):
+            return np.nan
         text = unquote(cell)
         try:
             if attribute.kind == "numeric":

@@ -31,7 +31,8 @@ class Header:
 
 
 def read_header(lines: list[str], file: str) -> Header:
-    attributes, label_count = [], None
+    attributes: list[Attribute] = []
+    label_count = None
     for number, raw in enumerate(lines, 1):
         line = without_comment(raw.strip())
         keyword = line.split(maxsplit=1)[0].lower() if line else ""

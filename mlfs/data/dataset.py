@@ -69,7 +69,7 @@ class Rows:
                     for j, name in enumerate(names)
                 }
             )
-        for j in np.flatnonzero(self.nominal):
+        for j in np.flatnonzero(self.nominal).tolist():
             codes = np.nan_to_num(self.column(j), nan=-1).astype(int)
             positions = range(len(self.features[j].categories or ()))
             frame[names[j]] = pd.Categorical.from_codes(codes, positions)

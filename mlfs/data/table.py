@@ -74,7 +74,7 @@ class Table:
 
 
 def folded(text: str) -> str:
-    """What two typings of one word share, whatever their case, spaces, Unicode form or full stop."""
+    """A word as typed in any case, spacing or Unicode form, with or without a full stop."""
     words = " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
     return words.removesuffix(".") or words
 

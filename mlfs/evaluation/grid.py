@@ -77,7 +77,7 @@ class _Task:
             "data": self.data.checksum,
             "test_rows": "given"
             if rows is None
-            else hashlib.sha256(rows.astype("<i8")).hexdigest(),
+            else hashlib.sha256(rows.astype("<i8").tobytes()).hexdigest(),
             "method": method,
             "k": self.ks.tolist(),
             "protocol": self.settings.protocol,

@@ -11,7 +11,7 @@ from mlfs.selection.walk import Walk
 
 @dataclass(frozen=True)
 class Payoff:
-    """A set with no given split `is_reselected` on part of its rows, to keep the test rows unseen."""
+    """A set with no given split `is_reselected` on some rows, to keep the others unseen."""
 
     curve: Curve
     n_test_rows: int

@@ -293,7 +293,8 @@ def _cautions(scores: pd.DataFrame, cd: float | None, n_pairs: int, alpha: float
     is_hopeless = 2 * n_pairs / 2**n_sets >= alpha if cd is None else cd > n_methods - 1
     if is_hopeless:
         return [
-            f"{n_sets} data sets are too few for this test to tell any of {n_methods} methods apart."
+            f"{n_sets} data sets are too few for this test to tell "
+            f"any of {n_methods} methods apart."
         ]
     if n_sets < FEW_DATASETS:
         return [

@@ -49,7 +49,8 @@ def walk_recipe(walk: Walk) -> Recipe:
 
 def compare_recipe(results: Results, at: int | float | None = None) -> Recipe:
     methods = [entrant.method for entrant in results._entrants]
-    named, ranked = ([m for m in methods if isinstance(m, kind)] for kind in (str, Ranking))
+    named = [method for method in methods if isinstance(method, str)]
+    ranked = [method for method in methods if isinstance(method, Ranking)]
     options = _changed(vars(results.settings))
     words = [_path(data) for data in results.datasets]
     for data in results.datasets:

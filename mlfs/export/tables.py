@@ -145,7 +145,10 @@ def pairs_table(result: Significance) -> TextTable:
             "Differ": pairs["significant"].map({True: "yes", False: "no"}),
         }
     ).set_axis(pd.Index(pairs["better"].map(title_of), name="Method"))
-    caption = f"{TESTS[result.test]} at the {result.alpha:g} level; wins, ties and losses are over data sets."
+    caption = (
+        f"{TESTS[result.test]} at the {result.alpha:g} level; wins, "
+        f"ties and losses are over data sets."
+    )
     return TextTable(caption, cells, cells.eq("yes") & (cells.columns == "Differ"))
 
 

@@ -34,7 +34,7 @@ class Binning:
         nominal = np.array(nominal, dtype=bool)
         cuts, is_exact, missing_code = _find_cuts(columns, nominal, int(n_bins))
         if strategy == "frequency":
-            for feature in np.flatnonzero(~is_exact & ~nominal):
+            for feature in np.flatnonzero(~is_exact & ~nominal).tolist():
                 cuts[feature] = _equal_frequency_cuts(columns, feature, n_bins)
         return cls(cuts, nominal, is_exact, missing_code)
 
@@ -55,7 +55,7 @@ def equal_width_codes(values: Array, n_bins: int) -> Array:
     """Codes from equal-width bins over the range of `values` itself, however few they are."""
     present = values[~np.isnan(values)]
     if present.size == 0 or present.min() == present.max():
-        codes = np.zeros(len(values))
+        codes = np.zeros(len(values), np.intp)
     else:
         cuts = _equal_width_cuts(present.min(), present.max(), n_bins)
         codes = np.searchsorted(cuts, values, side="right")

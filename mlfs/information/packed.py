@@ -11,10 +11,12 @@ from mlfs.arrays import Array
 from mlfs.information.columns import kernel
 
 
-@intrinsic
-def popcount(context: Any, word: Any) -> Any:
+def _popcount(context: Any, word: Any) -> Any:
     """The processor's count of set bits, for use inside kernels."""
     return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+popcount: Any = intrinsic(_popcount)
 
 
 class Variables(NamedTuple):
@@ -47,7 +49,8 @@ class Variables(NamedTuple):
 
 def pack(start: Array, rows: Array, codes: Array, zero_code: Array, n_rows: int) -> Variables:
     """Pack codes laid out as in `Columns`. Rows left out of a column have its `zero_code`."""
-    return Variables(*_pack(start, rows, codes, zero_code, n_rows), n_rows)
+    masks, mask_start, counts = _pack(start, rows, codes, zero_code, n_rows)
+    return Variables(masks, mask_start, counts, n_rows)
 
 
 def pack_dense(codes: Array) -> Variables:

@@ -60,7 +60,7 @@ def curves(
             for trace in _method_traces(method, results, spread.loc[metric, method], unit)
         ]
         if metric in reference:
-            traces.append(_reference_line(ends / unit, reference[metric]))
+            traces.append(_reference_line((ends / unit).tolist(), reference[metric]))
         for trace in traces:
             trace.showlegend = panel == 0 and trace.fill is None
         place = {"row": panel // n_columns + 1, "col": panel % n_columns + 1}

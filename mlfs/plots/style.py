@@ -58,7 +58,7 @@ def look_of(method: str, among: Sequence[str] = ()) -> Look:
 
 
 def label_colours(data: Dataset) -> list[str]:
-    """Each label's colour. Where colours must repeat, the stepper's leading labels get their own."""
+    """Each label's colour. Where colours repeat, the stepper's leading labels get their own."""
     if data not in _label_colours:
         is_few = data.n_labels <= len(LABEL_PALETTE)
         order = list(range(data.n_labels)) if is_few else Walk(data).labels_by_interest

@@ -51,8 +51,8 @@ class Option:
             valid = (
                 isinstance(value, Integral if whole else Real)
                 and isfinite(value)
-                and (self.low is None or value >= self.low)
-                and (self.high is None or value <= self.high)
+                and (self.low is None or float(value) >= self.low)
+                and (self.high is None or float(value) <= self.high)
             )
         if not valid:
             raise InputError(f"{self.name} must be {wanted}, not {quoted(value)}.")

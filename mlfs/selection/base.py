@@ -2,7 +2,7 @@
 
 import warnings
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 import numpy as np
@@ -25,7 +25,7 @@ TIE_DECIMALS = 10
 T = TypeVar("T")
 
 
-@dataclass_transform(field_specifiers=(option,))
+@dataclass_transform(field_specifiers=(field,))
 def parameters(cls: type[T]) -> type[T]:
     """Write the constructor from the class's fields, and leave the rest to scikit-learn."""
     return dataclass(eq=False, repr=False)(cls)

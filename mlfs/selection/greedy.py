@@ -82,7 +82,7 @@ class Greedy(Selector):
         of_picks: dict[str, Array] = {}
         for step in range(k):
             terms = self.terms(info, S)
-            scores = sum(terms.values(), np.zeros(n_features))
+            scores = np.asarray(sum(terms.values(), np.zeros(n_features)))
             pick = forced[step] if step in forced else best(scores, is_open, problem.is_constant)
             for name, values in terms.items():
                 if name not in kept:

@@ -87,8 +87,12 @@ def cards(walk: Walk) -> list[Card]:
             Question(
                 "Switch the label to coat. How much does the rain forecast say about it?",
                 {
-                    "As much as about the umbrella": "Look at the counts: are the two rows any different?",
-                    "Nothing": f"Either forecast leaves the coat a coin toss: I = {info[rain, coat]:.3f}.",
+                    "As much as about the umbrella": (
+                        "Look at the counts: are the two rows any different?"
+                    ),
+                    "Nothing": (
+                        f"Either forecast leaves the coat a coin toss: I = {info[rain, coat]:.3f}."
+                    ),
                 },
                 "Nothing",
             ),
@@ -103,7 +107,8 @@ def cards(walk: Walk) -> list[Card]:
         ),
         Card(
             "A tie that relevancy cannot break",
-            f"Compare two of the rest. **Dark clouds** give {info[clouds, umbrella]:.3f} bits about "
+            f"Compare two of the rest. **Dark clouds** give "
+            f"{info[clouds, umbrella]:.3f} bits about "
             f"the umbrella. **Frost** gives {info[frost, coat]:.3f} bits about the coat. Plain "
             "relevancy calls that a tie, and takes whichever comes first in the file.\n\nThis is "
             "the situation of the paper's Fig. 1. The red part is the same for both; we come "
@@ -112,8 +117,12 @@ def cards(walk: Walk) -> list[Card]:
             Question(
                 "You already have the rain forecast. Which would you add?",
                 {
-                    "dark clouds": "They speak of the umbrella, which the forecast already covers well.",
-                    "frost": "It is the first help for the coat. Next: how WFRFS comes to see that.",
+                    "dark clouds": (
+                        "They speak of the umbrella, which the forecast already covers well."
+                    ),
+                    "frost": (
+                        "It is the first help for the coat. Next: how WFRFS comes to see that."
+                    ),
                 },
                 "frost",
             ),
@@ -132,7 +141,9 @@ def cards(walk: Walk) -> list[Card]:
             Question(
                 "A label has a high ratio. What does that mean?",
                 {
-                    "It is well explained": "The other way round: the ratio adds up the doubt that is left.",
+                    "It is well explained": (
+                        "The other way round: the ratio adds up the doubt that is left."
+                    ),
                     "It is still neglected": "So the features that speak of it count for more.",
                 },
                 "It is still neglected",
@@ -151,7 +162,9 @@ def cards(walk: Walk) -> list[Card]:
             Question(
                 "Why does the wet street lose?",
                 {
-                    "It says little about the labels": "It says plenty. Look at the other side of its bar.",
+                    "It says little about the labels": (
+                        "It says plenty. Look at the other side of its bar."
+                    ),
                     "It repeats the rain forecast": "What it knows, you have already paid for.",
                 },
                 "It repeats the rain forecast",

@@ -76,7 +76,8 @@ def source_of(kind: str) -> Source:
         show_progress(run, is_running=True)
     if run is None or run.results.summary["dataset"].nunique() < 2:
         st.info(
-            "A test over data sets needs a comparison on two or more of them; five or more is better."
+            "A test over data sets needs a comparison on two or more "
+            "of them; five or more is better."
         )
         st.page_link(page("compare"), label="Run a comparison")
         st.stop()
@@ -85,7 +86,8 @@ def source_of(kind: str) -> Source:
 
 def _uploaded() -> Source:
     uploaded = st.file_uploader(
-        "Wide: a row per data set and a column per method. Long: the columns dataset, method and value.",
+        "Wide: a row per data set and a column per method. Long: the "
+        "columns dataset, method and value.",
         [*TEXT_TABLES, *WORKBOOKS],
         key="score file",
     )

@@ -14,6 +14,6 @@ def every(seconds: float, action: Callable[[], None]) -> None:
         if not is_drawing_page:
             action()
 
-    with st.container(key="plumbing-timer"):
+    with st.container(key=f"plumbing-timer-{seconds}"):
         tick()
     is_drawing_page = False

@@ -36,7 +36,8 @@ def as_file(uploaded: Any) -> File:
 
 def uploader() -> None:
     uploaded = st.file_uploader(
-        "ARFF with its XML, CSV, Excel or MATLAB; plain or compressed. Drop a set's files together.",
+        "ARFF with its XML, CSV, Excel or MATLAB; plain or "
+        "compressed. Drop a set's files together.",
         [*DATA_SUFFIXES, ".xml", ".zip", *COMPRESSIONS],
         accept_multiple_files=True,
         key="data files",

@@ -54,7 +54,8 @@ def draw() -> Callable[[], Experiment]:
             DEFAULT_CLASSIFIER,
             options=list(CLASSIFIERS),
             format_func=CLASSIFIERS.__getitem__,
-            help="F1 comes from the SVM and the other metrics from ML-kNN. Chain and powerset are refitted at ten values of k.",
+            help="F1 comes from the SVM and the other metrics from ML-kNN. Chain and "
+            "powerset are refitted at ten values of k.",
             width=220,
         )
         seed = remembered(
@@ -155,7 +156,8 @@ def _variant() -> None:
 
 def _own_ranking() -> None:
     uploaded = st.file_uploader(
-        "Feature names or indices, best first. With a dataset column, one file serves several sets.",
+        "Feature names or indices, best first. With a dataset "
+        "column, one file serves several sets.",
         [*TEXT_TABLES, *WORKBOOKS],
         key="ranking file",
     )

@@ -135,7 +135,8 @@ def _agreement(results: Results) -> None:
     with left:
         shares = results.agreement(data.name, k)
         st.caption(
-            f"{len(shares)} features are among some method's first {k}, and {(shares == 1).all(axis=1).sum()} are among every method's. "
+            f"{len(shares)} features are among some method's first {k}, and "
+            f"{(shares == 1).all(axis=1).sum()} are among every method's. "
             + ("Cells give the share of folds. " if results.settings.folds else "")
             + "The most agreed-on come first."
         )
@@ -175,7 +176,8 @@ def _label_gain(results: Results) -> None:
         len(f1) > comparison.MOST_ROWS
     )
     st.caption(
-        f"Each label's F1 with {k} features, less its F1 in the chosen reference. Higher is better.{some}"
+        f"Each label's F1 with {k} features, less its F1 in the chosen "
+        f"reference. Higher is better.{some}"
     )
     parts.chart(
         comparison.label_gain(f1, against),

@@ -10,7 +10,7 @@ from mlfs.export.tables import TextTable
 from mlfs.plots import candidates, payoff, weights
 from mlfs.selection.registry import GREEDY_METHODS, title_of
 from mlfs.ui import library, parts
-from mlfs.ui.memo import kept
+from mlfs.ui.memo import in_background
 from mlfs.ui.parts import bold
 from mlfs.ui.stepper import state, why
 from mlfs.ui.stepper.controls import Moment, jump_button
@@ -129,7 +129,11 @@ def _payoff(moment: Moment) -> None:
     if step == 0:
         st.info("Take a step, and this shows how well the selected features predict unseen rows.")
         return
-    found = kept(("payoff", walk), lambda: payoff_of(walk, threads=2), "Scoring every step, once…")
+    doing = "Scoring every step, once. You can keep stepping meanwhile."
+    if (
+        found := in_background(("payoff", walk), lambda: payoff_of(walk, threads=2), doing)
+    ) is None:
+        return
     with st.container(horizontal=True):
         metric = parts.metric_picker("payoff metric")
         for name in dict.fromkeys([metric, "macro_f1", "micro_f1", "hamming_loss"]):
@@ -152,7 +156,11 @@ def _payoff(moment: Moment) -> None:
     with right:
         figure = payoff.by_label(walk.data, found.curve, step, moment.labels)
         parts.chart(figure, "by label", "Each label's F1 at this step", "f1-by-label")
-    split = " This set has no given split, so the selection was repeated without those rows, and its picks may differ."
+    split = (
+        " This set has no given split, so the selection was repeated without "
+        "those rows, and its picks may differ."
+    )
     st.caption(
-        f"Scored on {found.n_test_rows:,} test rows under the standard protocol.{split * found.is_reselected}"
+        f"Scored on {found.n_test_rows:,} test rows under the standard "
+        f"protocol.{split * found.is_reselected}"
     )

@@ -74,7 +74,8 @@ def _candidates(moment: Moment) -> None:
             st.markdown(f"**The last choice, pick {step + 1}**")
         else:
             st.markdown(
-                f"**Candidates for pick {step + 1}** :gray[leading {len(features)} of {walk.data.n_features - step}]"
+                f"**Candidates for pick {step + 1}** :gray[leading {len(features)} "
+                f"of {walk.data.n_features - step}]"
             )
     with st.container(key="stage-candidates", height=340, border=False):
         figure = candidates.candidates(

@@ -33,7 +33,8 @@ def draw(moment: Moment) -> None:
             on_click=state.force,
             args=(step, feature),
             disabled=feature == walk.pick(step),
-            help="Choose another candidate, force it, and see the weights and all later picks follow.",
+            help="Choose another candidate, force it, and see the "
+            "weights and all later picks follow.",
         )
     found = walk.breakdown(step, feature)
     st.latex(equation(walk, step, found))
@@ -85,14 +86,20 @@ def equation(walk: Walk, step: int, found: Breakdown) -> str:
             rf"\underbrace{{{relevancy}}}_{{\text{{relevancy }} {found.terms['relevancy']:.3f}}}"
         )
         if step:
-            numbers += rf" - \underbrace{{({redundancy})}}_{{\text{{redundancy }} {abs(found.terms['redundancy']):.3f}}}"
+            numbers += (
+                rf" - "
+                rf"\underbrace{{({redundancy})}}_{{\text{{redundancy }} {abs(found.terms['redundancy']):.3f}}}"
+            )
     else:
         formula = walk.selector.about.formula
         numbers = " ".join(
             rf"{'-' if value < 0 else '+'} \underbrace{{{abs(value):.3f}}}_{{\text{{{name}}}}}"
             for name, value in found.terms.items()
         ).removeprefix("+ ")
-    return rf"\begin{{aligned}} J(f) &= {formula} \\ &= {numbers} = \mathbf{{{found.score:.3f}}} \end{{aligned}}"
+    return (
+        rf"\begin{{aligned}} J(f) &= {formula} \\ &= {numbers} = "
+        rf"\mathbf{{{found.score:.3f}}} \end{{aligned}}"
+    )
 
 
 def _sum_of(written: list[str], values: pd.Series) -> str:
@@ -133,7 +140,8 @@ def count_table(walk: Walk, feature: int, label: int) -> None:
     parts.table(TextTable(f"Training rows, by {walk.data.label_names[label]}", cells))
     entropy, information = walk.trace.label_entropy[label], walk.trace.relevance[feature, label]
     st.latex(
-        rf"I(f;l) = H(l) - H(l \mid f) = {entropy:.3f} - {abs(entropy - information):.3f} = {information:.3f}"
+        rf"I(f;l) = H(l) - H(l \mid f) = {entropy:.3f} - "
+        rf"{abs(entropy - information):.3f} = {information:.3f}"
     )
 
 
@@ -161,7 +169,8 @@ def _neighbourhood(moment: Moment, feature: int) -> None:
     )
     found = walk.neighbourhood(row - 1, feature)
     st.markdown(
-        f"This row's radius is the **{walk.selector.viewpoint}** of its margins, {found.radius:.3f}. "
+        f"This row's radius is the **{walk.selector.viewpoint}** "
+        f"of its margins, {found.radius:.3f}. "
         f"On this feature, {found.inside.sum()} of {n_rows} rows lie that close to it."
     )
     figure = candidates.neighbourhood(walk, found, feature, moment.labels)
