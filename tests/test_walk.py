@@ -61,9 +61,9 @@ def test_the_candidates_figure_and_the_breakdown(walk, step):
     assert marks.x == pytest.approx([plain.wfrfs(F[f], S, L) for f in features])
     for place, f in enumerate(features):
         products = [(plain.ratio(y, S) if S else 1) * plain.mi(F[f], y) for y in L]
-        assert bars.x[place::3] == pytest.approx(
-            [products[1], sum(products) - products[1], -plain.red(F[f], S)]
-        )
+        others = sorted(products[:1] + products[2:], reverse=True)
+        stack = [products[1], *others, 0, -plain.red(F[f], S)]
+        assert bars.x[place::3] == pytest.approx(stack, abs=1e-12)
         found = walk.breakdown(step, f)
         assert found.by_label["product"].sort_index().tolist() == pytest.approx(products)
         assert found.by_selected["information"].to_dict() == pytest.approx(
@@ -72,7 +72,7 @@ def test_the_candidates_figure_and_the_breakdown(walk, step):
         written = equation(walk, step, found)
         assert (
             rf"\mathbf{{{marks.x[place]:.3f}}}" in written
-            and f"relevancy }} {sum(products):.3f}" in written
+            and f"relevancy {sum(products):.3f}" in written
         )
         counts = walk.binned.count_table(f, 0).to_numpy()
         assert sorted(counts.tolist()) == sorted(
@@ -118,6 +118,17 @@ def test_a_hidden_step_gives_nothing_away():
 )
 def test_how_often_the_weight_matters_on_real_data(name, k, changed, benchmark_set):
     assert sum(step < k for step in Walk(benchmark_set(name)).changed_steps) == changed
+
+
+def test_zooming_narrows_the_axis_but_cuts_off_no_bar():
+    walk = Walk(mlfs.load("topics"))
+    for step in 0, 1, 31, 32, 48:
+        whole, zoomed = (
+            weights.ratios(walk, step, "relative", [0, 1, 5], zoom=z) for z in (False, True)
+        )
+        low, high = zoomed.layout.xaxis.range
+        assert all(low < x < high for x in [*(zoomed.data[0].x + 1), *zoomed.data[1].x])
+    assert high - low < np.ptp(whole.layout.xaxis.range) / 3
 
 
 def test_pinned_labels_are_always_shown():

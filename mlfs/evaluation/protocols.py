@@ -28,7 +28,9 @@ class View(NamedTuple):
 
 
 def default_share(dataset: str, protocol: str) -> float:
-    return _PAPER_SHARES.get(dataset, DEFAULT_SHARE) if protocol == "paper" else DEFAULT_SHARE
+    # The app calls a second copy "medical (2)".
+    name = dataset.casefold().partition(" (")[0]
+    return _PAPER_SHARES.get(name, DEFAULT_SHARE) if protocol == "paper" else DEFAULT_SHARE
 
 
 def view_of(train: Rows, test: Rows, ranking: Array, protocol: str) -> View:

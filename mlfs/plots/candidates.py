@@ -1,5 +1,7 @@
 """Figures of the features that compete at one step of a walk."""
 
+from typing import NamedTuple
+
 import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
@@ -25,7 +27,16 @@ from mlfs.plots.style import (
 from mlfs.plots.weights import STEP_AXIS
 from mlfs.selection.walk import Neighbourhood, Walk
 
-Part = tuple[str, str, Array]
+# Of the labels that are not shown, each candidate's largest few still get a segment and a name.
+_OWN_SEGMENTS = 3
+
+
+class Part(NamedTuple):
+    """One layer of the stack, with a name and a size for each candidate."""
+
+    names: list[str]
+    colour: str
+    sizes: Array
 
 
 def candidates(
@@ -47,8 +58,19 @@ def candidates(
         y=np.tile(places, len(parts)),
         orientation="h",
         width=thickness,
-        marker={"color": [colour for _, colour, _ in parts for _ in features], "line_width": 0},
-        hovertext=[f"{name}: {value:.4f}" for name, _, values in parts for value in values],
+        marker={
+            "color": [colour for _, colour, _ in parts for _ in features],
+            "line": {"width": 0.5, "color": FAINT},
+        },
+        hovertext=[
+            f"{for_plotly(name)}: {size:.4f}"
+            for part in parts
+            for name, size in zip(part.names, part.sizes, strict=True)
+        ],
+        text=[for_plotly(name, 20) for part in parts for name in part.names],
+        textposition="inside" if walk.is_weighted else "none",
+        textangle=0,
+        insidetextanchor="start",
         hoverinfo="text",
     )
     scores, names = walk.trace.scores_at(step)[features], walk.data.feature_names
@@ -77,6 +99,7 @@ def candidates(
         [bars, marks],
         height,
         barmode="overlay",
+        uniformtext={"minsize": 11, "mode": "hide"},
         margin={"l": 130, "r": 76, "t": 28, "b": 8},
         xaxis=axis(
             "Bits; ● marks the score (higher is better)" if reveal else "Bits",
@@ -97,15 +120,27 @@ def _parts(
     if not walk.is_weighted:
         extra = iter((GOOD, WARM, NEUTRAL))
         colours = [
-            ACCENT if place == 0 else COST if name in ("redundancy", "interaction") else next(extra)
+            ACCENT if place == 0 else COST if name == "redundancy" else next(extra)
             for place, name in enumerate(terms)
         ]
-        return list(zip(terms, colours, terms.values(), strict=True))
+        pairs = zip(terms, colours, strict=True)
+        return [Part([name] * len(features), colour, terms[name]) for name, colour in pairs]
     weights = walk.weights(step) if reveal else np.full(walk.data.n_labels, max(step, 1))
     by_label, colours = walk.trace.relevance[features] * weights, label_colours(walk.data)
-    parts = [(for_plotly(walk.data.label_names[i]), colours[i], by_label[:, i]) for i in labels]
-    rest = np.delete(by_label, labels, axis=1).sum(axis=1)
-    return [*parts, ("other labels", FAINT, rest), ("redundancy", COST, terms["redundancy"])]
+    names, count = walk.data.label_names, len(features)
+    parts = [Part([names[i]] * count, colours[i], by_label[:, i]) for i in labels]
+    others = np.delete(np.arange(len(names)), labels)
+    largest = others[np.argsort(-by_label[:, others], axis=1)[:, :_OWN_SEGMENTS]]
+    parts += [
+        Part([names[i] for i in own], translucent(NEUTRAL, 0.55), by_label[range(count), own])
+        for own in largest.T
+    ]
+    rest = by_label.sum(axis=1) - sum(part.sizes for part in parts)
+    return [
+        *parts,
+        Part([f"{len(others) - largest.shape[1]} more labels"] * count, FAINT, np.maximum(rest, 0)),
+        Part(["redundancy"] * count, COST, terms["redundancy"]),
+    ]
 
 
 def _headings(walk: Walk, step: int, parts: list[Part], reveal: bool) -> list[dict[str, object]]:
@@ -113,7 +148,7 @@ def _headings(walk: Walk, step: int, parts: list[Part], reveal: bool) -> list[di
         kind = "weighted relevancy" if reveal and step else "relevancy"
         sides = [coloured("◀ redundancy", COST) if step else "", f"{kind}, by label ▶"]
     else:
-        sides = ["  ".join(coloured(f"■ {name}", colour) for name, colour, _ in parts), ""]
+        sides = ["  ".join(coloured(f"■ {part.names[0]}", part.colour) for part in parts), ""]
     return [
         {"text": text, "x": x, "y": 1, "xref": "paper", "yref": "paper", "showarrow": False}
         | {"xanchor": ("left", "right")[x], "yanchor": "bottom"}

@@ -12,10 +12,7 @@ from mlfs.escaping import for_plotly
 from mlfs.evaluation.metrics import PAPER_METRICS, metric_named
 from mlfs.evaluation.results import ALL_FEATURES, Results
 from mlfs.plots.style import (
-    COST,
-    GOOD,
     NEUTRAL,
-    SEQUENTIAL,
     axis,
     figure,
     look_of,
@@ -25,6 +22,8 @@ from mlfs.plots.style import (
 from mlfs.selection.registry import title_of
 
 MOST_ROWS = 25
+# Cells with numbers in them stay light in both themes, so that dark text always reads.
+_BLANK = "#f1f2f8"
 
 
 def curves(
@@ -126,7 +125,7 @@ def agreement(shares: pd.DataFrame) -> go.Figure:
     shares = shares[:MOST_ROWS]
     is_binary = shares.isin([0, 1]).to_numpy().all()
     text = shares.map(lambda share: "" if not share else "✓" if is_binary else f"{share:.0%}")
-    return _by_method(shares, text, {"colorscale": SEQUENTIAL, "zmin": 0, "zmax": 1.4})
+    return _by_method(shares, text, {"colorscale": [_BLANK, "#a5abf3"], "zmin": 0, "zmax": 1})
 
 
 def label_gain(f1: pd.DataFrame, against: str) -> go.Figure:
@@ -134,8 +133,8 @@ def label_gain(f1: pd.DataFrame, against: str) -> go.Figure:
     gain = f1.drop(columns=against).sub(f1[against], axis=0)
     widest = gain.abs().max(axis=1).nlargest(MOST_ROWS).index
     gain = gain[gain.index.isin(widest)]
-    reach = 1.3 * max(np.nanmax(gain.abs().to_numpy(), initial=0), 0.01)
-    scale = [[0, COST], [0.5, translucent(NEUTRAL, 0.08)], [1, GOOD]]
+    reach = max(np.nanmax(gain.abs().to_numpy(), initial=0), 0.01)
+    scale = ["#ee93a3", _BLANK, "#6fcdb6"]
     return _by_method(
         gain, gain.map("{:+.2f}".format), {"colorscale": scale, "zmin": -reach, "zmax": reach}
     )
@@ -146,7 +145,7 @@ def _by_method(values: pd.DataFrame, text: pd.DataFrame, scale: dict[str, object
         z=values.to_numpy(),
         text=text.to_numpy(),
         texttemplate="%{text}",
-        textfont={"size": 12},
+        textfont={"size": 12, "color": "#1c2033"},
         hovertemplate="%{y}, %{x}: %{z:.3f}<extra></extra>",
         xgap=2,
         ygap=2,

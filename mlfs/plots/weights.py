@@ -1,10 +1,12 @@
 """Figures of the labels' Relevancy Ratios along a walk."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from mlfs.arrays import Array
 from mlfs.escaping import for_plotly
 from mlfs.plots.style import (
     DIVERGING,
@@ -20,17 +22,25 @@ from mlfs.plots.style import (
     named_axis,
     translucent,
 )
-from mlfs.selection.walk import RatioView, Walk
+from mlfs.selection.walk import Walk
 
 STEP_AXIS = "Step: features selected"
 _MOST_LINEAR_STEPS = 60
 
 
 def ratios(
-    walk: Walk, step: int, view_name: str, labels: list[int], height: int = 340
+    walk: Walk, step: int, view_name: str, labels: list[int], height: int = 340, zoom: bool = False
 ) -> go.Figure:
-    """Each label's weight at one step, on an axis that holds for all steps."""
+    """Each label's weight at one step, on an axis that holds for all steps.
+
+    Weights draw together as a walk goes on. `zoom` fits the axis to the steps from the last power
+    of two, so that it moves only now and then.
+    """
     view, colours = walk.views[view_name], label_colours(walk.data)
+    if zoom and view.baseline:
+        view = replace(view, number_format=".3f")
+    span = 2 ** max(step.bit_length() - 1, 0)
+    fitted = view.values[span - 1 : 2 * span] if zoom else view.values
     now, names = view.values[step, labels], [walk.data.label_names[label] for label in labels]
     relative = walk.views["relative"].values[step, labels]
     is_served = relative < 1 - 1e-9
@@ -63,7 +73,7 @@ def ratios(
         marker=PREVIOUS,
         hovertemplate=f"previous step: %{{x:{view.number_format}}}<extra></extra>",
     )
-    limits = _steady_range(view, labels)
+    limits = _range_around(fitted[:, labels], view.baseline)
     numbers = [
         f"{value:{view.number_format}}" + ("" if view_name == "raw" else f"  ·  R = {ratio:.2f}")
         for value, ratio in zip(now, walk.ratios[step, labels], strict=True)
@@ -75,15 +85,14 @@ def ratios(
         height,
         xaxis=axis(view.axis_title, range=limits, tickformat=view.number_format, fixedrange=True),
         yaxis=label_axis(walk.data, labels),
-        margin={"l": 8, "r": 128, "t": 28, "b": 8},
+        margin={"l": 8, "r": 136, "t": 28, "b": 8},
         yaxis2={**named_axis(numbers, 40), "overlaying": "y", "side": "right"},
         **zones,
     )
 
 
-def _steady_range(view: RatioView, labels: list[int]) -> list[float]:
-    values = view.values[:, labels]
-    low, high = min(values.min(), view.baseline), max(values.max(), view.baseline)
+def _range_around(values: Array, baseline: float) -> list[float]:
+    low, high = min(values.min(), baseline), max(values.max(), baseline)
     room = max(high - low, 0.02) * 0.04
     return [low - room, high + room]
 

@@ -23,6 +23,7 @@ class Moment:
     step: int
     labels: list[int]
     is_guessing: bool
+    is_zoomed: bool
 
     @property
     def is_last(self) -> bool:
@@ -68,6 +69,7 @@ def draw() -> Moment:
                 persist_state="session",
             )
         is_guessing = st.toggle("Guess first", key="guessing", persist_state="session")
+        is_zoomed = st.toggle("Zoom weights", key="zoom", persist_state="session")
         st.space("stretch")
         if walk.force:
             st.button("Undo forced pick", icon=":material/undo:", on_click=state.undo)
@@ -77,7 +79,9 @@ def draw() -> Moment:
             f"{name}-{method}-trace",
             "csv",
         )
-    return Moment(walk, _transport(walk), walk.leading_labels(SHOWN_LABELS, pinned), is_guessing)
+    return Moment(
+        walk, _transport(walk), walk.leading_labels(SHOWN_LABELS, pinned), is_guessing, is_zoomed
+    )
 
 
 def _transport(walk: Walk) -> int:

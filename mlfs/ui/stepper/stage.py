@@ -56,7 +56,7 @@ def _weights(moment: Moment) -> str:
             persist_state="session",
         )
     with st.container(key="stage-weights", height=340, border=False):
-        figure = weights.ratios(walk, moment.step, view, moment.labels)
+        figure = weights.ratios(walk, moment.step, view, moment.labels, zoom=moment.is_zoomed)
         parts.chart(figure, "ratios", "Each label's weight at this step", fill=True)
     return view
 
@@ -73,10 +73,9 @@ def _candidates(moment: Moment) -> None:
         elif moment.is_last:
             st.markdown(f"**The last choice, pick {step + 1}**")
         else:
-            st.markdown(
-                f"**Candidates for pick {step + 1}** :gray[leading {len(features)} "
-                f"of {walk.data.n_features - step}]"
-            )
+            left = walk.data.n_features - step
+            some = f" :gray[leading {len(features)} of {left:,}]" if len(features) < left else ""
+            st.markdown(f"**Candidates for pick {step + 1}**{some}")
     with st.container(key="stage-candidates", height=340, border=False):
         figure = candidates.candidates(
             walk, step, features, moment.labels, reveal=not moment.is_hidden

@@ -82,24 +82,24 @@ def equation(walk: Walk, step: int, found: Breakdown) -> str:
         relevancy = _sum_of(products, found.by_label["product"])
         redundancy = _sum_of(shared, found.by_selected["information"])
         formula = r"\sum_l R(l,S)\,I(f;l) - \sum_{s} I(f;s)" if step else r"\sum_l I(f;l)"
-        numbers = (
-            rf"\underbrace{{{relevancy}}}_{{\text{{relevancy }} {found.terms['relevancy']:.3f}}}"
-        )
+        numbers = _braced(relevancy, f"relevancy {found.terms['relevancy']:.3f}")
         if step:
-            numbers += (
-                rf" - "
-                rf"\underbrace{{({redundancy})}}_{{\text{{redundancy }} {abs(found.terms['redundancy']):.3f}}}"
-            )
+            caption = f"redundancy {abs(found.terms['redundancy']):.3f}"
+            numbers += " - " + _braced(f"({redundancy})", caption)
     else:
         formula = walk.selector.about.formula
         numbers = " ".join(
-            rf"{'-' if value < 0 else '+'} \underbrace{{{abs(value):.3f}}}_{{\text{{{name}}}}}"
+            ("- " if value < 0 else "+ ") + _braced(f"{abs(value):.3f}", name)
             for name, value in found.terms.items()
         ).removeprefix("+ ")
     return (
         rf"\begin{{aligned}} J(f) &= {formula} \\ &= {numbers} = "
         rf"\mathbf{{{found.score:.3f}}} \end{{aligned}}"
     )
+
+
+def _braced(maths: str, caption: str) -> str:
+    return rf"\underbrace{{{maths}}}_{{\text{{{caption}}}}}"
 
 
 def _sum_of(written: list[str], values: pd.Series) -> str:
