@@ -7,6 +7,8 @@ from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    if path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder. Name a file to write.")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     draft.write_bytes(content)

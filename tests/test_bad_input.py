@@ -39,6 +39,7 @@ LAUGHS = '<!DOCTYPE l [<!ENTITY a "y">]><labels><label name="&a;"/></labels>'
         ("a.arff", "x,y\n1,0\n", "is not ARFF"),
         ("a.arff.gz", gzip.compress(HEADER.encode())[:-9], "damaged"),
         ("a.csv", "x,y\n", "no rows"),
+        ("a.csv", 'x,y\n1,a\n2,"b\n3,a\n', "line 3: a quote is never closed"),
         ("a.csv", "x,x\n1,0\n", 'line 1: the name "x" is repeated'),
         ("a.csv", "x,y\n1,0\n\n2\n", "line 4: found 1 values for 2"),
         ("a.csv", "x,y\n1,0\n2,1\n3,2\n", 'line 4: the label "y" is "2"'),
@@ -111,6 +112,8 @@ def test_other_mistakes_on_the_command_line(write, cli):
     assert "several data sets" in cli(
         "info", write("a.csv", "x").with_name(write("b.csv", "x").name).parent, status=2
     )
+    assert "is a folder" in cli("select", "teaching", "--trace", ".", status=2)
+    assert "--at 9" in cli("compare", "teaching", "--at", 9, "--out", "unused", status=2)
     assert "not a folder" in cli("app", "--data", "nowhere", status=2)
     assert "mlfs:" in cli("compare", "teaching", "--out", write("file", "x"), status=2)
 

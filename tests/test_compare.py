@@ -66,7 +66,9 @@ def test_each_fold_selects_on_its_own_training_rows_and_all_methods_share_the_fo
             assert rows["index"].tolist() == picks.tolist()
 
 
-def test_a_seeded_split_really_is_stratified():
+@pytest.mark.parametrize("block_rows", [5000, 300])
+def test_a_seeded_split_really_is_stratified(block_rows, monkeypatch):
+    monkeypatch.setattr("mlfs.data.splits._BLOCK_ROWS", block_rows)
     Y = np.zeros((600, 20), int)
     Y[np.arange(180), np.arange(180) % 20] = 1
     data = mlfs.load(np.arange(600.0)[:, None], labels=Y)

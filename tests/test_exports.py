@@ -79,6 +79,7 @@ def test_a_reduced_set_loads_back_the_same(format, cli, tmp_path, hostile_set):
     assert "exists already" in cli(
         "select", "survey", "-k", 2, "--save", tmp_path / "a", "--format", format, status=2
     )
+    assert mlfs.load(tmp_path / "a").checksum == mlfs.load("survey").keep(picks["index"]).checksum
     mlfs.save(hostile_set, tmp_path / "b", format)
     assert contents(mlfs.load(tmp_path / "b")) == contents(hostile_set)
 
@@ -185,6 +186,7 @@ def test_recipes_of_a_comparison_and_its_test(k, hostile_set, cli, tmp_path, mon
         "4.0000000e+00 1.0000000e+00 5.0000000e+00\n",
         "My ranking\n\nindex\n3\n0\n4\n",
         "rank;feature;score\n2;rain forecast;0,2\n1;frost;0,5\n3;weekend;0,1\n",
+        "feature,ranking\nrain forecast,2\nweekend,3\nfrost,1\n",
         "dataset,index\nother,1\nteaching,3\nteaching,0\nteaching,4\n",
     ],
 )
@@ -200,6 +202,7 @@ def test_a_ranking_made_elsewhere(text, write):
         ("2\n1\n3\n", "--index-base"),
         ("0\n9\n", "from 0 to 4"),
         ("0\n0\n", "twice"),
+        ("feature,score\nfrost,1\nweekend,2\n", "Add a rank column"),
         ("frosty\n", "Did you mean"),
         ("rank\n1\n2\n", "no features"),
     ],

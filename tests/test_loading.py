@@ -356,3 +356,112 @@ def test_the_samples_are_what_their_script_writes(tmp_path):
     assert all(
         mlfs.load(tmp_path / name).checksum == mlfs.load(name).checksum for name in samples()
     )
+
+
+@pytest.mark.parametrize(
+    ("train", "test"),
+    [("yes no maybe no", "yes no"), ("yes no no yes", "maybe no"), ("M F X F", "F F")],
+)
+def test_a_word_means_the_same_in_the_training_and_the_test_file(train, test, write, tmp_path):
+    for role, words in ("train", train), ("test", test):
+        write(f"s-{role}.csv", "c,y\n" + "".join(f"{word},1\n" for word in words.split()))
+    data = mlfs.load(tmp_path, "y")
+    assert [row[0] for row in contents(data)[2]] == f"{train} {test}".split()
+    assert len(data.features[0].categories) == 3
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["{rock,live}", "{}", "{rock}", "{live}"],
+        ["('rock', 'live')", "()", "('rock',)", "('live',)"],
+        ["['rock' 'live']", "[]", "['rock']", '["live"]'],
+        ["rock live", "", "rock", "live"],
+    ],
+)
+def test_tags_as_programs_write_them(cells, write):
+    data = mlfs.load(
+        write("a.csv", pd.DataFrame({"x": 0.5, "tags": cells}).to_csv(index=False)), "tags"
+    )
+    assert (data.label_names, data.train.Y.tolist()) == (
+        ["live", "rock"],
+        [[1, 1], [0, 0], [0, 1], [1, 0]],
+    )
+
+
+def test_a_comma_elsewhere_never_makes_a_fraction_a_thousand(write):
+    table = pd.DataFrame({"a": [1.234, 2.345], "b": ["1,5", "2"], "y": 1})
+    for decimal in None, "comma":
+        assert mlfs.load(
+            write("a.xlsx", excel(table)), -1, decimal=decimal
+        ).train.values.tolist() == [[1.234, 1.5], [2.345, 2]]
+    tagged = mlfs.load(write("b.csv", 'a,tags\n1.512,"1,3,4"\n2.125,"2,4"\n'), "tags")
+    assert (tagged.train.column(0).tolist(), tagged.n_labels) == ([1.512, 2.125], 4)
+    with pytest.raises(mlfs.InputError, match="--decimal"):
+        mlfs.load(write("c.csv", table.to_csv(index=False)), -1)
+
+
+def test_what_pandas_and_r_write_by_default(write, tmp_path):
+    data = awkward_set(0, n_test=0)
+    X, Y = frame_of(data)
+    shuffled = joined(data).set_axis(np.random.default_rng(0).permutation(90))
+    from_r = (
+        joined(data)
+        .rename(lambda i: str(i + 1))
+        .to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC)
+    )
+    for loaded in (
+        mlfs.load(write("a.csv", shuffled.to_csv()), -4),
+        mlfs.load(write("b.txt", from_r), -4),
+        mlfs.load(X, Y[::-1]),
+        mlfs.load(X.join(Y), Y),
+        mlfs.load(pd.read_csv(write("c.csv", joined(data).to_csv(index=False, na_rep="?"))), -4),
+    ):
+        assert contents(loaded) == contents(data)
+    X, Y = (part.set_axis(range(part.shape[1]), axis=1) for part in (X, Y))
+    write("d/X.csv", X.to_csv(index=False))
+    write("d/y.csv", Y.to_csv(index=False))
+    for loaded in mlfs.load(X, Y), mlfs.load(tmp_path / "d"):
+        assert contents(loaded, names=False) == contents(data, names=False)
+
+
+def test_a_first_row_with_a_gap_is_no_header(write):
+    assert mlfs.load(write("a.csv", "5.1,?,1,0\n4.9,3,0,0\n4.2,NA,0,1\n"), -2).n_rows == 3
+
+
+def test_a_scale_with_a_recurring_word_is_nominal(write):
+    data = mlfs.load(write("a.csv", "rooms,y\n" + "1,0\n2,1\n3,0\n" * 5 + "4+,1\n" * 2), -1)
+    assert data.features[0].categories == ("1", "2", "3", "4+") and "as categories" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "tags\nrock;live\nrock\nlive\nlive;rock\n",
+        "id,tags\n7,rock;live\n8,rock\n9,live\n3,live;rock\n",
+    ],
+)
+def test_tags_in_a_file_of_their_own(labels, write):
+    data = mlfs.load(write("x.csv", "a\n1\n5\n2\n2\n"), write("y.csv", labels))
+    in_memory = mlfs.load(
+        [[1], [5], [2], [2]], [["rock", "live"], ["rock"], ["live"], ["live", "rock"]]
+    )
+    assert data.train.Y.tolist() == in_memory.train.Y.tolist() == [[1, 1], [0, 1], [1, 0], [1, 1]]
+
+
+def test_splits_by_folder_and_by_variable(write, tmp_path):
+    data = awkward_set(0).keep(range(7))
+    files = files_of(data, "csv")
+    path = write(
+        "a.zip",
+        zipped({f"{role}/data.csv": files[f"songs-{role}.csv"] for role in ("train", "test")}),
+    )
+    scipy.io.savemat(write("b/X.mat", ""), {"X": data.train.values, "Xt": data.test.values})
+    scipy.io.savemat(write("b/Y.mat", ""), {"Y": data.train.Y, "Yt": data.test.Y})
+    for loaded in mlfs.load(path, -4), mlfs.load(tmp_path / "b"):
+        assert contents(loaded, names=False) == contents(data, names=False)
+
+
+def test_a_column_of_very_many_categories_is_left_out():
+    frame = pd.DataFrame({"artist": [f"a{i % 1001}" for i in range(3000)], "x": 0.5, "y": 1})
+    assert mlfs.load(frame, -1).feature_names == ["x"]

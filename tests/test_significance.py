@@ -177,3 +177,24 @@ def test_a_users_table_wide_or_long(text, write):
 )
 def test_bad_tables_are_refused(text, words, message, write, cli):
     assert message in cli("significance", write("scores.csv", text), *words, status=2)
+
+
+def test_only_methods_and_data_sets_are_ranked(write):
+    table = scores(n_sets=4, n_methods=3).rename_axis(index="dataset", columns="method")
+    padded = table.assign(Average=1.0, m0_std=0.1)
+    padded.loc["Median"] = padded.loc["Avg. rank"] = 2.0
+    files = [
+        padded.reset_index().to_csv(),
+        padded.to_csv(index_label=""),
+        table.T.assign(Average=1).to_csv(),
+    ]
+    long = table.stack().rename("score")
+    frames = [
+        padded,
+        table.T,
+        long,
+        long.reset_index().assign(classifier="svm", value=long.to_numpy()),
+        table.to_dict(),
+    ]
+    for source in [*(write(f"{i}.csv", text) for i, text in enumerate(files)), *frames]:
+        assert result_of(source).scores.to_numpy() == pytest.approx(table.to_numpy())

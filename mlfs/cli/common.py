@@ -10,9 +10,9 @@ from typing import Any
 from tqdm import tqdm
 
 from mlfs.atomic import write_atomically
-from mlfs.data.cells import DECIMALS
 from mlfs.data.dataset import Dataset
 from mlfs.data.loading import load
+from mlfs.data.numbers import DECIMALS
 from mlfs.evaluation.grid import Experiment, Progress
 from mlfs.evaluation.results import Results
 from mlfs.evaluation.store import Store

@@ -85,8 +85,15 @@ def run(options: argparse.Namespace) -> None:
     datasets = [common.read(source, options, **own[source]) for source in own]
     methods = [name for name in options.methods.split(",") if name.strip()]
     rankings = [read_ranking(path, index_base=options.index_base) for path in options.ranking]
-    results = common.run_experiment(Experiment(datasets, methods + rankings, settings), options)
+    experiment = Experiment(datasets, methods + rankings, settings)
+    if options.at is not None and all(settings.step_at(options.at, d) is None for d in datasets):
+        raise InputError(
+            f"--at {options.at} is not among the values of k. Choose one in the range."
+        )
+    results = common.run_experiment(experiment, options)
     files = comparison_files(results)
+    # One left by an earlier run would pass for this run's.
+    (options.out / "at-k.csv").unlink(missing_ok=True)
     if options.at is not None:
         files["at-k.csv"] = csv_of(results.at(options.at))
     common.write_files(options.out, files)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
@@ -18,8 +17,8 @@ from mlfs.data.arff_header import (
     unquote,
     without_comment,
 )
-from mlfs.data.cells import seconds_of
 from mlfs.data.dataset import Feature, stack_rows
+from mlfs.data.dates import seconds_by_java_format
 from mlfs.data.files import File
 from mlfs.data.table import Table, no_rows
 from mlfs.errors import InputError, listed, quoted
@@ -28,9 +27,6 @@ from mlfs.errors import InputError, listed, quoted
 _BATCH_CHARACTERS = 2_000_000
 _WEIGHT = re.compile(r"(.*[^\s,])\s*,?\s*\{\s*([\d.eE+-]+)\s*\}")
 _SPARSE_CELL = re.compile(rf"\s*([^\s,]+)\s*({QUOTED}|[^,]*?)\s*(?:,|$)")
-_JAVA_DATE = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m"}
-_JAVA_DATE |= {"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M"}
-_JAVA_DATE |= {"ss": "%S", "SSS": "%f", "a": "%p", "Z": "%z", "XXX": "%z", "EEE": "%a"}
 
 Line = tuple[int, str]
 
@@ -220,8 +216,7 @@ class _RowReader:
         if attribute.kind == "string":
             return self._strings[column].setdefault(text, len(self._strings[column]))
         if attribute.kind == "date":
-            pattern = _strptime_pattern(attribute.date_format) or "ISO8601"
-            return seconds_of(pd.to_datetime([text], format=pattern, utc=True))[0]
+            return seconds_by_java_format(text, attribute.date_format)
         if text in attribute.categories:
             return attribute.categories.index(text)
         loose = [_loosely(category) for category in attribute.categories]
@@ -232,9 +227,3 @@ class _RowReader:
 
 def _loosely(category: str) -> str:
     return re.sub(r"(?<=\d)\.0+$", "", category.casefold())
-
-
-def _strptime_pattern(java: str) -> str:
-    return re.sub(
-        r"'([^']*)'|([A-Za-z])\2*", lambda found: found[1] or _JAVA_DATE.get(found[0], "?"), java
-    )

@@ -4,14 +4,15 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array
-from mlfs.data.cells import is_id_name
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.data.labels import LabelChoice, label_columns, read_labels
 from mlfs.data.table import Table, append_rows
-from mlfs.errors import InputError, listed
+from mlfs.data.words import is_id_name
+from mlfs.errors import InputError, listed, quoted
 
 _NEARLY_EVERY_ROW = 0.9
 _FEWEST_IDENTIFIERS = 4
+_MOST_CATEGORIES = 1_000
 
 
 def assemble(
@@ -33,9 +34,14 @@ def assemble(
             "Choose fewer labels."
         )
     notes = list(table.notes)
+    if label_names != [table.names[index] for index in chosen]:
+        notes.append(f"Read {quoted(table.names[chosen[0]])} as the tags {listed(label_names)}.")
     if identifiers:
         left_out = listed(table.names[index] for index in sorted(identifiers))
-        notes.append(f"Left out {left_out}: an identifier or free text would be picked first.")
+        notes.append(
+            f"Left out {left_out}: identifiers, free text and columns of over 1,000 "
+            f"categories would be picked first for no good reason."
+        )
     values = table.values[:, kept]
     if sparse.issparse(values):
         values.sort_indices()
@@ -49,9 +55,11 @@ def assemble(
     )
 
 
-def differs_in_nearly_every_row(values: Array) -> bool:
-    present = values[~np.isnan(values)]
-    return len(np.unique(present)) >= max(_NEARLY_EVERY_ROW * len(present), _FEWEST_IDENTIFIERS)
+def names_rows(codes: Array) -> bool:
+    """Whether nominal values differ in nearly every row, or are too many to count by."""
+    present = codes[~np.isnan(codes)]
+    enough = max(_NEARLY_EVERY_ROW * len(present), _FEWEST_IDENTIFIERS)
+    return len(np.unique(present)) >= min(enough, _MOST_CATEGORIES + 1)
 
 
 def _is_identifier(table: Table, index: int, n_train: int) -> bool:
@@ -60,10 +68,16 @@ def _is_identifier(table: Table, index: int, n_train: int) -> bool:
     if column.name in table.text:
         return True
     if column.is_nominal:
-        return differs_in_nearly_every_row(table.column(index)[:n_train])
+        return names_rows(table.column(index)[:n_train])
+    if column.categories is None and column.name == "column 1":
+        # With no header to name it, only a running number gives a row number away.
+        return n_train >= _FEWEST_IDENTIFIERS and bool(
+            (np.diff(table.column(index)[:n_train]) == 1).all()
+        )
     if column.categories is None and is_id_name(column.name):
         values = table.column(index)[:n_train]
-        if column.name == "column 1":
-            return bool((np.diff(values) == 1).all())
-        return bool((values % 1 == 0).all()) and differs_in_nearly_every_row(values)
+        is_distinct = len(np.unique(values)) >= max(
+            _NEARLY_EVERY_ROW * n_train, _FEWEST_IDENTIFIERS
+        )
+        return is_distinct and bool((values % 1 == 0).all())
     return False

@@ -114,8 +114,10 @@ def with_archives_opened(files: Iterable[File]) -> list[File]:
 def _members(file: File) -> list[File]:
     archive, members = open_archive(file.name, file.read()), []
     for member in archive.filelist:
-        name = member.filename.replace("\\", "/").rpartition("/")[2]
-        if is_data_file(name):
+        path = PurePosixPath(member.filename.replace("\\", "/"))
+        if is_data_file(path.name):
+            is_role = path.parent.name.lower() in ("train", "test")
+            name = f"{path.parent.name}-{path.name}" if is_role else path.name
             try:
                 with archive.open(member) as stream:
                     members.append(File(name, stream.read(member.file_size)))

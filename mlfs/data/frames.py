@@ -7,20 +7,67 @@ import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.assembly import differs_in_nearly_every_row
-from mlfs.data.cells import TRUTH, categories_of, seconds_of
-from mlfs.data.dataset import Feature, dense
+from mlfs.data.assembly import assemble, names_rows
+from mlfs.data.cells import typed_column
+from mlfs.data.dataset import Dataset, Feature, dense
+from mlfs.data.dates import seconds_of
 from mlfs.data.labels import read_labels
-from mlfs.data.table import Table, no_rows
+from mlfs.data.numbers import NumberReader
+from mlfs.data.sheets import Grid
+from mlfs.data.table import Table, append_labels, no_rows
+from mlfs.data.words import TRUTH
 from mlfs.errors import InputError
+
+
+def dataset_from(source: Any, labels: Any, name: str) -> Dataset:
+    """`labels` are columns of `source`, or a matrix of their own."""
+    if isinstance(labels, pd.DataFrame) and isinstance(source, pd.DataFrame):
+        are_its_own = (
+            not isinstance(labels.columns, pd.RangeIndex)
+            and labels.columns.isin(source.columns).all()
+        )
+        labels = labels.columns if are_its_own else labels
+    is_names = isinstance(labels, pd.Index) or (
+        isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels)
+    )
+    if labels is None or pd.api.types.is_scalar(labels) or is_names:
+        choice = [str(label) for label in labels] if is_names else labels
+        return assemble(name, table_from(source, name, "x"), None, choice, "labels")
+    labels = _in_order_of(source, labels)
+    features, targets = _named(source, "x"), _named(labels, "y")
+    table = append_labels(table_from(features, name, "x"), table_from(targets, "labels", "y"))
+    return assemble(name, table, None, None, "labels")
+
+
+def _in_order_of(source: Any, labels: Any) -> Any:
+    """pandas objects with the same index in another order are matched by it."""
+    if all(isinstance(part, pd.DataFrame | pd.Series) for part in (source, labels)):
+        is_same_set = len(source) == len(labels) and source.index.isin(labels.index).all()
+        if is_same_set and source.index.is_unique:
+            return labels.loc[source.index]
+    return labels
+
+
+def _named(data: Any, stand_in: str) -> Any:
+    is_unnamed = isinstance(data, pd.DataFrame) and isinstance(data.columns, pd.RangeIndex)
+    return data.add_prefix(stand_in) if is_unnamed else data
 
 
 def table_from(data: Any, name: str, stand_in: str) -> Table:
     """A DataFrame, array or sparse matrix. Unnamed columns are called `stand_in`0, 1, ..."""
+    if (
+        isinstance(data, list)
+        and any(_is_list_of_tags(row) for row in data[:20])
+        and stand_in == "y"
+    ):
+        data = pd.Series(data)
     if isinstance(data, pd.Series):
         data = data.to_frame(data.name or f"{stand_in}0")
     if not isinstance(data, pd.DataFrame) and not sparse.issparse(data):
-        data = np.asarray(data)
+        try:
+            data = np.asarray(data)
+        except ValueError:
+            raise InputError(f"The rows of {name} differ in length. Give rows x columns.") from None
         data = data[:, None] if data.ndim == 1 else data
         if data.ndim != 2:
             raise InputError(f"{name} has {data.ndim} dimensions. Give rows x columns.")
@@ -61,6 +108,13 @@ def label_matrix(y: Any, n_rows: int) -> Array:
     return read_labels(table, list(range(len(table.columns))))[1]
 
 
+def _is_list_of_tags(row: Any) -> bool:
+    is_collection = isinstance(row, list | tuple | set)
+    return is_collection and any(
+        isinstance(tag, str) and tag.casefold() not in TRUTH for tag in row
+    )
+
+
 def _canonical(matrix: Matrix) -> Matrix:
     rows = sparse.csr_array(matrix, dtype=float, copy=True)
     rows.sum_duplicates()
@@ -77,7 +131,7 @@ def _encode(frame: pd.DataFrame, blank_identifiers: bool = False) -> tuple[list[
     columns, parts = [], []
     for name, series in frame.items():
         categories, values = _encode_series(series)
-        if blank_identifiers and categories and differs_in_nearly_every_row(values):
+        if blank_identifiers and categories and names_rows(values):
             categories, values = (), np.zeros(len(values))
         columns.append(Feature(str(name), categories))
         parts.append(sparse.csc_array(values[:, None]) if is_sparse else values)
@@ -96,14 +150,18 @@ def _encode_series(series: pd.Series) -> tuple[tuple[str, ...] | None, Array]:
         return None, values
     if pd.api.types.is_datetime64_any_dtype(series):
         return None, seconds_of(series)
-    try:
-        return None, series.mask(series.isna()).astype(float).to_numpy()
-    except (TypeError, ValueError):
-        cells = [_text(cell) for cell in series]
-    categories, codes = categories_of(cells)
-    if all(category.casefold() in TRUTH for category in categories):
-        return None, np.array([TRUTH.get(cell.casefold(), np.nan) for cell in cells])
-    return categories, codes
+    if pd.api.types.is_timedelta64_dtype(series):
+        return None, series.dt.total_seconds().to_numpy()
+    if pd.api.types.is_numeric_dtype(series):
+        return None, series.to_numpy(float, na_value=np.nan)
+    # Text is read as it would be from a file.
+    name, cells, rows = (
+        str(series.name),
+        [_text(cell) for cell in series],
+        range(1, len(series) + 1),
+    )
+    grid = Grid(["The DataFrame"] * len(cells), [name], [cells], list(rows), None, True, [])
+    return typed_column(grid, NumberReader(grid), name, cells)[:2]
 
 
 def _text(cell: Any) -> str:

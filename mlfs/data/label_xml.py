@@ -1,6 +1,10 @@
-"""Mulan's XML file, which says which attributes are labels."""
+"""Mulan's XML file, which says which attributes are labels.
+
+Beside an exported CSV file it also keeps what CSV cannot say: each nominal feature's categories.
+"""
 
 import io
+from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
 from defusedxml import DefusedXmlException
@@ -11,9 +15,15 @@ from mlfs.data.files import File
 from mlfs.errors import InputError
 
 
-def read_label_names(file: File) -> list[str]:
-    """The names of the labels at every depth of the hierarchy."""
-    content, names, depth = file.read(), [], 0
+class Declarations(NamedTuple):
+    """`labels` are from every depth of the hierarchy; `categories` are by feature."""
+
+    labels: list[str]
+    categories: dict[str, tuple[str, ...]]
+
+
+def read_xml(file: File) -> Declarations:
+    content, names, categories, depth = file.read(), [], {}, 0
     limits.check_bytes(len(content), file.name, most=limits.MOST_XML_BYTES)
     try:
         for event, element in iterparse(io.BytesIO(content.lstrip()), events=("start", "end")):
@@ -23,14 +33,21 @@ def read_label_names(file: File) -> list[str]:
                     f"{file.name} is nested over the limit of {limits.MOST_XML_DEPTH} levels. "
                     "List the labels side by side."
                 )
-            if event == "start" and element.tag.rpartition("}")[2].lower() == "label":
-                names.append(element.get("name", ""))
+            tag, name = element.tag.rpartition("}")[2].lower(), element.get("name", "")
+            if (event, tag) == ("start", "label"):
+                names.append(name)
+            elif (event, tag) == ("end", "feature"):
+                categories[name] = tuple(category.get("name", "") for category in element)
+    except InputError:
+        raise
     except DefusedXmlException:
         raise InputError(
             f"{file.name} declares XML entities, which are not expanded. Write the names out."
         ) from None
-    except (ParseError, LookupError) as error:
-        raise InputError(f"{file.name} is not well-formed XML: {error}. Correct it.") from None
+    except (ParseError, LookupError, ValueError) as error:
+        raise InputError(
+            f"{file.name} cannot be read as XML: {error}. Correct it, and save it as UTF-8."
+        ) from None
     if not names:
         raise InputError(f'{file.name} names no labels. Give each as <label name="..."/>.')
-    return list(dict.fromkeys(names))
+    return Declarations(list(dict.fromkeys(names)), categories)

@@ -2,15 +2,16 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from numbers import Integral
 
 import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.data import limits
-from mlfs.data.cells import TRUTH, is_missing
-from mlfs.data.table import Table, folded
+from mlfs.data.arff_header import QUOTED, unquote
+from mlfs.data.table import Table
+from mlfs.data.words import TRUTH, folded, is_missing
 from mlfs.errors import ChoiceNeededError, InputError, listed, near_match, quoted
 
 LabelChoice = int | str | Sequence[str]
@@ -31,6 +32,8 @@ def label_columns(table: Table, choice: LabelChoice | None, given_by: str) -> li
                 "Leave at least one label and one feature."
             )
         return list(range(count) if count > 0 else range(width + count, width))
+    if not isinstance(choice, Sized) or np.ndim(choice) != 1:
+        raise InputError("labels must be column names or a whole number, or a matrix beside one.")
     if len(choice) == 0:
         raise _unknown_labels(table)
     position = {name: index for index, name in enumerate(table.names)}
@@ -105,7 +108,9 @@ def _not_a_label(table: Table, index: int, row: int) -> InputError:
 
 def _from_tags(table: Table, index: int) -> tuple[list[str], Array]:
     cells = table.columns[index].categories or ()
-    separator = next((s for s in _TAG_SEPARATORS if any(s in cell for cell in cells)), ";")
+    separator = next((s for s in _TAG_SEPARATORS if any(s in cell for cell in cells)), None)
+    # Fewer words than different cells means that the cells are combinations of those words.
+    separator = separator or (" " if len(set(" ".join(cells).split())) < len(cells) else ";")
     tags_of = [_tags(cell, separator) for cell in cells]
     codes = np.nan_to_num(table.column(index), nan=-1).astype(int)
     in_file_order = [code for code in dict.fromkeys(codes.tolist()) if code >= 0]
@@ -122,9 +127,12 @@ def _from_tags(table: Table, index: int) -> tuple[list[str], Array]:
 
 
 def _tags(cell: str, separator: str) -> list[str]:
-    is_list = cell.startswith("[") and cell.endswith("]")
-    parts = (cell[1:-1] if is_list else cell).split(separator)
-    tags = [part.strip().strip("'\"" if is_list else "") for part in parts]
+    is_list = cell[:1] + cell[-1:] in ("[]", "()", "{}")
+    body = cell[1:-1] if is_list else cell
+    if is_list and (body.startswith("'") or not re.sub(QUOTED, "", body).strip(", ")):
+        tags = [unquote(tag) for tag in re.findall(QUOTED, body)]
+    else:
+        tags = [unquote(part) if is_list else part.strip() for part in body.split(separator)]
     return [tag for tag in tags if not is_missing(tag)]
 
 

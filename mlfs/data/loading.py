@@ -1,37 +1,19 @@
 """`load`: from whatever names a data set to a `Dataset`."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from mlfs.data import catalogue
-from mlfs.data.arff import read_arff
-from mlfs.data.assembly import assemble
-from mlfs.data.cells import table_of
 from mlfs.data.dataset import Dataset
 from mlfs.data.files import DATA_SUFFIXES, File, with_archives_opened
-from mlfs.data.frames import table_from
+from mlfs.data.frames import dataset_from
 from mlfs.data.grouping import Group, Member, group_files, groups_in, member_of
-from mlfs.data.label_xml import read_label_names
-from mlfs.data.labels import LabelChoice
-from mlfs.data.matlab import read_matlab
+from mlfs.data.reading import Reading, read_group
 from mlfs.data.samples import samples
-from mlfs.data.sheets import grid_of, read_sheet
-from mlfs.data.table import Table, append_labels
 from mlfs.errors import InputError, listed, near_match, quoted
 from mlfs.locations import SAMPLE_FOLDER
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The options that settle what a file leaves open."""
-
-    labels: LabelChoice | None = None
-    decimal: str | None = None
-    sheet: str | None = None
 
 
 def load(
@@ -61,11 +43,11 @@ def load(
     """
     paths = source if isinstance(source, list | tuple) and source else [source]
     if not all(isinstance(path, str | os.PathLike) for path in paths):
-        return _from_memory(source, labels, name or "data")
+        return dataset_from(source, labels, name or "data")
     labels = os.fspath(labels) if isinstance(labels, os.PathLike) else labels
     reading = Reading(labels, decimal, sheet)
     try:
-        group, description = _locate([Path(path).expanduser() for path in paths])
+        group, description = _locate([_from_home(os.fspath(path)) for path in paths])
         if isinstance(labels, str) and File(labels, b"").suffix in (*DATA_SUFFIXES, ".xml"):
             group, reading = _with_label_file(group, File.at(labels)), Reading(None, decimal, sheet)
     except OSError as error:
@@ -78,29 +60,6 @@ def load(
         source=str(source) if len(paths) == 1 and paths is not source else None,
         options={**data.options, **({} if labels is None else {"labels": labels})},
     )
-
-
-def read_group(group: Group, reading: Reading) -> Dataset:
-    labels, given_by = reading.labels, "The choice of labels"
-    if labels is None and group.xml:
-        labels, given_by = read_label_names(group.xml), group.xml.name
-    by_role = {
-        role: members
-        for role in ("train", "test", "all")
-        if (members := [member for member in group.members if member.role == role])
-    }
-    if "train" in by_role and "test" in by_role:
-        train, test = (_read_role(by_role[role], reading)[0] for role in ("train", "test"))
-        tables: tuple[Table, Table | None] = train, test
-    elif len(by_role) == 1:
-        tables = _read_role(group.members, reading)
-    else:
-        raise InputError(
-            f"{listed(member.file.name for member in group.members)} are not a whole split. "
-            "Give one file, or a -train file and a -test file."
-        )
-    data = assemble(group.name, *tables, labels, given_by)
-    return replace(data, options={k: v for k, v in vars(reading).items() if v is not None})
 
 
 def groups_of(files: list[File]) -> list[Group]:
@@ -119,6 +78,10 @@ def groups_of(files: list[File]) -> list[Group]:
             "Add the ARFF, CSV, Excel or MATLAB file."
         )
     return groups
+
+
+def _from_home(path: str) -> Path:
+    return Path.home() / path[2:] if path.startswith("~/") else Path(path)
 
 
 def _locate(paths: list[Path]) -> tuple[Group, str]:
@@ -176,37 +139,3 @@ def _with_label_file(group: Group, file: File) -> Group:
     role = others[0].role if len(others) == 1 else member_of(file).role
     features = [replace(member, is_labels=False) for member in others]
     return Group(group.name, [*features, Member(file, "", role, is_labels=True)], None)
-
-
-def _read_role(members: list[Member], reading: Reading) -> tuple[Table, Table | None]:
-    if len(members) == 1:
-        file = members[0].file
-        return (
-            read_matlab(file) if file.suffix == ".mat" else (_read(file, reading, "column"), None)
-        )
-    features, labels = ([m.file for m in members if m.is_labels == side] for side in (False, True))
-    if len(features) != 1 or len(labels) != 1:
-        raise InputError(
-            f"{listed(member.file.name for member in members)} each look like the same data. "
-            "Give just one of them."
-        )
-    tables = _read(features[0], reading, "feature"), _read(labels[0], reading, "label")
-    return append_labels(*tables), None
-
-
-def _read(file: File, reading: Reading, stand_in: str) -> Table:
-    if file.suffix == ".arff":
-        return read_arff(file)
-    return table_of(grid_of(read_sheet(file, reading.sheet), stand_in), reading.decimal)
-
-
-def _from_memory(source: Any, labels: Any, name: str) -> Dataset:
-    table = table_from(source, name, "x")
-    is_names = isinstance(labels, pd.Index) or (
-        isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels)
-    )
-    if labels is None or pd.api.types.is_scalar(labels) or is_names:
-        choice = [str(label) for label in labels] if is_names else labels
-        return assemble(name, table, None, choice, "labels")
-    table = append_labels(table, table_from(labels, "labels", "y"))
-    return assemble(name, table, None, None, "labels")

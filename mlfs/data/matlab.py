@@ -11,7 +11,8 @@ from mlfs.arrays import Matrix
 from mlfs.data import limits
 from mlfs.data.files import File, damaged
 from mlfs.data.frames import table_from
-from mlfs.data.table import Table, append_labels, plain_name
+from mlfs.data.table import Table, append_labels
+from mlfs.data.words import plain_name
 from mlfs.errors import InputError, listed
 
 _PARTS = {
@@ -30,16 +31,21 @@ _MEANING = {word: ("all", part) for part, words in _PARTS.items() for word in wo
 _MEANING |= {"train": ("train", "features"), "test": ("test", "features")}
 
 
-def read_matlab(file: File) -> tuple[Table, Table | None]:
-    """The training table and the test table, if the file has a split. Labels come last."""
-    content = file.read()
-    try:
-        is_hdf5 = content.startswith(b"MATLAB 7.3")
-        names, variables = (_read_hdf5 if is_hdf5 else _read_classic)(content, file.name)
-    except InputError:
-        raise
-    except Exception as error:  # The readers report damage with many kinds of error.
-        raise damaged(file.name, error) from error
+def read_matlab(files: list[File]) -> list[Table]:
+    """The table in the files' variables, labels last; or the training and the test table."""
+    file, names = files[0], []
+    variables: dict[str, Matrix] = {}
+    for each in files:
+        content = each.read()
+        try:
+            read = _read_hdf5 if content.startswith(b"MATLAB 7.3") else _read_classic
+            its_names, its_variables = read(content, each.name)
+        except InputError:
+            raise
+        except Exception as error:  # The readers report damage with many kinds of error.
+            raise damaged(each.name, error) from error
+        names += its_names
+        variables |= its_variables
     found: dict[tuple[str, str], Matrix] = {}
     for name, matrix in variables.items():
         if found.setdefault(_MEANING[plain_name(name)], matrix) is not matrix:
@@ -48,18 +54,24 @@ def read_matlab(file: File) -> tuple[Table, Table | None]:
                 f"{_MEANING[plain_name(name)][1]}. Save it with only the one to use."
             )
     roles = [r for r in ("train", "test", "all") if all((r, part) in found for part in _PARTS)]
-    roles = ["train", "test"] if roles[:2] == ["train", "test"] else roles[-1:]
-    if not roles or (len(roles) == 1 and roles != ["all"] and len(found) > 2):
+    if "test" in roles and len(roles) > 1:
+        # Beside a test set, plain X and Y are the training set.
+        roles = ["train" if "train" in roles else "all", "test"]
+    else:
+        roles = roles[-1:]
+    has_loose_test_part = (
+        len(roles) == 1 and len(found) > 2 and any(role == "test" for role, _ in found)
+    )
+    if not roles or has_loose_test_part:
         raise InputError(
             f"{file.name} has the variables {listed(names)}. Name its numeric matrices data and "
             "target, or train_data, train_target, test_data and test_target."
         )
     pairs = _oriented([(found[r, "features"], found[r, "labels"]) for r in roles], file.name)
-    train, *test = (
+    return [
         append_labels(table_from(X, file.name, "x"), table_from(Y, file.name, "y"))
         for X, Y in pairs
-    )
-    return train, test[0] if test else None
+    ]
 
 
 def _oriented(pairs: list[tuple[Matrix, Matrix]], file: str) -> list[tuple[Matrix, Matrix]]:

@@ -11,16 +11,17 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.cells import NumberReader
 from mlfs.data.dataset import Dataset
 from mlfs.data.files import File
-from mlfs.data.sheets import Grid, Sheet, grid_of, read_sheet
-from mlfs.data.table import folded, plain_name
+from mlfs.data.numbers import NumberReader
+from mlfs.data.sheets import Grid, Sheet, grid_of, read_only_sheet
+from mlfs.data.words import folded, plain_name
 from mlfs.errors import InputError, MethodError, listed, near_match, quoted
 from mlfs.escaping import from_spreadsheet
 
 _NAME_HEADINGS = ("feature", "features", "featurename", "name", "attribute", "variable")
 _INDEX_HEADINGS = ("index", "indices", "idx", "featureindex", "featureid", "column", "ranking")
+_SET_HEADINGS = ("dataset", "data", "set")
 _RANK_HEADINGS = ("rank", "order", "position")
 _WHOLE = re.compile(r"\d+(\.0*)?|\d\.\d+e\+\d\d", re.I)
 
@@ -109,7 +110,7 @@ def read_ranking(
 def ranking_from(file: File, name: str | None, index_base: int | None, source: str) -> Ranking:
     if index_base not in (None, 0, 1):
         raise InputError(f"Indices count from 0 or 1, not {quoted(index_base)}.")
-    sheet = read_sheet(file)
+    sheet = read_only_sheet(file)
     rows = [[cell for cell in cells if cell] for _, cells in sheet.rows]
     if len(rows) > 1 and max(map(len, rows[1:])) > 1:
         return Ranking(name or file.stem, _from_table(sheet), index_base, source)
@@ -134,6 +135,11 @@ def ranking_from(file: File, name: str | None, index_base: int | None, source: s
 def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
     grid = grid_of(sheet)
     named, counted = grid.find(*_NAME_HEADINGS), grid.find(*_INDEX_HEADINGS)
+    # Beside another column of features, "ranking" holds their ranks.
+    ranks = grid.find(
+        *_RANK_HEADINGS, *["ranking"] * (named is not None or counted != grid.find("ranking"))
+    )
+    counted = None if counted == ranks else counted
     if named is None and counted is None:
         raise InputError(
             f"{grid.file} has the columns {listed(grid.names)}. Give one column or one row of "
@@ -146,8 +152,8 @@ def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
         if None not in (named, counted)
         else _parsed(cells, grid.file)
     )
-    order = _order(grid)
-    if (sets := grid.find("dataset", "data", "set")) is None:
+    order = _order(grid, ranks)
+    if (sets := grid.find(*_SET_HEADINGS)) is None:
         return [features[row] for row in order]
     by_dataset: dict[str, list[Any]] = {}
     for row in order:
@@ -155,16 +161,33 @@ def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
     return by_dataset
 
 
-def _order(grid: Grid) -> list[int]:
-    rows = range(len(grid.lines))
-    if (column := grid.find(*_RANK_HEADINGS)) is None:
-        return list(rows)
+def _order(grid: Grid, column: int | None) -> list[int]:
+    if column is None:
+        _check_sorted_by_score(grid)
+        return list(range(len(grid.lines)))
     ranks = NumberReader(grid).read(grid.names[column], grid.columns[column], least_share=0)
     assert ranks is not None
     if np.isnan(ranks).any():
         place = grid.place(int(np.isnan(ranks).argmax()))
         raise InputError(f"{place}: the rank is missing. Number the rows 1, 2, 3, ...")
     return np.argsort(ranks, kind="stable").tolist()
+
+
+def _check_sorted_by_score(grid: Grid) -> None:
+    """With no ranks, the file's order counts; scores in no order would suggest otherwise."""
+    column = grid.find("score", "scores", "weight", "importance")
+    scores = None if column is None else NumberReader(grid).read("score", grid.columns[column])
+    if scores is None:
+        return
+    sets = grid.find(*_SET_HEADINGS)
+    steps = np.diff(scores)
+    if sets is not None:
+        steps = steps[np.array(grid.columns[sets][1:]) == np.array(grid.columns[sets][:-1])]
+    if (steps > 0).any():
+        raise InputError(
+            f"{grid.file} has scores that do not fall from row to row, and no ranks. "
+            "Add a rank column, or sort it best first and remove the scores."
+        )
 
 
 def _parsed(cells: list[str], file: str) -> list[Any]:

@@ -5,24 +5,34 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from math import isfinite
 from typing import Any
 
 import pandas as pd
 
 from mlfs.data import limits
 from mlfs.data.files import WORKBOOKS, File, damaged, open_archive
-from mlfs.data.table import check_unique, no_rows, plain_name
+from mlfs.data.table import check_unique, no_rows
+from mlfs.data.words import TRUTH, is_missing, plain_name
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
 
 # In order of preference: where two fit equally, the comma is more likely part of a number.
 _SEPARATORS = "\t;,|"
-_NUMERAL = re.compile(r"[-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?|nan|", re.I)
+_NUMERAL = re.compile(r"[-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?")
 _SAMPLE_ROWS = 200
+_END = "\x03"
 
 Row = tuple[int, list[str]]
+
+
+class Stored(str):
+    """A fraction that a workbook holds as a number, so that its decimal mark is not in doubt."""
+
+    def strip(self, chars: str | None = None) -> "Stored":
+        return self
 
 
 @dataclass(frozen=True)
@@ -36,9 +46,9 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Grid:
-    """Named columns of trimmed text."""
+    """Named columns of trimmed text. Row i came from `files[i]` at `lines[i]`."""
 
-    file: str
+    files: list[str]
     names: list[str]
     columns: list[list[str]]
     lines: list[int]
@@ -47,11 +57,26 @@ class Grid:
     notes: list[str]
 
     @property
+    def file(self) -> str:
+        return self.files[0]
+
+    @property
     def unit(self) -> str:
         return "line" if self.separator else "row"
 
     def place(self, row: int) -> str:
-        return f"{self.file}, {self.unit} {self.lines[row]}"
+        return f"{self.files[row]}, {self.unit} {self.lines[row]}"
+
+    def above(self, other: "Grid") -> "Grid":
+        """These rows and then the other's, which has the same columns in any order."""
+        theirs = dict(zip(other.names, other.columns, strict=True))
+        columns = [
+            cells + theirs[name] for name, cells in zip(self.names, self.columns, strict=True)
+        ]
+        files, lines = self.files + other.files, self.lines + other.lines
+        return replace(
+            self, files=files, columns=columns, lines=lines, notes=self.notes + other.notes
+        )
 
     def find(self, *names: str) -> int | None:
         """The first column with one of these names, whatever its case and spacing."""
@@ -66,6 +91,17 @@ def read_sheet(file: File, sheet: str | None = None) -> Sheet:
     return found
 
 
+def read_only_sheet(file: File) -> Sheet:
+    """For small tables, whose readers have no option to choose a sheet."""
+    try:
+        return read_sheet(file)
+    except ChoiceNeededError as error:
+        raise InputError(
+            f"{file.name} has tables on the sheets {listed(error.choices)}. "
+            f"Save the one to use as CSV."
+        ) from None
+
+
 def grid_of(sheet: Sheet, stand_in: str = "column") -> Grid:
     """The table in a sheet. Without a header, its columns are called `stand_in` 1, 2, ..."""
     first = _header_position(sheet.rows)
@@ -78,6 +114,8 @@ def grid_of(sheet: Sheet, stand_in: str = "column") -> Grid:
     elif body and _lacks_row_names_heading(header, body[0][1]):
         header = ["", *header]
     body = [row for row in body if row[1] != header]
+    if _counts_up(header):
+        header = [name and f"{stand_in} {name}" for name in header]
     while len(header) > 3 and body and _is_footer(body[-1][1]):
         notes.append(f"Skipped {quoted(body.pop()[1][0])} under the table in {sheet.file}.")
     if not body:
@@ -86,11 +124,11 @@ def grid_of(sheet: Sheet, stand_in: str = "column") -> Grid:
     columns = list(zip(*(_fitted(row, width, sheet) for row in body), strict=True))
     kept = [j for j in range(width) if header[j] or any(columns[j])]
     # An unnamed first column under a header holds row names, which pair up separate files.
-    unnamed = "column" if has_header else stand_in
+    unnamed = "unnamed" if has_header else stand_in
     names = [from_spreadsheet(header[j]) or f"{unnamed} {n}" for n, j in enumerate(kept, 1)]
     check_unique(names, f"{sheet.file}, line {sheet.rows[first][0]}")
     lines, texts = [number for number, _ in body], [list(columns[j]) for j in kept]
-    return Grid(sheet.file, names, texts, lines, sheet.separator, has_header, notes)
+    return Grid([sheet.file] * len(lines), names, texts, lines, sheet.separator, has_header, notes)
 
 
 def _extent(cells: list[str]) -> int:
@@ -117,7 +155,7 @@ def _header_position(rows: list[Row]) -> int:
 
 
 def _has_number(cells: list[str]) -> bool:
-    return any(cell and _NUMERAL.fullmatch(cell) for cell in cells)
+    return any(map(_NUMERAL.fullmatch, cells))
 
 
 def _lacks_row_names_heading(header: list[str], row: list[str]) -> bool:
@@ -125,11 +163,15 @@ def _lacks_row_names_heading(header: list[str], row: list[str]) -> bool:
     return _extent(header) + 1 == _extent(row) and row[0] == "1" and not _is_data(header)
 
 
-def _is_data(cells: list[str]) -> bool:
-    # pandas numbers unnamed columns 0, 1, 2, ...
+def _counts_up(cells: list[str]) -> bool:
+    """pandas numbers unnamed columns 0, 1, 2, ..."""
     named = cells[1:] if not cells[0] else cells
-    counts_up = len(named) > 2 and named == [str(number) for number in range(len(named))]
-    return not counts_up and all(_NUMERAL.fullmatch(cell) for cell in cells)
+    return len(named) > 2 and named == [str(number) for number in range(len(named))]
+
+
+def _is_data(cells: list[str]) -> bool:
+    is_numeric = all(_NUMERAL.fullmatch(cell) or is_missing(cell) for cell in cells)
+    return is_numeric and _has_number(cells) and not _counts_up(cells)
 
 
 def _is_footer(cells: list[str]) -> bool:
@@ -169,7 +211,13 @@ def _read_text(file: File) -> Sheet:
     else:
         separator = _separator(text[: 2**22], file.name)
     limits.check_cells(text.count(separator), file.name, most=limits.MOST_TABLE_CELLS)
-    rows = _non_empty(_split(text, separator, file.name), file.name, limits.MOST_TABLE_CELLS)
+    # A quote that is never closed swallows the rest of the file, and with it this last row.
+    ended = _split(f"{text}\n{_END}", separator, file.name)
+    *rows, (number, last) = _non_empty(ended, file.name, limits.MOST_TABLE_CELLS)
+    if last != [_END]:
+        raise InputError(
+            f"{file.name}, line {number}: a quote is never closed. Close or remove it."
+        )
     return Sheet(file.name, rows, separator)
 
 
@@ -198,11 +246,22 @@ def _separator(text: str, file: str) -> str:
         cut = [count for width, count in widths.items() if width > 1]
         return max(cut) if 2 * sum(cut) >= widths.total() > 0 else 0
 
-    best = max(_SEPARATORS, key=agreement)
+    best, lines = max(_SEPARATORS, key=agreement), text.strip().splitlines()[:_SAMPLE_ROWS] or [""]
     if agreement(best):
-        return best
-    last_words = text.strip().rpartition("\n")[2].split()
-    return " " if len(last_words) > 1 and _is_data(last_words) else ","
+        return "\t" if _is_column_of_tags(lines, best) else best
+    last_words = lines[-1].split()
+    is_from_r = lines[0].startswith('"') and '" "' in lines[0]
+    return " " if is_from_r or (len(last_words) > 1 and _is_data(last_words)) else ","
+
+
+def _is_column_of_tags(lines: list[str], separator: str) -> bool:
+    """One heading over lists of words, as against a title over a table."""
+    words = {word.strip().casefold() for line in lines[1:] for word in line.split(separator)}
+    is_ragged = len({line.count(separator) for line in lines[1:] if line.strip()}) > 1
+    is_headed = plain_name(lines[0]) in ("tags", "labels") or (
+        is_ragged and separator not in lines[0]
+    )
+    return is_headed and not _has_number(list(words)) and not words & set(TRUTH)
 
 
 def _read_workbook(file: File, wanted: str | None) -> Sheet:
@@ -254,4 +313,10 @@ def _worksheets(content: bytes, suffix: str) -> Iterator[tuple[str, Iterable[Ite
 
 def _as_text(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
     for number, cells in enumerate(rows, 1):
-        yield number, ["" if cell is None else str(cell) for cell in cells]
+        yield number, [_cell_text(cell) for cell in cells]
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, float) and isfinite(cell):
+        return Stored(repr(cell))
+    return "" if cell is None else str(cell)

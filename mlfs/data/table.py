@@ -1,7 +1,5 @@
 """Typed columns as a reader found them, before any is called a label or a feature."""
 
-import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +9,7 @@ from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Feature, dense, stack_rows
+from mlfs.data.words import folded, is_id_name
 from mlfs.errors import InputError, listed, quoted
 
 
@@ -52,6 +51,11 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    def rows(self, part: slice) -> "Table":
+        return replace(
+            self, values=self.values[part], files=self.files[part], lines=self.lines[part]
+        )
+
     def place(self, row: int) -> str:
         return f"{self.files[row]}, {self.unit} {self.lines[row]}"
 
@@ -71,17 +75,6 @@ class Table:
     @cached_property
     def _by_column(self) -> Matrix:
         return self.values.tocsc()
-
-
-def folded(text: str) -> str:
-    """A word as typed in any case, spacing or Unicode form, with or without a full stop."""
-    words = " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
-    return words.removesuffix(".") or words
-
-
-def plain_name(name: str) -> str:
-    """A heading or variable name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", folded(name))
 
 
 def no_rows(file: str) -> InputError:
@@ -172,7 +165,16 @@ def append_labels(features: Table, labels: Table) -> Table:
         )
     known = set(features.names)
     shared = [name for name in labels.names if name in known]
-    kept = [index for index, name in enumerate(labels.names) if name not in known]
+    kept = [
+        index
+        for index, name in enumerate(labels.names)
+        if name not in known and not (is_id_name(name) and len(np.unique(labels.column(index))) > 2)
+    ]
+    if not kept:
+        raise InputError(
+            f"Every column of {labels.file} is also in {features.file}. "
+            "Give that file alone, and name its labels."
+        )
     order = _matching_rows(features, labels, shared) if shared else np.arange(len(labels))
     block = dense(labels.values[order][:, kept])
     is_sparse = sparse.issparse(features.values)

@@ -36,7 +36,7 @@ def files_of(data: Dataset, format: str) -> dict[str, bytes]:
     labels = [f"{name} (label)" if name in taken else name for name in data.label_names]
     parts = {"": data.train} if data.test is None else {"-train": data.train, "-test": data.test}
     texts = {f"{stem}{role}.{format}": write(stem, rows, labels) for role, rows in parts.items()}
-    texts[f"{stem}.xml"] = _xml(labels)
+    texts[f"{stem}.xml"] = _xml(labels, data.features if format == "csv" else ())
     return {name: text.encode() for name, text in texts.items()}
 
 
@@ -48,8 +48,14 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _xml(labels: list[str]) -> str:
+def _xml(labels: list[str], features: tuple[Feature, ...]) -> str:
     entries = "".join(f"  <label name={quoteattr(name)}/>\n" for name in labels)
+    for feature in features:
+        if feature.categories not in (None, ("0", "1")):
+            inner = "".join(
+                f"<category name={quoteattr(name)}/>" for name in feature.categories or ()
+            )
+            entries += f"  <feature name={quoteattr(feature.name)}>{inner}</feature>\n"
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n'
         f'<labels xmlns="http://mulan.sourceforge.net/labels">\n{entries}</labels>\n'

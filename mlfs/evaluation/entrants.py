@@ -49,9 +49,12 @@ def entrants_of(methods: Any) -> list[Entrant]:
     for name, method in named:
         if isinstance(method, str):
             method = write_method(*parse_method(method))
-        elif not isinstance(method, Ranking) and not hasattr(method, "fit"):
+        elif isinstance(method, type) or not (
+            isinstance(method, Ranking) or hasattr(method, "fit")
+        ):
             raise InputError(
-                f"{quoted(method)} is not a method. Give a name, a selector or an mlfs.Ranking."
+                f"{quoted(method)} is not a method. Give a name, a "
+                f"selector object or an mlfs.Ranking."
             )
         entrants.append(Entrant(_name_of(method) if name is None else str(name), method))
     if not entrants:

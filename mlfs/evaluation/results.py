@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
-from mlfs.data.dataset import Dataset, count_of_features
+from mlfs.data.dataset import Dataset
 from mlfs.data.rankings import Ranking
 from mlfs.errors import InputError, listed, quoted
 from mlfs.evaluation.curves import COARSE_POINTS, Curve
@@ -116,7 +116,7 @@ class Results:
         rows = [
             (data.name, method, metric, values.mean(), values.std())
             for data, method, folds in self._finished(self.methods)
-            if (step := _step_of(k, data, folds[0].ks)) is not None
+            if (step := self.settings.step_at(k, data)) is not None
             for metric in METRICS
             for values in [np.array([curve.metrics[metric][step] for curve in folds])]
         ]
@@ -177,7 +177,7 @@ class Results:
         if name not in by_name:
             raise InputError(f"The results are for {listed(by_name)}, not {quoted(name)}.")
         data, ks = by_name[name], self.settings.ks_for(by_name[name])
-        if (step := _step_of(k, data, ks)) is None:
+        if (step := self.settings.step_at(k, data)) is None:
             raise InputError(f"{name} was not scored at k = {k}. Its ks are {listed(ks)}.")
         return data, int(ks[step])
 
@@ -217,11 +217,3 @@ class Results:
 
 def _over_folds(folds: list[Curve], metric: str) -> Array:
     return np.mean([curve.metrics[metric] for curve in folds], axis=0)
-
-
-def _step_of(k: int | float, data: Dataset, ks: Array) -> int | None:
-    """Where k is among `ks`. A share takes the nearest k scored; a count must be among them."""
-    if isinstance(k, float):
-        count = count_of_features(k, data.n_features)
-        return int(np.abs(ks - count).argmin()) if ks[0] <= count <= ks[-1] else None
-    return int(np.searchsorted(ks, k)) if k in ks else None

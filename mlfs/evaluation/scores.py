@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlfs.data.cells import NumberReader, categories_of, is_missing
+from mlfs.data.cells import categories_of
 from mlfs.data.files import File
-from mlfs.data.sheets import grid_of, read_sheet
-from mlfs.data.table import plain_name
+from mlfs.data.numbers import NumberReader
+from mlfs.data.sheets import grid_of, read_only_sheet
+from mlfs.data.words import is_id_name, is_missing, plain_name
 from mlfs.errors import ChoiceNeededError, InputError, listed, near_match, quoted
 from mlfs.escaping import from_spreadsheet
 from mlfs.evaluation.metrics import METRICS
@@ -32,12 +33,15 @@ _HEADINGS = {
     "value": ("mean", "value", "score", "result"),
     "fold": ("fold", "run", "repeat", "seed", "split"),
     "k": ("k",),
-    "std": ("std", "sd", "stdev"),
 }
-_ROLE = {heading: role for role, headings in _HEADINGS.items() for heading in headings}
+_TEXT_ROLES = ("dataset", "method", "metric", "fold")
 _KNOWN_METRICS = {plain_name(n): name for name, m in METRICS.items() for n in (name, m.title)}
 _SPREAD = re.compile(r"\s*(±|\+/?-|\\pm|(?<=\d)\s*\().*|\*+$")
-_SUMMARY_ROW = re.compile(r"(avg|ave|average|mean)?(rank|ranks|ranking)?|total|wins|wtl|wintieloss")
+_SUMMARY = re.compile(
+    r"((avg|ave|average|mean|friedman|overall) "
+    r"?)?rank(s|ing)?|avg|average|mean|median|overall|total"
+    r"|(.* )?(std|sd|stdev)|wins?( ties? loss(es)?)?|w t l"
+)
 UNNAMED_METRIC = "score"
 
 
@@ -74,66 +78,101 @@ def score_table(
 
 
 def read_scores(file: File, decimal: str | None = None) -> pd.DataFrame:
-    grid = grid_of(read_sheet(file))
-    roles = [_ROLE.get(plain_name(name)) for name in grid.names]
-    is_text = [role in ("dataset", "method", "metric", "fold") for role in roles]
-    is_text[0] |= roles[0] is None
-    columns = [
-        cells if text else [_SPREAD.sub("", cell) for cell in cells]
-        for text, cells in zip(is_text, grid.columns, strict=True)
-    ]
-    kept = [row for row, name in enumerate(columns[0]) if not _is_summary(name)]
-    columns = [[cells[row] for row in kept] for cells in columns]
-    grid = replace(grid, columns=columns, lines=[grid.lines[row] for row in kept])
-    numbers = NumberReader(grid, decimal)
-    frame: dict[str, Any] = {}
-    for name, text, cells in zip(grid.names, is_text, columns, strict=True):
-        if text:
-            frame[name] = list(map(from_spreadsheet, cells))
-        elif not _is_remarks(cells):
-            frame[name] = numbers.read(name, cells, least_share=0)
+    grid = grid_of(read_only_sheet(file))
     if not grid.has_header:
         raise InputError(f"{file.name} has no header. Name the data set column and each method.")
+    roles = _roles(grid.names)
+    is_text = [
+        name in map(roles.get, _TEXT_ROLES) or _is_words(cells)
+        for name, cells in zip(grid.names, grid.columns, strict=True)
+    ]
+    # A summary's cells need not be numbers, as in 9/2/2, so it goes before they are read.
+    titles = [
+        cells
+        for cells, name in zip(grid.columns, grid.names, strict=True)
+        if name != roles.get("method")
+    ]
+    is_summary = [
+        any(_is_summary(cells[row]) for cells in titles[:2]) for row in range(len(grid.lines))
+    ]
+    kept = [row for row, skipped in enumerate(is_summary) if not skipped]
+    columns = [
+        [cells[row] if text else _without_spread(cells[row]) for row in kept]
+        for text, cells in zip(is_text, grid.columns, strict=True)
+    ]
+    grid = replace(grid, columns=columns, lines=[grid.lines[row] for row in kept])
+    numbers = NumberReader(grid, decimal)
+    frame = {
+        name: list(map(from_spreadsheet, cells)) if text else numbers.read(name, cells, 0)
+        for name, text, cells in zip(grid.names, is_text, columns, strict=True)
+    }
     return long_scores(pd.DataFrame(frame), file.name)
 
 
-def _is_remarks(cells: list[str]) -> bool:
-    """A column of words alone holds no scores; a word among numbers is a mistake to report."""
-    return all(cell[0].isalpha() for cell in cells if cell) and not all(map(is_missing, cells))
+def _without_spread(cell: str) -> str:
+    return _SPREAD.sub("", cell) if _SPREAD.search(cell) else cell
+
+
+def _is_words(cells: list[str]) -> bool:
+    """A column of words holds no scores; one word among numbers is a mistake to report."""
+    present = [cell for cell in cells if not is_missing(cell)]
+    return 2 * sum(cell[0].isalpha() for cell in present) > len(present)
 
 
 def _is_summary(name: str) -> bool:
-    return bool(plain_name(name)) and _SUMMARY_ROW.fullmatch(plain_name(name)) is not None
+    return _SUMMARY.fullmatch(" ".join(re.findall(r"[^\W_]+", name.casefold()))) is not None
 
 
-def long_scores(frame: pd.DataFrame, file: str = "The table") -> pd.DataFrame:
-    """dataset, method, metric, value, and fold and k where the table has them."""
+def _roles(names: list[str]) -> dict[str, str]:
+    """The column that plays each role. Of two candidates, the more exact heading wins."""
+    by_heading = {plain_name(name): name for name in reversed(names)}
+    found = {
+        role: [by_heading[h] for h in headings if h in by_heading]
+        for role, headings in _HEADINGS.items()
+    }
+    return {role: candidates[0] for role, candidates in found.items() if candidates}
+
+
+def _with_named_rows(table: Any, file: str) -> pd.DataFrame:
+    """The table with its data sets or methods in a column, wherever they were."""
+    try:
+        frame = pd.DataFrame(table)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{file} is not a table of scores: {error}") from None
+    rows_are = "method" if _roles([str(frame.columns.name)]).get("dataset") else "dataset"
     frame = frame.rename(columns=str)
-    if not any(_ROLE.get(plain_name(name)) in ("dataset", "method") for name in frame.columns):
-        has_names = not pd.api.types.is_numeric_dtype(frame.iloc[:, 0])
-        frame = (
-            frame.rename(columns={frame.columns[0]: "dataset"})
-            if has_names
-            else frame.rename_axis("dataset").reset_index()
-        )
-    roles: dict[str, str] = {}
-    for name in frame.columns:
-        if role := _ROLE.get(plain_name(name)):
-            roles.setdefault(role, name)
-    others = [name for name in frame.columns if name not in roles.values()]
-    # Beside a column for each method, a "mean" column is their average.
-    is_long = {"dataset", "method"} <= set(roles)
-    keys = [role for role in ("dataset", "method", "metric", "fold", "k") if role in roles]
-    frame = frame.rename(columns={name: role for role, name in roles.items()})
-    if is_long and "value" in roles:
-        rows = frame[[*keys, "value"]].copy()
+    frame = frame.reset_index() if _roles(list(map(str, frame.index.names))) else frame
+    roles = _roles(list(frame.columns))
+    if {"dataset", "method"} & set(roles):
+        return frame
+    words = [n for n in frame.select_dtypes(exclude="number") if n not in roles.values()]
+    return (
+        frame.rename(columns={words[0]: rows_are})
+        if words
+        else frame.rename_axis(rows_are).reset_index()
+    )
+
+
+def long_scores(table: Any, file: str = "The table") -> pd.DataFrame:
+    """dataset, method, metric, value, and fold and k where the table has them."""
+    frame = _with_named_rows(table, file)
+    roles = _roles(list(frame.columns))
+    keys = {roles[role]: role for role in (*_TEXT_ROLES, "k") if role in roles}
+    across = next((role for role in ("dataset", "method", "metric") if role not in roles), None)
+    if "value" in roles and across in ("metric", None):
+        rows = frame[[*keys, roles["value"]]].set_axis([*keys.values(), "value"], axis=1)
     else:
-        across = next((role for role in ("dataset", "method", "metric") if role not in keys), None)
-        if not others or across is None:
+        scored = [
+            name
+            for name in frame.columns
+            if name not in roles.values() and not (is_id_name(name) or _is_summary(name))
+            if not _is_words(list(frame[name].dropna().astype(str)))
+        ]
+        if not scored or across is None:
             raise InputError(f"{file} has no column of scores. Head it mean, value or score.")
-        rows = frame.melt(keys, others, var_name=across, value_name="the score").rename(
-            columns={"the score": "value"}
-        )
+        rows = frame.melt(list(keys), scored, var_name=" across", value_name=" score")
+        rows = rows.set_axis([*keys.values(), across, "value"], axis=1)
+    rows = rows[[not _is_summary(str(name)) for name in rows["dataset"]] or slice(0)].copy()
     if "metric" not in rows:
         rows["metric"] = UNNAMED_METRIC
     for role in ("dataset", "method"):

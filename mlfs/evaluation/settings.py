@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, count_of_features
 from mlfs.errors import InputError, listed, quoted
@@ -48,3 +50,11 @@ class Settings:
         if low > high:
             raise InputError(f"On {data.name}, k would run from {low} to {high}. Lower the start.")
         return ks_between(low, high, self.classifier)
+
+    def step_at(self, k: int | float, data: Dataset) -> int | None:
+        """Where k is among a set's ks. A share takes the nearest; a count must be one of them."""
+        ks = self.ks_for(data)
+        if isinstance(k, float):
+            count = count_of_features(k, data.n_features)
+            return int(np.abs(ks - count).argmin()) if ks[0] <= count <= ks[-1] else None
+        return int(np.searchsorted(ks, k)) if k in ks else None

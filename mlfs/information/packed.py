@@ -42,9 +42,7 @@ class Variables(NamedTuple):
 
     def codes(self, variable: int) -> Array:
         """One code per row, in no particular order of values."""
-        words = np.ascontiguousarray(self.one(variable).masks.T, dtype="<u8")
-        bits = np.unpackbits(words.view(np.uint8), axis=1, count=self.n_rows, bitorder="little")
-        return np.arange(1, len(bits) + 1, dtype=np.int32) @ bits
+        return _codes(self, variable)
 
 
 def pack(start: Array, rows: Array, codes: Array, zero_code: Array, n_rows: int) -> Variables:
@@ -155,6 +153,28 @@ def _add_table_row(sums: Array, cells: Array, total: int, start: Array, table: A
 
 
 @kernel
+def _rows_of(masks: Array, mask: int, count: int) -> Array:
+    rows, found = np.empty(count, np.int64), 0
+    for word in range(len(masks)):
+        bits = masks[word, mask]
+        while bits:
+            below = bits - np.uint64(1)
+            rows[found] = 64 * word + popcount(~bits & below)
+            found += 1
+            bits &= below
+    return rows
+
+
+@kernel
+def _codes(variables: Variables, variable: int) -> Array:
+    codes, first = np.zeros(variables.n_rows, np.int32), variables.start[variable]
+    for mask in range(first, variables.start[variable + 1]):
+        for row in _rows_of(variables.masks, mask, variables.counts[mask]):
+            codes[row] = 1 + mask - first
+    return codes
+
+
+@kernel
 def class_table(variables: Variables, variable: int, classes: Array, sizes: Array) -> Array:
     """Counts of one variable's values by class. Rows of class -1 are left out."""
     first, last = variables.start[variable], variables.start[variable + 1]
@@ -162,13 +182,8 @@ def class_table(variables: Variables, variable: int, classes: Array, sizes: Arra
     for group in range(len(sizes)):
         table[0, group] = sizes[group]
     for mask in range(first, last):
-        for word in range(len(variables.masks)):
-            bits = variables.masks[word, mask]
-            while bits:
-                below = bits - np.uint64(1)
-                group = classes[64 * word + popcount(~bits & below)]
-                if group >= 0:
-                    table[1 + mask - first, group] += 1
-                    table[0, group] -= 1
-                bits &= below
+        for row in _rows_of(variables.masks, mask, variables.counts[mask]):
+            if classes[row] >= 0:
+                table[1 + mask - first, classes[row]] += 1
+                table[0, classes[row]] -= 1
     return table

@@ -24,8 +24,8 @@ class GRRO(Binned, Ranker):
         r"\sum_l W_{fl},\quad (\mathrm{Id} + \alpha G)\,W + \beta\,W R = C",
         "Zhang, Lin, Jiang, Li, Tang and Tan 2020",
     )
-    alpha: float = option(100.0, "Weight of redundancy between features", 0.0)
-    beta: float = option(0.1, "Weight of distance between labels", 0.0)
+    alpha: float = option(100.0, "Weight of redundancy between features", 0.0, 1e6)
+    beta: float = option(0.1, "Weight of distance between labels", 0.0, 1e6)
 
     def _score(self, problem: Problem) -> Array:
         n_features = len(problem.nominal)

@@ -38,9 +38,9 @@ class MIFS(Ranker):
         r" + \gamma \lVert W \rVert_{2,1}",
         "Jian, Li, Shu and Liu 2016",
     )
-    alpha: float = option(1.0, "Weight of reconstructing the labels", 0.0)
-    beta: float = option(0.1, "Weight of agreement between neighbouring rows", 0.0)
-    gamma: float = option(1.0, "Weight of sparsity", 0.0)
+    alpha: float = option(1.0, "Weight of reconstructing the labels", 0.0, 1e6)
+    beta: float = option(0.1, "Weight of agreement between neighbouring rows", 0.0, 1e6)
+    gamma: float = option(1.0, "Weight of sparsity", 0.0, 1e6)
     latent_share: float = option(0.3, "Latent labels, as a share of the labels", 0.0, 1.0)
     max_iter: int = option(50, "Most rounds", 1)
     tol: float = option(1e-3, "Stop when a round gains less than this share", 0.0)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from mlfs.data.cells import DECIMALS
 from mlfs.data.files import TEXT_TABLES, WORKBOOKS
+from mlfs.data.numbers import DECIMALS
 from mlfs.errors import ChoiceNeededError
 from mlfs.evaluation.metrics import METRICS
 from mlfs.evaluation.paper import published

@@ -11,7 +11,8 @@ from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset
 from mlfs.data.files import COMPRESSIONS, DATA_SUFFIXES, File
 from mlfs.data.grouping import Group
-from mlfs.data.loading import Reading, groups_of, read_group
+from mlfs.data.loading import groups_of
+from mlfs.data.reading import Reading, read_group
 from mlfs.errors import InputError
 from mlfs.escaping import for_markdown
 from mlfs.ui import library
