@@ -65,7 +65,7 @@ def from_spreadsheet(text: str) -> str:
 
 def for_file_name(text: str) -> str:
     """A file stem with no path in it. Different texts give different stems."""
-    safe = re.sub(r"[^\w\-]+", "_", text).strip("_-")[:60]
+    safe = re.sub(r"[^\w\- ()]+", "_", text)[:80].strip("_- ")
     if safe and safe == text:
         return safe
     return f"{safe or 'data'}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"

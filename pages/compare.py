@@ -10,9 +10,10 @@ frame.enter()
 
 st.title("Compare", anchor=False)
 with st.container(border=True):
-    make_experiment = form.draw()
-    run = run_panel("compare", "Run comparison", make_experiment)
+    request = form.draw()
+run = run_panel("compare", "Run comparison", request.experiment, request)
 if run:
-    results.draw(run.results)
+    with st.container(key="results-area"):
+        results.draw(run.results)
 else:
     st.caption("Curves appear here as they finish. What was computed once is never computed again.")

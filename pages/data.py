@@ -31,6 +31,7 @@ with choosing:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(frame.page("step"), label="Step through it")
         st.page_link(frame.page("compare"), label="Compare on it")
+        uploads.change_labels_button(name)
         uploads.remove_button(name)
 
 with st.container(horizontal=True):

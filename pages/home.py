@@ -28,10 +28,15 @@ def live_picture(is_moving: bool) -> None:
         st.markdown(f":blue-badge[Step {step}] {narrate(walk, step, parts.bold)}")
     left, right = st.columns(2, gap="medium")
     with left:
-        parts.chart(weights.ratios(walk, step, "relative", labels, 230), "weights", "Label weights")
+        parts.chart(weights.ratios(walk, step, "relative", labels, 215), "weights", "Label weights")
     with right:
-        figure = candidates.candidates(walk, step, walk.candidates(step), labels, 230)
+        figure = candidates.candidates(walk, step, walk.candidates(step), labels, 215)
         parts.chart(figure, "candidates", "The candidates' scores")
+    st.caption(
+        "A label's weight R adds up what the picks leave unexplained; ◇ is where it stood a step "
+        "ago. A feature gains for the labels that weigh most, and "
+        "loses for repeating earlier picks."
+    )
 
 
 with st.container(key="reading"):

@@ -16,7 +16,7 @@ def turn_to(number: int) -> None:
 
 def start_stepping() -> None:
     library.choose(TEACHING)
-    state.go_to(0)
+    state.reset()
     st.switch_page(frame.page("step"))
 
 
@@ -54,11 +54,21 @@ with st.container(key="reading"):
                 st.warning(f"Not quite. {question.feedback[answer]}")
     with st.container(horizontal=True):
         st.button(
-            "Back", on_click=turn_to, args=(number - 1,), disabled=number == 1, shortcut="Left"
+            "Back",
+            on_click=turn_to,
+            args=(number - 1,),
+            disabled=number == 1,
+            shortcut="Left",
+            key="ArrowLeft",
         )
         if number < len(deck):
             st.button(
-                "Next", on_click=turn_to, args=(number + 1,), type="primary", shortcut="Right"
+                "Next",
+                on_click=turn_to,
+                args=(number + 1,),
+                type="primary",
+                shortcut="Right",
+                key="ArrowRight",
             )
         elif st.button("Now step through it yourself", type="primary"):
             start_stepping()

@@ -38,7 +38,7 @@ def choose_sets() -> list[str]:
             )
             size = sum(catalogue.entries()[name].size for name in absent) / 1e6
             is_wanted = st.button(
-                f"Download the other {len(absent)} ({size:.0f} MB)", icon=":material/download:"
+                f"Download {len(absent)} sets ({size:.0f} MB)", icon=":material/download:"
             )
         if is_wanted:
             with frame.reporting_bad_input():
@@ -93,7 +93,7 @@ with st.container(border=True):
             sets = [replace(library.dataset(at_hand[name]), name=name) for name in chosen]
             return Experiment(sets, PAPER_METHODS, Settings(protocol))
 
-        run = run_panel("paper", "Recompute", experiment)
+        run = run_panel("paper", "Recompute", experiment, (chosen, protocol))
 
 metric = parts.metric_picker("paper metric", PAPER_METRICS)
 if run and not run.results.summary.empty:

@@ -11,8 +11,8 @@ frame.enter()
 with st.container(gap="xsmall"):
     moment = controls.draw()
     view = stage.draw(moment)
-with st.container():
-    parts.caveats([moment.walk.method])
-details.draw(moment, view)
-parts.recipe(walk_recipe(moment.walk))
+    with st.container():
+        parts.caveats([moment.walk.method])
+    details.draw(moment, view)
+    parts.recipe(walk_recipe(moment.walk))
 controls.keep_playing()

@@ -109,6 +109,19 @@ def test_a_csv_gets_a_picker_and_a_bad_upload_loses_nothing():
     assert "songs" not in open_page("data").selectbox(key="data").options
 
 
+def test_an_uploads_labels_can_be_changed_later():
+    rows = "".join(
+        f'{i % 5},{i % 2},"{tags}"\n' for i, tags in enumerate(["a, b", "a", "b", "b, c"] * 3)
+    )
+    app = upload(open_page("data"), {"notes.csv": "x,smoker,illness\n" + rows})
+    assert app.multiselect[0].value == ["illness"]
+    button(app, "Load").click().run()
+    go(go(app, "step"), "data").multiselect[0].set_value(["smoker"])
+    button(app, "Load").click().run()
+    assert "only one label" in text_of(checked(app))
+    assert go(app, "compare").slider(key="k share").value == (0, 100)
+
+
 def test_a_data_folder_is_listed_and_no_other_path_can_be_named(write, tmp_path, monkeypatch):
     write("served/deep/songs.csv", SONGS)
     mlfs.save(awkward_set(0, name="secret"), tmp_path / "secret")
@@ -134,7 +147,7 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     app.multiselect(key="compared sets").set_value(["sensors", "counts", "teaching"])
     app.multiselect(key="compared methods").set_value(["wfrfs", "ppt-mi"])
     app.selectbox(key="folds").set_value(3)
-    app.number_input(key="option wfrfs n_bins").set_value(5)
+    app.number_input(key="option wfrfs n_bins 3").set_value(5)
     app.button(key="add variant").click().run()
     results = run_comparison(app)
     names = {"print": lambda *_: None}
@@ -143,6 +156,8 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     assert names["results"].curves.equals(results.curves)
     assert "ppt-mi has no result on teaching" in text_of(app)
     visit_tabs(app, "results", RESULTS)
+    assert "earlier settings" not in text_of(app)
+    assert "earlier settings" in text_of(app.number_input(key="seed").set_value(1).run())
     go(app, "significance")
     assert mlfs.significance(results, "macro_f1").conclusion in text_of(app)
     for way in app.selectbox(key="tested score").options:
@@ -168,7 +183,7 @@ def test_published_and_uploaded_scores_are_marked_as_such():
     app.session_state["score source"] = "upload"
     scores = pd.DataFrame({"set": list("abcdef"), "mine": 2, "theirs": 1})
     upload(app.run(), {"scores.csv": scores.to_csv(index=False)}, "score file")
-    app.session_state["better score"] = "lower"
+    app.session_state["better scores.csv score"] = "lower"
     assert "theirs is significantly better than mine" in text_of(checked(app.run()))
 
 

@@ -194,10 +194,37 @@ def test_a_deep_link_play_and_a_forced_pick_with_undo(address, visit):
     click(page, "Undo forced pick")
     expect(sentence(page)).to_contain_text("next comes frost")
 
+    page.go_back()
+    page.go_back()
+    expect(page).to_have_url(re.compile("force"))
+    expect(page.get_by_role("button", name="Undo forced pick")).to_be_visible()
+    click(page, "Reset")
+    expect(page.get_by_role("button", name="Undo forced pick")).to_have_count(0)
+
     click(page, "Play")
     expect(sentence(page)).to_contain_text("completes the selection")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     assert b"2,3,frost" in saved(page, "Trace")
+
+
+def test_arrow_keys_work_after_a_click_and_the_choices_outlive_a_reload(address, visit):
+    page = visit(f"{address}/lesson?card=2")
+    page.get_by_text("0 bits").click()
+    expect(page.get_by_text("Right.")).to_be_visible()
+    expect(page.get_by_role("radio", name="0 bits")).not_to_be_focused()
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("heading", name="Mutual information")).to_be_visible()
+
+    page.goto(f"{address}/data?data=counts&bins=4")
+    expect_whole(page, "data")
+    for name, title in ("compare", "Compare"), ("methods", "Methods"):
+        open_tab(page, title)
+        expect_whole(page, name)
+        page.reload()
+        expect_whole(page, name)
+    open_tab(page, "Step through")
+    expect(sentence(page)).to_contain_text("next comes count")
+    expect(page).to_have_url(re.compile("bins=4"))
 
 
 def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address, visit):

@@ -80,6 +80,6 @@ def test_cautions_name_what_will_mislead(is_sparse):
 
 
 def test_equal_frequency_bins_cure_a_crowded_feature():
-    data = mlfs.load(np.r_[1:100, 1e6][:, None], labels=np.arange(100) % 2)
+    data = mlfs.load(np.r_[1:100, 1e6][:, None], labels=np.arange(200).reshape(100, 2) % 3 == 0)
     assert [caution.kind for caution in BinnedData(data).cautions] == ["crowded"]
     assert BinnedData(data, strategy="frequency").cautions == []

@@ -71,7 +71,7 @@ def test_the_candidates_figure_and_the_breakdown(walk, step):
         )
         written = equation(walk, step, found)
         assert (
-            rf"\mathbf{{{marks.x[place]:.3f}}}" in written
+            rf"\mathbf{{{marks.x[place]:z.3f}}}" in written
             and f"relevancy {sum(products):.3f}" in written
         )
         counts = walk.binned.count_table(f, 0).to_numpy()

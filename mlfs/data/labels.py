@@ -136,12 +136,17 @@ def _tags(cell: str, separator: str) -> list[str]:
     return [tag for tag in tags if not is_missing(tag)]
 
 
+def _look_like_tags(cells: tuple[str, ...]) -> bool:
+    """Commas also occur in names and sentences, whose parts do not keep coming back."""
+    parts = [tag for cell in cells for tag in _tags(cell, ",")]
+    has_lists = len(parts) > len(cells) and len(set(parts)) <= len(cells)
+    return has_lists or any(";" in cell or "|" in cell for cell in cells)
+
+
 def _unknown_labels(table: Table) -> ChoiceNeededError:
     suggested = [n for j, n in enumerate(table.names) if not _binary(table, j)[1].size]
     hint = f" The binary columns are {listed(suggested)}." if suggested else ""
-    tagged = [
-        c.name for c in table.columns if any(";" in v or "|" in v for v in c.categories or ())
-    ]
+    tagged = [column.name for column in table.columns if _look_like_tags(column.categories or ())]
     if tagged:
         suggested, hint = tagged[-1:], f"{hint} {quoted(tagged[-1])} looks like a column of tags."
     return ChoiceNeededError(

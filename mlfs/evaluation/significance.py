@@ -75,6 +75,7 @@ class Significance:
                 "cannot say which methods differ."
             )
         subject = self.control or firsts[0]
+        named = ("the control, {}," if self.control else "{}").format(title_of(subject))
         beaten = list(differing["worse"][differing["better"] == subject])
         beating = list(differing["better"][differing["worse"] == subject])
         rest = [method for method in ranks.index if method not in (subject, *beaten, *beating)]
@@ -87,9 +88,7 @@ class Significance:
             ]
             if methods
         ]
-        return (
-            f"{opening}. By {TESTS[self.test]} {level}, {title_of(subject)} {'; it '.join(parts)}."
-        )
+        return f"{opening}. By {TESTS[self.test]} {level}, {named} {'; it '.join(parts)}."
 
     @property
     def friedman_line(self) -> str:

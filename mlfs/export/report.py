@@ -64,8 +64,11 @@ def page(title: str, sections: dict[str, list[Block]]) -> str:
 
 
 def table_of(results: Results, metric: str) -> TextTable:
+    folds = results.settings.folds
+    over = f"k, after averaging {folds} folds" if folds else "k"
+    over += f" ({results.settings.protocol} protocol)"
     return summary_table(
-        results.summary, metric, [d.name for d in results.datasets], results.methods
+        results.summary, metric, [d.name for d in results.datasets], results.methods, over
     )
 
 

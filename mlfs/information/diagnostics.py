@@ -19,7 +19,7 @@ FEW_POSITIVES = 5
 
 @dataclass(frozen=True)
 class Caution:
-    """`kind` is constant, missing, rare or crowded."""
+    """`kind` is constant, missing, rare, single or crowded."""
 
     kind: str
     text: str
@@ -74,6 +74,10 @@ class BinnedData:
                 np.array(data.label_names, object)[is_rare],
                 f"Labels with under {FEW_POSITIVES} positive training rows, which can hardly be "
                 "learnt and pull Macro-F1 down",
+            ),
+            "single": (
+                np.array(data.label_names[: data.n_labels == 1], object),
+                "There is only one label, so there is nothing to weigh it against",
             ),
             "crowded": (
                 names[is_crowded],

@@ -90,7 +90,7 @@ def candidates(
         yaxis="y2",
     )
     numbers = [
-        f"{score:.3f}{'  ★' * bool(picked)}" if reveal else "?"
+        f"{score:z.3f}{'  ★' * bool(picked)}" if reveal else "?"
         for score, picked in zip(scores, is_pick, strict=True)
     ]
     low, high = costs.min(), gains.max()

@@ -7,7 +7,9 @@ import plotly.graph_objects as go
 
 from mlfs.data.dataset import Dataset
 from mlfs.information.measures import entropy_of_counts
+from mlfs.plots import weights
 from mlfs.plots.style import ACCENT, COST, WARM, axis, coloured, figure, label_colours
+from mlfs.selection.walk import Walk
 
 
 def entropy_curve(count: int, total: int) -> go.Figure:
@@ -31,6 +33,13 @@ def entropy_curve(count: int, total: int) -> go.Figure:
     return figure(
         [curve, point], 280, xaxis=x_axis, yaxis=axis("Entropy, bits", range=[-0.05, 1.2])
     )
+
+
+def ratios(walk: Walk, labels: list[int]) -> go.Figure:
+    """The ratios after the first pick, on an axis that ends at 1."""
+    fig = weights.ratios(walk, 1, "raw", labels, 300, zoom=True)
+    fig.data[1].visible = False
+    return fig.update_xaxes(title_text="Relevancy Ratio after the first pick")
 
 
 def label_key(data: Dataset) -> str:

@@ -14,7 +14,7 @@ from mlfs.errors import InputError
 from mlfs.escaping import for_markdown
 from mlfs.export.web import asset
 from mlfs.locations import APP_FOLDER
-from mlfs.ui.workspace import cookie_script
+from mlfs.ui.workspace import cookie_script, workspace
 
 PAGES = {
     "home": ("Home", "home"),
@@ -26,7 +26,9 @@ PAGES = {
     "paper": ("The paper", "article"),
     "methods": ("Methods", "function"),
 }
-_IN_URL = ("data", "bins", "strategy", "method", "step", "card")
+_SHARED = ("data", "bins", "strategy")
+_IN_URL = (*_SHARED, "method", "step", "card")
+_WRITTEN_BY = {"Data": _SHARED, "Step through": _SHARED, "Compare": ("bins", "strategy")}
 _is_framed = ContextVar("is_framed", default=False)
 
 
@@ -44,7 +46,8 @@ def run_app() -> None:
     with st.container(key="plumbing"):
         css = _own_file("app.css") + asset("shared.css")
         st.html(f"<style>{css}</style>")
-        script = asset("save_figure.js") + cookie_script()
+        script = asset("save_figure.js") + _own_file("keys.js") + _own_file("scroll.js")
+        script += cookie_script()
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     _carry_choices_over(current.title)
     token = _is_framed.set(True)
@@ -61,12 +64,16 @@ def _own_file(name: str) -> str:
 
 
 def _carry_choices_over(title: str) -> None:
-    """A change of page empties the URL, which would reset the widgets that are bound to it."""
-    if st.session_state.get("page") != title:
-        st.session_state.update(
-            {key: st.session_state[key] for key in _IN_URL if key in st.session_state}
-        )
-    st.session_state["page"] = title
+    """Keep the choices that live in the URL when a change of page empties it."""
+    session, kept = st.session_state, workspace().choices.setdefault("in url", {})
+    # After a reload, what the URL leaves out is a default only on a page that has the widget.
+    if "page" not in session:
+        own = _WRITTEN_BY.get(title, ())
+        session.update({k: v for k, v in kept.items() if k not in own and k not in st.query_params})
+    session["is new page"] = session.get("page") != title
+    current = {key: session[key] for key in _IN_URL if key in session}
+    session.update(current if session["is new page"] else {}, page=title)
+    kept.update({key: current[key] for key in _SHARED if key in current})
 
 
 def enter() -> None:
@@ -86,7 +93,11 @@ def reporting_bad_input() -> Iterator[None]:
 
 
 def show_problem(message: str) -> None:
-    st.error("  \n".join(map(for_markdown, message.splitlines())), icon=":material/error:")
+    first, _, rest = message.partition("\n")
+    st.error(for_markdown(first), icon=":material/error:")
+    if rest:
+        # Addresses to copy, which Markdown's escaping would spoil.
+        st.code(rest, None, wrap_lines=True)
 
 
 @st.cache_resource(show_spinner=False)

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mlfs.export.tables import TextTable
-from mlfs.plots import candidates, lesson, weights
+from mlfs.plots import candidates, lesson
 from mlfs.selection.walk import Walk
 from mlfs.ui import parts
 from mlfs.ui.stepper.why import count_table
@@ -46,16 +46,15 @@ def cards(walk: Walk) -> list[Card]:
         st.html(lesson.label_key(data))
 
     def show_weights() -> None:
-        parts.chart(
-            weights.ratios(walk, 1, "raw", labels, 300), "lesson weights", "The labels' ratios"
-        )
+        parts.chart(lesson.ratios(walk, labels), "lesson weights", "The labels' ratios")
 
     return [
         Card(
             "The task",
             f"Here are {days} days. Each has five signs, the **features**, and two things that you "
             "might need, the **labels**. A day can need both or neither, which makes this "
-            "*multi-label*.\n\nYou may look at only a few signs each morning. Which ones? WFRFS "
+            "*multi-label*.\n\nYou may look at only a few signs each morning. Which ones? "
+            "WFRFS, feature selection by Weighted Feature Relevancy, "
             "picks them one at a time, and in the next cards you work out each pick yourself.",
             lambda: _days(walk),
         ),
@@ -88,7 +87,7 @@ def cards(walk: Walk) -> list[Card]:
                 "Switch the label to coat. How much does the rain forecast say about it?",
                 {
                     "As much as about the umbrella": (
-                        "Look at the counts: are the two rows any different?"
+                        "Choose coat on the right: are its two rows any different?"
                     ),
                     "Nothing": (
                         f"Either forecast leaves the coat a coin toss: I = {info[rain, coat]:.3f}."
@@ -111,7 +110,8 @@ def cards(walk: Walk) -> list[Card]:
             f"{info[clouds, umbrella]:.3f} bits about "
             f"the umbrella. **Frost** gives {info[frost, coat]:.3f} bits about the coat. Plain "
             "relevancy calls that a tie, and takes whichever comes first in the file.\n\nThis is "
-            "the situation of the paper's Fig. 1. The red part is the same for both; we come "
+            "the situation of Fig. 1 in the paper that proposed WFRFS. The "
+            "red part is the same for both; we come "
             "to it last.",
             lambda: show_candidates(1, [clouds, frost], reveal=False),
             Question(

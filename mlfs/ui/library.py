@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from mlfs.errors import InputError, quoted
 from mlfs.escaping import for_markdown
 from mlfs.information.binning import STRATEGIES
 from mlfs.locations import SAMPLE_FOLDER
-from mlfs.ui.drafts import Draft, ask
+from mlfs.ui.drafts import Draft
+from mlfs.ui.questions import ask
 from mlfs.ui.workspace import workspace
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
@@ -38,7 +40,8 @@ def names() -> list[str]:
 def dataset(name: str) -> Dataset:
     if name in workspace().uploads:
         return workspace().uploads[name]
-    return _read_shared(name, **workspace().choices.get(f"reading {name}", {}))
+    draft = workspace().drafts.get(name)
+    return _read_shared(name, **draft.answers if draft else {})
 
 
 def current_name() -> str:
@@ -65,22 +68,17 @@ def open_or_ask(name: str) -> Dataset:
     try:
         return dataset(name)
     except InputError:
-        drafts = st.session_state.setdefault("shared drafts", {})
-        draft = drafts.setdefault(name, Draft(lambda **answers: _read_shared(name, **answers)))
-    if (draft.attempt() or ask(draft, f"shared {name}")) is None:
+        draft = workspace().drafts.setdefault(name, Draft(partial(_read_shared, name)))
+    if not draft.attempt():
+        ask(draft, f"shared {name}", lambda _: None)
         st.stop()
-    workspace().choices[f"reading {name}"] = draft.answers
     return dataset(name)
 
 
-def binning_controls() -> tuple[int, str]:
-    n_bins = st.number_input("Bins", 2, 32, 3, key="bins", **IN_URL)
-    strategy = st.selectbox("Of equal", STRATEGIES, key="strategy", **IN_URL)
+def binning_controls(width: Any = "stretch") -> tuple[int, str]:
+    n_bins = st.number_input("Bins", 2, 32, 3, key="bins", width=width, **IN_URL)
+    strategy = st.selectbox("Of equal", STRATEGIES, key="strategy", width=width, **IN_URL)
     return n_bins, strategy
-
-
-def current_binning() -> tuple[int, str]:
-    return st.session_state.get("bins", 3), st.session_state.get("strategy", STRATEGIES[0])
 
 
 def _read_shared(name: str, **options: Any) -> Dataset:

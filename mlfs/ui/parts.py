@@ -93,10 +93,10 @@ def metric_title(name: str) -> str:
 
 
 def option_input(option: Option, key: str) -> Any:
-    if option.choices:
-        return st.selectbox(f"{option.help} (`{option.name}`)", option.choices, key=key)
-    number_format = "%d" if isinstance(option.default, int) else "%g"
     label = f"{option.help} (`{option.name}`)"
+    if option.choices:
+        return st.selectbox(label, option.choices, option.choices.index(option.default), key=key)
+    number_format = "%d" if isinstance(option.default, int) else "%g"
     return st.number_input(
         label, option.low, option.high, option.default, format=number_format, key=key
     )

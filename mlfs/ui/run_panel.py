@@ -13,21 +13,35 @@ from mlfs.ui.workspace import workspace
 _FIRST_WAIT_SECONDS = 0.3
 
 
-def run_panel(slot: str, label: str, make_experiment: Callable[[], Experiment]) -> Run | None:
+def run_panel(
+    slot: str, label: str, make_experiment: Callable[[], Experiment], request: object
+) -> Run | None:
     """Gives the visitor's latest run in this slot. A request that is refused leaves it in place."""
     run = workspace().runs.get(slot)
-    button, status = st.columns([1, 5], vertical_alignment="center")
+    button, status = st.container(key="run-panel").columns([1, 5], vertical_alignment="center")
     is_busy = bool(run and run.is_running)
     if button.button(
-        label, type="primary", icon=":material/play_arrow:", disabled=is_busy, width="stretch"
+        label,
+        type="primary",
+        icon=":material/play_arrow:",
+        disabled=is_busy,
+        key="start-run",
+        width="stretch",
     ):
         with reporting_bad_input():
-            started = workspace().runs[slot] = Run(make_experiment())
+            started = workspace().runs[slot] = Run(make_experiment(), request)
             started.wait(_FIRST_WAIT_SECONDS)
             st.rerun()
     if run:
         with status:
             show_progress(run, is_busy)
+            # Compared as text, because Python calls a count of 1 and a share of 1.0 equal.
+            if not is_busy and repr(request) != repr(run.request):
+                st.badge(
+                    "The results below are from earlier settings",
+                    icon=":material/history:",
+                    color="orange",
+                )
         if run.problem:
             show_problem(run.problem)
     return run

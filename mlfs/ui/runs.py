@@ -17,7 +17,10 @@ _POLL_SECONDS = 0.8
 
 
 class Run:
-    def __init__(self, experiment: Experiment) -> None:
+    """`request` is what the form held when the run was started."""
+
+    def __init__(self, experiment: Experiment, request: object) -> None:
+        self.request = request
         self.experiment, self.is_cancelled, self.problem = experiment, False, ""
         self._snapshot = -1, experiment.results()
         self._thread = threading.Thread(target=self._work, daemon=True)
@@ -73,4 +76,7 @@ def show_progress(run: Run, is_running: bool) -> None:
         elif shown.done < shown.total:
             st.caption(f"Stopped with {shown.done} of {shown.total} done. Run again to finish.")
         else:
-            st.caption(f"Finished: {shown.total - shown.reused} computed, {shown.reused} reused.")
+            computed = shown.total - shown.reused
+            st.caption(
+                f"Finished: {computed} computed, {shown.reused} reused, reference lines included."
+            )

@@ -104,6 +104,7 @@ def _uploaded() -> Source:
             st.stop()
         rows = read_scores(file, decimal)
     workspace().score_file = file
+    st.caption(f"Scores from {parts.bold(file.name)}.")
     return Source(rows, file.name, decimal)
 
 
@@ -114,7 +115,13 @@ def score_controls(source: Source) -> tuple[str, int | float | None, bool | None
         None,
     )
     if metric not in METRICS:
-        better = st.segmented_control("Better is", ["higher", "lower"], key=f"better {metric}")
+        better = remembered(
+            st.segmented_control,
+            "Better is",
+            f"better {source.origin} {metric}",
+            None,
+            options=["higher", "lower"],
+        )
         if better is None:
             st.info("Say whether a higher or a lower score is better.")
             st.stop()

@@ -16,9 +16,10 @@ from mlfs.data.reading import Reading, read_group
 from mlfs.errors import InputError
 from mlfs.escaping import for_markdown
 from mlfs.ui import library
-from mlfs.ui.drafts import Draft, ask
+from mlfs.ui.drafts import Draft
 from mlfs.ui.frame import reporting_bad_input
 from mlfs.ui.parts import bold
+from mlfs.ui.questions import ask
 from mlfs.ui.workspace import workspace
 
 
@@ -53,12 +54,14 @@ def uploader() -> None:
     with reporting_bad_input():
         if problem := st.session_state["upload problem"]:
             raise problem
-    for upload in st.session_state.get("uploads", {}).values():
-        if data := ask(upload.draft, f"upload {upload.name} {id(upload)}"):
-            _keep(upload, data)
-            st.rerun()
-        if not upload.draft.error and upload.name in workspace().uploads:
-            st.success(f"Loaded {bold(upload.name)}.", icon=":material/check:")
+    loaded = []
+    for upload in reversed(st.session_state.get("uploads", {}).values()):
+        if upload.draft.error and workspace().drafts.get(upload.name) is not upload.draft:
+            ask(upload.draft, f"upload {id(upload)}", partial(_keep, upload))
+        elif upload.name in workspace().uploads:
+            loaded.append(bold(upload.name))
+    if loaded:
+        st.success(f"Loaded {', '.join(loaded)}.", icon=":material/check:")
 
 
 def _take_in(files: list[File]) -> None:
@@ -101,12 +104,25 @@ def _free_name(name: str) -> str:
 
 def _keep(upload: _Upload, data: Dataset) -> None:
     workspace().uploads[upload.name] = replace(data, name=upload.name)
+    workspace().drafts[upload.name] = upload.draft
     library.choose(upload.name)
+
+
+def change_labels_button(name: str) -> None:
+    def keep(data: Dataset) -> None:
+        if name in workspace().uploads:
+            workspace().uploads[name] = replace(data, name=name)
+
+    draft = workspace().drafts.get(name)
+    if draft and draft.questions:
+        with st.popover("Change labels", icon=":material/label:", type="tertiary"):
+            ask(draft, f"change {id(draft)}", keep)
 
 
 def remove_button(name: str) -> None:
     def remove() -> None:
         workspace().uploads.pop(name, None)
+        workspace().drafts.pop(name, None)
         library.choose(library.names()[0])
 
     if name in workspace().uploads:

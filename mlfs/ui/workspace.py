@@ -12,6 +12,7 @@ import streamlit as st
 from mlfs.data.dataset import Dataset
 from mlfs.data.files import File
 from mlfs.data.rankings import Ranking
+from mlfs.ui.drafts import Draft
 from mlfs.ui.runs import Run
 
 COOKIE = "mlfs_visitor"
@@ -24,6 +25,7 @@ class Workspace:
 
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     uploads: dict[str, Dataset] = field(default_factory=dict)
+    drafts: dict[str, Draft] = field(default_factory=dict)
     rankings: dict[str, Ranking] = field(default_factory=dict)
     score_file: File | None = None
     runs: dict[str, Run] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 """Choosing what to compare."""
 
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -9,6 +9,7 @@ from mlfs.data.files import TEXT_TABLES, WORKBOOKS
 from mlfs.data.rankings import ranking_from
 from mlfs.data.samples import TEACHING, samples
 from mlfs.evaluation.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
+from mlfs.evaluation.entrants import entrants_of
 from mlfs.evaluation.grid import Experiment
 from mlfs.evaluation.protocols import PROTOCOLS
 from mlfs.evaluation.settings import Settings
@@ -20,22 +21,35 @@ from mlfs.ui.uploads import as_file
 from mlfs.ui.workspace import remember, remembered, workspace
 
 DEFAULT_METHODS = ["wfrfs", "d2f", "scls", "ppt-mi", "random"]
+_FEW_FEATURES = 40
 _SETS, _METHODS = "compared sets", "compared methods"
-_FOLDS = {0: "Given split", 3: "3 folds", 5: "5 folds", 10: "10 folds"}
+_FOLDS = {0: "One split", 3: "3 folds", 5: "5 folds", 10: "10 folds"}
 _INDEX_BASES = {"Tell from the file": None, "0, as in Python": 0, "1, as in MATLAB and R": 1}
 
 
-def draw() -> Callable[[], Experiment]:
-    """Gives a function that makes the experiment, as reading the data can wait for the button."""
+@dataclass(frozen=True)
+class Request:
+    """What the form asks for. Reading the data waits until the experiment is made."""
+
+    datasets: list[str]
+    methods: list[str]
+    settings: Settings
+
+    def experiment(self) -> Experiment:
+        rankings = workspace().rankings
+        named = [method for method in self.methods if method not in rankings]
+        ranked = [rankings[method] for method in self.methods if method in rankings]
+        return Experiment(list(map(library.dataset, self.datasets)), named + ranked, self.settings)
+
+
+def draw() -> Request:
     left, right = st.columns(2, gap="medium")
     with left:
         names = _datasets()
-    with right:
-        methods = _methods()
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True):
         min_k, max_k = _range_of_k()
         protocol = remembered(
-            st.selectbox, "Protocol", "protocol", "standard", options=list(PROTOCOLS), width=130
+            st.selectbox, "Protocol", "protocol", "standard", options=list(PROTOCOLS), width=120
         )
         folds = remembered(
             st.selectbox,
@@ -44,8 +58,8 @@ def draw() -> Callable[[], Experiment]:
             0,
             options=list(_FOLDS),
             format_func=_FOLDS.__getitem__,
-            help="A set with no given split holds out a third of its rows, stratified by the seed.",
-            width=140,
+            help="One split is the given one, or else a stratified third of the rows.",
+            width=125,
         )
         classifier = remembered(
             st.selectbox,
@@ -59,26 +73,15 @@ def draw() -> Callable[[], Experiment]:
             width=220,
         )
         seed = remembered(
-            st.number_input, "Seed", "seed", 0, min_value=0, max_value=2**31, width=110
+            st.number_input, "Seed", "seed", 0, min_value=0, max_value=2**31, width=90
         )
-    n_bins, strategy = library.current_binning()
-    lines = " ".join(f"**{name}:** {text}" for name, text in PROTOCOLS.items())
-    st.caption(
-        f"{lines} Selection uses {n_bins} bins of equal {strategy}, as set on the Data page."
-    )
+        n_bins, strategy = library.binning_controls(width=125)
+    settings = Settings(protocol, max_k, min_k, folds or None, seed, classifier, n_bins, strategy)
+    with right:
+        methods = _methods(settings)
+    st.caption(" ".join(f"**{name}:** {text}" for name, text in PROTOCOLS.items()))
     parts.caveats(methods)
-
-    def experiment() -> Experiment:
-        rankings = workspace().rankings
-        entrants = [m for m in methods if m not in rankings] + [
-            rankings[m] for m in methods if m in rankings
-        ]
-        settings = Settings(
-            protocol, max_k, min_k, folds or None, seed, classifier, n_bins, strategy
-        )
-        return Experiment([library.dataset(name) for name in names], entrants, settings)
-
-    return experiment
+    return Request(names, methods, settings)
 
 
 def _add(key: str, items: list[str]) -> None:
@@ -95,6 +98,9 @@ def _datasets() -> list[str]:
         is_first_visit = _SETS not in choices
         _add(_SETS, most_samples if is_first_visit and current in samples() else [current])
         remember("shown set", current)
+        # A fifth of a few features is too short a curve to read.
+        if is_first_visit and _has_few_features(current):
+            remember("k share", (0, 100))
     choices["last current"] = current
     names = remembered(
         st.multiselect, "Data sets", _SETS, most_samples, options=library.names(), wrap=True
@@ -109,7 +115,11 @@ def _datasets() -> list[str]:
     return names
 
 
-def _methods() -> list[str]:
+def _has_few_features(name: str) -> bool:
+    return name in workspace().uploads and workspace().uploads[name].n_features <= _FEW_FEATURES
+
+
+def _methods(settings: Settings) -> list[str]:
     picker, extras = st.container(), st.container(horizontal=True, gap="medium")
     workspace().choices.setdefault(_METHODS, DEFAULT_METHODS)
     with extras:
@@ -121,7 +131,7 @@ def _methods() -> list[str]:
             args=(_METHODS, list(PAPER_METHODS)),
         )
         with st.popover("A method with options", type="tertiary", icon=":material/tune:"):
-            _variant()
+            _variant(settings)
         with st.popover("Your own ranking", type="tertiary", icon=":material/upload:"):
             _own_ranking()
     options = list(
@@ -134,24 +144,37 @@ def _methods() -> list[str]:
             _METHODS,
             DEFAULT_METHODS,
             options=options,
-            format_func=title_of,
+            format_func=_title,
             wrap=True,
         )
 
 
-def _variant() -> None:
+def _title(method: str) -> str:
+    rankings = workspace().rankings
+    return entrants_of([rankings[method]])[0].name if method in rankings else title_of(method)
+
+
+def _variant(settings: Settings) -> None:
     configurable = [name for name, selector in METHODS.items() if options_of(selector)]
     name = st.selectbox("Method", configurable, format_func=title_of, key="variant of")
-    values = {
-        option: parts.option_input(option, f"option {name} {option.name}")
-        for option in options_of(METHODS[name])
+    from_form = {
+        "n_bins": settings.n_bins,
+        "strategy": settings.strategy,
+        "random_state": settings.seed,
     }
+    options = [
+        replace(o, default=from_form.get(o.name, o.default)) for o in options_of(METHODS[name])
+    ]
+    values = {o: parts.option_input(o, f"option {name} {o.name} {o.default}") for o in options}
     method = write_method(
         name, {o.name: value for o, value in values.items() if value != o.default}
     )
+    is_in = method in workspace().choices[_METHODS]
     if st.button("Add to the comparison", type="primary", key="add variant"):
         _add("variants", [method])
         _add(_METHODS, [method])
+    elif is_in:
+        st.caption("This is in the comparison. Change an option to add it again.")
 
 
 def _own_ranking() -> None:
@@ -176,20 +199,20 @@ def _own_ranking() -> None:
 def _range_of_k() -> tuple[Any, Any]:
     units = ["share", "count"]
     unit = remembered(
-        st.segmented_control, "k as a", "k unit", "share", options=units, required=True
+        st.segmented_control, "Give k as a", "k unit", "share", options=units, required=True
     )
     if unit == "count":
         low = remembered(st.number_input, "From", "k from", 1, min_value=1, width=120)
         return low, remembered(st.number_input, "To", "k to", 10, min_value=1, width=120)
     low, high = remembered(
         st.slider,
-        "Range of k, of the features",
+        "Features to select, k",
         "k share",
         (0, 20),
         min_value=0,
         max_value=100,
         format="%d%%",
-        width=260,
+        width=200,
     )
     # The default is left to the protocol, which has its own share for medical.
     return low / 100 if low else 1, None if high == 20 else high / 100 if high else 1

@@ -19,7 +19,12 @@ from mlfs.ui.workspace import remembered
 
 
 def draw(results: Results) -> None:
-    parts.notes(report.failure_lines(results), st.warning)
+    failures = report.failure_lines(results)
+    if len(failures) > 2 and not results.summary.empty:
+        with st.expander(f"{len(failures)} results are missing", icon=":material/warning:"):
+            parts.notes(failures, st.caption)
+    else:
+        parts.notes(failures, st.warning)
     parts.notes(results.notes, st.caption)
     if results.summary.empty:
         return
@@ -134,11 +139,10 @@ def _agreement(results: Results) -> None:
     left, right = st.columns([3, 1], gap="medium")
     with left:
         shares = results.agreement(data.name, k)
+        meaning = "the share of folds in which it is" if results.settings.folds else "whether it is"
         st.caption(
-            f"{len(shares)} features are among some method's first {k}, and "
-            f"{(shares == 1).all(axis=1).sum()} are among every method's. "
-            + ("Cells give the share of folds. " if results.settings.folds else "")
-            + "The most agreed-on come first."
+            f"{len(shares)} features are among some method's first {k}; the most agreed-on come "
+            f"first. A cell says {meaning} among that method's."
         )
         parts.chart(
             comparison.agreement(shares),

@@ -91,9 +91,16 @@ def _transport(walk: Walk) -> int:
         session["playing"] = session["step"] < last
     is_playing = bool(session.get("playing"))
     with st.container(horizontal=True, vertical_alignment="center", key="transport", wrap=False):
-        st.button("Reset", icon=":material/first_page:", on_click=state.go_to, args=(0,))
-        st.button("Back", on_click=state.move, args=(-1, last), shortcut="Left")
-        st.button("Next", on_click=state.move, args=(1, last), shortcut="Right", type="primary")
+        st.button("Reset", icon=":material/first_page:", on_click=state.reset)
+        st.button("Back", on_click=state.move, args=(-1, last), shortcut="Left", key="ArrowLeft")
+        st.button(
+            "Next",
+            on_click=state.move,
+            args=(1, last),
+            shortcut="Right",
+            key="ArrowRight",
+            type="primary",
+        )
         st.button(
             "Pause" if is_playing else "Play",
             icon=f":material/{'pause' if is_playing else 'play_arrow'}:",

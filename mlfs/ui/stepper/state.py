@@ -25,17 +25,19 @@ def walk_of(
 
 
 def follow(data: Dataset) -> None:
-    """Start over when the data set changes. On arrival, the URL says where to start."""
-    if "walked" not in state:
+    """Start over when the data set changes. On arrival or Back, the URL says what is forced."""
+    in_url = st.query_params.get("force", "")
+    went_back = not state["is new page"] and in_url != state.get("force in url")
+    if state.get("walked", data) is not data:
+        state["guesses"] = {}
+        reset()
+    elif "walked" not in state or went_back:
         state["force history"] = _history_from_url(data)
-    elif state["walked"] is not data:
-        state["force history"], state["guesses"] = [], {}
-        go_to(0)
     state["walked"] = data
-    written = ",".join(f"{rank}:{index}" for rank, index in forced().items())
-    if written and st.query_params.get("force") != written:
+    written = state["force in url"] = ",".join(f"{rank}:{i}" for rank, i in forced().items())
+    if written and written != in_url:
         st.query_params["force"] = written
-    elif not written and "force" in st.query_params:
+    elif in_url and not written:
         del st.query_params["force"]
 
 
@@ -67,6 +69,11 @@ def force(step: int, feature: int) -> None:
 def undo() -> None:
     if state["force history"]:
         go_to(max(state["force history"].pop()) - 1)
+
+
+def reset() -> None:
+    state["force history"] = []
+    go_to(0)
 
 
 def go_to(step: int) -> None:

@@ -94,7 +94,7 @@ def equation(walk: Walk, step: int, found: Breakdown) -> str:
         ).removeprefix("+ ")
     return (
         rf"\begin{{aligned}} J(f) &= {formula} \\ &= {numbers} = "
-        rf"\mathbf{{{found.score:.3f}}} \end{{aligned}}"
+        rf"\mathbf{{{found.score:z.3f}}} \end{{aligned}}"
     )
 
 
