@@ -225,6 +225,9 @@ def test_arrow_keys_work_after_a_click_and_the_choices_outlive_a_reload(address,
     open_tab(page, "Step through")
     expect(sentence(page)).to_contain_text("next comes count")
     expect(page).to_have_url(re.compile("bins=4"))
+    for _ in range(6):
+        page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("step=6"))
 
 
 def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address, visit):

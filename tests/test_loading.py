@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
+import xlwt
 from conftest import ROOT
 from made_up import awkward_set, contents
 from scipy import sparse
@@ -460,6 +461,18 @@ def test_splits_by_folder_and_by_variable(write, tmp_path):
     scipy.io.savemat(write("b/Y.mat", ""), {"Y": data.train.Y, "Yt": data.test.Y})
     for loaded in mlfs.load(path, -4), mlfs.load(tmp_path / "b"):
         assert contents(loaded, names=False) == contents(data, names=False)
+
+
+def test_an_old_excel_file(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Songs")
+    for row, cells in enumerate(
+        [["My songs"], [], ["tempo", "key", "y"], [1.234, "NA", True], [2, "c", 0]]
+    ):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(tmp_path / "a.xls")
+    assert contents(mlfs.load(tmp_path, -1))[2:] == ([[1.234, None], [2, 0]], [[1], [0]])
 
 
 def test_a_column_of_very_many_categories_is_left_out():

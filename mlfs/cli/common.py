@@ -10,6 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from mlfs.atomic import write_atomically
+from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset
 from mlfs.data.loading import load
 from mlfs.data.numbers import DECIMALS
@@ -87,7 +88,19 @@ def _jobs(text: str) -> int:
     return int(text)
 
 
+def download(entry: catalogue.Entry) -> Path:
+    notice(f"{entry.name}: {entry.credit}")
+    with tqdm(
+        desc=entry.name, total=entry.size, unit="B", unit_scale=True, disable=entry.is_cached
+    ) as bar:
+        return catalogue.fetch(entry.name, progress=lambda done, _: bar.update(done - bar.n))
+
+
 def read(source: str, options: argparse.Namespace, **own: str) -> Dataset:
+    entry = catalogue.entries().get(source)
+    # `load` would download it too, but with no progress and no credit.
+    if entry and not entry.is_cached and not any(Path().glob(f"{source}*")):
+        download(entry)
     data = load(source, **{name: getattr(options, name) for name in READING_OPTIONS} | own)
     for note in data.notes:
         notice(f"{data.name}: {note}")

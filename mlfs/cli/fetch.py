@@ -1,11 +1,8 @@
 """Download benchmark sets into the cache folder; with no name, list them."""
 
 import argparse
-from pathlib import Path
 
-from tqdm import tqdm
-
-from mlfs.cli.common import notice
+from mlfs.cli.common import download
 from mlfs.data import catalogue
 
 
@@ -24,11 +21,3 @@ def run(options: argparse.Namespace) -> None:
     names = catalogue.entries() if options.names == ["all"] else options.names
     for entry in [catalogue.entry_named(name) for name in names]:
         print(download(entry))
-
-
-def download(entry: catalogue.Entry) -> Path:
-    notice(f"{entry.name}: {entry.credit}")
-    with tqdm(
-        desc=entry.name, total=entry.size, unit="B", unit_scale=True, disable=entry.is_cached
-    ) as bar:
-        return catalogue.fetch(entry.name, progress=lambda done, _: bar.update(done - bar.n))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlfs.cli import common
-from mlfs.cli.fetch import download
 from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset
 from mlfs.data.grouping import discover
@@ -37,7 +36,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _downloaded() -> list[Dataset]:
     for name in paper.paper_datasets():
-        download(catalogue.entry_named(name))
+        common.download(catalogue.entry_named(name))
     return [load(name) for name in paper.paper_datasets()]
 
 

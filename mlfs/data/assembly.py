@@ -39,8 +39,8 @@ def assemble(
     if identifiers:
         left_out = listed(table.names[index] for index in sorted(identifiers))
         notes.append(
-            f"Left out {left_out}: identifiers, free text and columns of over 1,000 "
-            f"categories would be picked first for no good reason."
+            f"Left out {left_out} as an identifier: with so many different values, "
+            "it would be picked first for no good reason."
         )
     values = table.values[:, kept]
     if sparse.issparse(values):

@@ -7,7 +7,7 @@ window.mlfsSavesFigures ??= document.addEventListener("click", (event) => {
   while (around && !around.querySelector(".js-plotly-plot")) around = around.parentElement;
   if (!around) return;
   const chart = around.querySelector(".js-plotly-plot");
-  const grid = { gridcolor: "#e6e8ef", linecolor: "#c5c9d6" };
+  const grid = { gridcolor: "#e6e8ef", linecolor: "#c5c9d6", title: { font: { size: 14 } } };
   const layout = {
     ...chart.layout,
     template: { layout: { xaxis: grid, yaxis: grid } },

@@ -72,7 +72,7 @@ def curves(
         fig.update_yaxes(axis(metric_named(metric).axis_title), **place)
     return fig.update_layout(
         height=70 + 290 * n_rows + 70 * (n_rows == 1),
-        margin={"l": 8, "r": 12, "t": 40, "b": 8},
+        margin={"l": 76, "r": 12, "t": 40, "b": 8},
         legend={"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0},
         font_size=13,
         hovermode="x unified",

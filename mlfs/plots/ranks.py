@@ -44,9 +44,7 @@ def critical_difference(result: Significance) -> go.Figure:
         top, right = _RULER - 28, max(right, 1 + cd + overhang)
     bottom = first_name + _NAME_GAP * (n_left - 1) + 46
     metric = METRICS[result.metric].title if result.metric in METRICS else result.metric
-    title = (
-        f"Average rank by {for_plotly(metric, 40)} (lower is better); bars by {TESTS[result.test]}"
-    )
+    title = f"Average rank by {for_plotly(metric, 40)} (1 is best); bars by {TESTS[result.test]}"
     texts.append(_text(title, (1 + n_methods) / 2, bottom - 14))
     side = 64 + 8 * min(max(len(title_of(method)) for method in ranks.index), _NAME_LIMIT)
     fixed = {"visible": False, "fixedrange": True}
@@ -102,6 +100,7 @@ def _bar(group: list[str], ranks: list[float], depth: float) -> go.Scatter:
         mode="lines+markers",
         line={"color": _BAR_COLOUR, "width": 5},
         marker={"size": 9},
-        hovertext="Not told apart: " + ", ".join(for_plotly(title_of(method)) for method in group),
+        hovertext="Not told apart:<br>"
+        + "<br>".join(for_plotly(title_of(method)) for method in group),
         hoverinfo="text",
     )

@@ -4,7 +4,20 @@ if (!window.mlfsHasKeys) {
   const owners = "input, textarea, [role=slider], [role=tab], [role=radio], [role=combobox]";
   const buttonFor = (key) => document.querySelector(`.st-key-${key} button:enabled`);
 
-  // Streamlit's own shortcuts drop presses that come within 300 ms of each other.
+  // A click sent before the last one is answered would start from the old step, so presses wait.
+  const presses = [];
+  const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+  const isBusy = () => !document.querySelector("[data-test-script-state=notRunning]");
+  async function clickInTurn() {
+    while (presses.length) {
+      buttonFor(presses[0])?.click();
+      for (let tries = 50; tries && !isBusy(); tries--) await pause(10);
+      while (isBusy()) await pause(10);
+      await pause(30);
+      presses.shift();
+    }
+  }
+
   window.addEventListener("keydown", (event) => {
     const isPlain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
     const button = event.key.startsWith("Arrow") && buttonFor(event.key);
@@ -12,7 +25,8 @@ if (!window.mlfsHasKeys) {
     if (event.target.closest(owners)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    button.click();
+    if (event.repeat && presses.length) return;
+    if (presses.push(event.key) === 1) clickInTurn();
   }, true);
 
   // A control that was clicked keeps the focus, and would take the arrows for itself.

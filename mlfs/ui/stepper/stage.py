@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mlfs.escaping import for_markdown
+from mlfs.export.web import save_buttons
 from mlfs.plots import candidates, weights
 from mlfs.selection.narration import narrate
 from mlfs.ui import parts
@@ -58,6 +59,7 @@ def _weights(moment: Moment) -> str:
     with st.container(key="stage-weights", height=340, border=False):
         figure = weights.ratios(walk, moment.step, view, moment.labels, zoom=moment.is_zoomed)
         parts.chart(figure, "ratios", "Each label's weight at this step", fill=True)
+    st.html(save_buttons(f"weights-step-{moment.step}"))
     return view
 
 
@@ -81,6 +83,7 @@ def _candidates(moment: Moment) -> None:
             walk, step, features, moment.labels, reveal=not moment.is_hidden
         )
         parts.chart(figure, "candidates", "The leading candidates' terms", fill=True)
+    st.html(save_buttons(f"candidates-step-{step}"))
 
 
 def _guess_buttons(moment: Moment, features: list[int]) -> None:
