@@ -7,8 +7,8 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.data.dataset import Feature
 from mlfs.data.dates import read_dates
+from mlfs.data.grid import Grid
 from mlfs.data.numbers import MOSTLY, NumberReader
-from mlfs.data.sheets import Grid
 from mlfs.data.table import Table
 from mlfs.data.words import MISSING, TRUTH, folded, is_id_name, is_missing
 from mlfs.errors import quoted

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
+from mlfs.data.grid import Grid
 from mlfs.data.numbers import MOSTLY
-from mlfs.data.sheets import Grid
 from mlfs.data.words import is_missing
 from mlfs.errors import InputError, quoted
 

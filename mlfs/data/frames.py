@@ -11,9 +11,9 @@ from mlfs.data.assembly import assemble, names_rows
 from mlfs.data.cells import typed_column
 from mlfs.data.dataset import Dataset, Feature, dense
 from mlfs.data.dates import seconds_of
+from mlfs.data.grid import Grid
 from mlfs.data.labels import read_labels
 from mlfs.data.numbers import NumberReader
-from mlfs.data.sheets import Grid
 from mlfs.data.table import Table, append_labels, no_rows
 from mlfs.data.words import TRUTH
 from mlfs.errors import InputError

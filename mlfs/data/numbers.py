@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.sheets import Grid, Stored
+from mlfs.data.grid import Grid, Stored
 from mlfs.data.words import TRUTH, is_missing
 from mlfs.errors import ChoiceNeededError, InputError, quoted
 

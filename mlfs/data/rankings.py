@@ -13,8 +13,9 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
 from mlfs.data.files import File
+from mlfs.data.grid import Grid, Sheet, grid_of
 from mlfs.data.numbers import NumberReader
-from mlfs.data.sheets import Grid, Sheet, grid_of, read_only_sheet
+from mlfs.data.sheets import read_only_sheet
 from mlfs.data.words import folded, plain_name
 from mlfs.errors import InputError, MethodError, listed, near_match, quoted
 from mlfs.escaping import from_spreadsheet

@@ -8,11 +8,12 @@ from mlfs.data.assembly import assemble
 from mlfs.data.cells import Categories, table_of
 from mlfs.data.dataset import Dataset
 from mlfs.data.files import File
+from mlfs.data.grid import grid_of
 from mlfs.data.grouping import Group, Member
 from mlfs.data.label_xml import read_xml
 from mlfs.data.labels import LabelChoice
 from mlfs.data.matlab import read_matlab
-from mlfs.data.sheets import grid_of, read_sheet
+from mlfs.data.sheets import read_sheet
 from mlfs.data.table import Table, append_labels
 from mlfs.errors import InputError, listed
 

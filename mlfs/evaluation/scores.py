@@ -10,8 +10,9 @@ import pandas as pd
 
 from mlfs.data.cells import categories_of
 from mlfs.data.files import File
+from mlfs.data.grid import grid_of
 from mlfs.data.numbers import NumberReader
-from mlfs.data.sheets import grid_of, read_only_sheet
+from mlfs.data.sheets import read_only_sheet
 from mlfs.data.words import is_id_name, is_missing, plain_name
 from mlfs.errors import ChoiceNeededError, InputError, listed, near_match, quoted
 from mlfs.escaping import from_spreadsheet
