@@ -1,4 +1,5 @@
 import os
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -34,6 +35,12 @@ def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MLFS_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("MLFS_MIRROR", "http://127.0.0.1:9")
     monkeypatch.delenv("MLFS_DATA", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit's test runner leaves app.py as __main__, which new processes would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -194,9 +194,11 @@ def test_a_deep_link_play_and_a_forced_pick_with_undo(address, visit):
     click(page, "Undo forced pick")
     expect(sentence(page)).to_contain_text("next comes frost")
 
-    page.go_back()
-    page.go_back()
-    expect(page).to_have_url(re.compile("force"))
+    # The step and the forced pick may each have left an entry in the history.
+    expect(page).to_have_url(re.compile(r"\?step=1$"))
+    for _ in range(3):
+        if "force" not in page.evaluate("location.href"):
+            page.go_back()
     expect(page.get_by_role("button", name="Undo forced pick")).to_be_visible()
     click(page, "Reset")
     expect(page.get_by_role("button", name="Undo forced pick")).to_have_count(0)
@@ -225,6 +227,7 @@ def test_arrow_keys_work_after_a_click_and_the_choices_outlive_a_reload(address,
     open_tab(page, "Step through")
     expect(sentence(page)).to_contain_text("next comes count")
     expect(page).to_have_url(re.compile("bins=4"))
+    expect(page.get_by_role("button", name="Next")).to_be_visible()
     for _ in range(6):
         page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile("step=6"))
