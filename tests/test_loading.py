@@ -184,7 +184,8 @@ TABLE_HABITS = {
         joined(d, "False", "true").to_csv(index=False, quoting=csv.QUOTE_ALL).encode("utf-8-sig")
     ),
     "title.csv": lambda d: (
-        "Songs, rated\r\n,,,\r\n" + joined(d).to_csv(index=False, lineterminator=",\r\n,,,\r\n")
+        "Songs, rated\r\n,,,\r\n"
+        + joined(d).to_csv(index=False, lineterminator="\n").replace("\n", ",\r\n,,,\r\n")
     ),
     "footer.csv": lambda d: (
         joined(d).to_csv(index=False) + "Total,,,,,,,,9,9,9,9\nSaved on Monday\n"
