@@ -1,4 +1,5 @@
 import os
+import shlex
 import sys
 from functools import cache
 from pathlib import Path
@@ -52,6 +53,19 @@ def cli(capsys):
         out, err = capsys.readouterr()
         assert found == status, err
         return err if status else out
+
+    return run
+
+
+@pytest.fixture
+def run_recipe(cli):
+    """Gives the last command's output, and the names that the Python leaves."""
+
+    def run(recipe):
+        printed = [cli(*shlex.split(line)[1:]) for line in recipe.command.splitlines()]
+        names = {"print": lambda *_: None}
+        exec(recipe.python, names)
+        return printed[-1], names
 
     return run
 

@@ -19,7 +19,8 @@ from made_up import awkward_set
 
 import mlfs
 from mlfs.data.samples import samples
-from mlfs.data.writing import files_of
+from mlfs.data.writing import files_of, zipped
+from mlfs.export.recipes import Recipe
 from mlfs.selection.registry import GREEDY_METHODS
 
 DETAILS = ["Why this feature?", "Did the weight matter?", "History", "What did it buy?"]
@@ -167,6 +168,28 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
         "counts",
         "teaching",
     ]
+
+
+def test_the_recipe_tells_uploads_apart(run_recipe, write, tmp_path, monkeypatch):
+    def archive(**seeds):
+        sets = [awkward_set(seed, name=name) for name, seed in seeds.items()]
+        return zipped({k: v for data in sets for k, v in files_of(data, "arff").items()})
+
+    first = {"one.zip": archive(digits=0), "many.zip": archive(jazz=1, rock=2)}
+    second = {"one.zip": archive(digits=3)}
+    app = upload(upload(open_page("data"), first), second)
+    for name, content in (first | {"digits (3)/one.zip": second["one.zip"]}).items():
+        write(name, content)
+    monkeypatch.chdir(tmp_path)
+    names = ["digits", "digits (2)", "digits (3)", "jazz", "rock"]
+    go(app, "compare").multiselect(key="compared sets").set_value(names)
+    app.multiselect(key="compared methods").set_value(["wfrfs"])
+    results = run_comparison(app)
+    _, left = run_recipe(Recipe(app.code[0].value, app.code[1].value))
+    assert left["results"].curves.equals(results.curves)
+    pd.testing.assert_frame_equal(pd.read_csv("results/curves.csv"), results.curves)
+    with pytest.raises(mlfs.InputError, match=r"Choose one as many\.zip/jazz"):
+        mlfs.load("many.zip")
 
 
 def test_an_uploaded_ranking_enters_the_comparison():

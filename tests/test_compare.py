@@ -140,6 +140,7 @@ def test_scikit_learn_selectors_join_if_they_rank():
         ({"min_k": 5}, "from 5 to 4"),
         ({"folds": 1}, "2 folds or more"),
         ({"folds": 200}, "too few"),
+        ({"n_jobs": 0}, "n_jobs cannot be 0"),
     ],
 )
 def test_bad_settings_are_refused(options, message):

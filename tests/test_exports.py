@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import shlex
 import shutil
 import subprocess
 
@@ -28,14 +27,6 @@ def hostile_set(write):
         **{"+a": rows.Y[:, 0], "b,c": rows.Y[:, 1]}
     )
     return mlfs.load(write("-=x $(y).csv", frame.to_csv(index=False)), ["+a", "b,c"])
-
-
-def run_recipe(recipe, cli):
-    """The last command's output, and the names that the Python leaves."""
-    printed = [cli(*shlex.split(line)[1:]) for line in recipe.command.splitlines()]
-    names = {"print": lambda *_: None}
-    exec(recipe.python, names)
-    return printed[-1], names
 
 
 def test_info_as_json(cli):
@@ -136,19 +127,21 @@ def test_latex_compiles(hostile_set, tmp_path):
     assert done.returncode == 0, done.stdout[-900:]
 
 
-def test_recipes_of_a_walk_and_a_data_set(hostile_set, cli):
+def test_recipes_of_a_walk_and_a_data_set(hostile_set, run_recipe):
     walk = Walk(hostile_set, "d2f", 4, "frequency", {2: 1})
-    printed, names = run_recipe(recipes.walk_recipe(walk), cli)
+    printed, names = run_recipe(recipes.walk_recipe(walk))
     assert pd.read_csv(io.StringIO(printed))["score"].tolist() == pytest.approx(
         walk.trace.scores.tolist()
     )
     assert names["selector"].selected_scores_.tolist() == walk.trace.scores.tolist()
-    printed, names = run_recipe(recipes.info_recipe(hostile_set), cli)
+    printed, names = run_recipe(recipes.info_recipe(hostile_set))
     assert "b,c" in printed and names["data"].checksum == hostile_set.checksum
 
 
 @pytest.mark.parametrize("k", [None, 2, 0.5])
-def test_recipes_of_a_comparison_and_its_test(k, hostile_set, cli, tmp_path, monkeypatch, write):
+def test_recipes_of_a_comparison_and_its_test(
+    k, hostile_set, run_recipe, tmp_path, monkeypatch, write
+):
     monkeypatch.chdir(tmp_path)
     ranked = [("teaching", i) for i in (5, 4, 3, 2, 1)] + [
         (hostile_set.name, i) for i in (2, 1, 3, 4)
@@ -168,7 +161,7 @@ def test_recipes_of_a_comparison_and_its_test(k, hostile_set, cli, tmp_path, mon
     result = mlfs.significance(
         results, "coverage", test="bonferroni-dunn", control="mine", alpha=0.1, k=k
     )
-    printed, names = run_recipe(recipes.significance_recipe(result, results, k), cli)
+    printed, names = run_recipe(recipes.significance_recipe(result, results, k))
     assert names["results"].curves.equals(results.curves)
     assert pd.read_csv("results/curves.csv")["value"].tolist() == pytest.approx(
         results.curves["value"].tolist()

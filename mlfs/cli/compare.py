@@ -15,6 +15,8 @@ from mlfs.export.bundles import comparison_files
 from mlfs.export.tables import csv_of
 from mlfs.selection.registry import PAPER_METHODS
 
+_OWN_OPTIONS = ("name", *common.READING_OPTIONS)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = overview()
@@ -59,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar=("DATA", "OPTION", "VALUE"),
-        help="set labels, decimal or sheet for one data set only",
+        help="set the name, labels, decimal or sheet for one data set only",
     )
 
 
@@ -76,9 +78,9 @@ def run(options: argparse.Namespace) -> None:
     )
     own: dict[str, dict[str, str]] = {source: {} for source in options.data}
     for source, option, value in options.own_options:
-        if source not in own or option not in common.READING_OPTIONS:
+        if source not in own or option not in _OWN_OPTIONS:
             raise InputError(
-                f"--for takes one of {listed(own)}, then one of {listed(common.READING_OPTIONS)}; "
+                f"--for takes one of {listed(own)}, then one of {listed(_OWN_OPTIONS)}; "
                 f"not {quoted(source)} and {quoted(option)}."
             )
         own[source][option] = value

@@ -179,6 +179,13 @@ def stack_rows(matrices: list[Matrix]) -> Matrix:
     return np.vstack(matrices)
 
 
+def renamed(data: Dataset, name: str | None) -> Dataset:
+    """The set under another name, which it keeps when it is read again."""
+    if not name or name == data.name:
+        return data
+    return replace(data, name=name, options={**data.options, "name": name})
+
+
 def count_of_features(k: Any, n_features: int, owner: str = "the data") -> int:
     """k as a count, from a count or from a share rounded down; None is the default share."""
     k = DEFAULT_SHARE if k is None else k

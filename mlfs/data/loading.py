@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mlfs.data import catalogue
-from mlfs.data.dataset import Dataset
+from mlfs.data.dataset import Dataset, renamed
 from mlfs.data.files import DATA_SUFFIXES, File, with_archives_opened
 from mlfs.data.frames import dataset_from
 from mlfs.data.grouping import Group, Member, group_files, groups_in, member_of
@@ -52,10 +52,9 @@ def load(
             group, reading = _with_label_file(group, File.at(labels)), Reading(None, decimal, sheet)
     except OSError as error:
         raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
-    data = read_group(group, reading)
+    data = renamed(read_group(group, reading), name)
     return replace(
         data,
-        name=name or data.name,
         description=description,
         source=str(source) if len(paths) == 1 and paths is not source else None,
         options={**data.options, **({} if labels is None else {"labels": labels})},
@@ -87,14 +86,15 @@ def _from_home(path: str) -> Path:
 def _locate(paths: list[Path]) -> tuple[Group, str]:
     """The files behind a path or a name, and the set's description."""
     path, name = paths[0], str(paths[0])
-    if len(paths) > 1 or (path.suffix.lower() == ".zip" and path.is_file()):
+    if len(paths) > 1:
         return _only(groups_of([File.at(path) for path in paths]), name), ""
+    if _is_zip(path):
+        return _only(groups_of([File.at(path)]), name, is_zip=True), ""
     if path.is_file():
         return _with_its_xml(path), ""
     if path.is_dir() and (groups := groups_in(path) or _zipped_in(path)):
         return _only(groups, name), ""
-    beside = groups_in(path.parent) if path.parent.is_dir() else []
-    if own := [group for group in beside if group.name == path.name]:
+    if own := [group for group in _groups_under(path.parent) if group.name == path.name]:
         return own[0], ""
     if name.lower() in samples():
         return groups_in(SAMPLE_FOLDER / name.lower())[0], samples()[name.lower()]
@@ -109,16 +109,30 @@ def _locate(paths: list[Path]) -> tuple[Group, str]:
     )
 
 
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def _groups_under(place: Path) -> list[Group]:
+    if _is_zip(place):
+        return groups_of([File.at(place)])
+    return groups_in(place) if place.is_dir() else []
+
+
 def _zipped_in(folder: Path) -> list[Group]:
     archives = [File.at(path) for path in folder.glob("*.zip")]
     return groups_of(archives) if archives else []
 
 
-def _only(groups: list[Group], place: str) -> Group:
+def _only(groups: list[Group], place: str, is_zip: bool = False) -> Group:
     if len(groups) > 1:
+        way_out = (
+            f"Choose one as {place}/{groups[0].name}."
+            if is_zip
+            else "Give the files of one, and a separate file of labels with --labels."
+        )
         raise InputError(
-            f"{place} holds several data sets: {listed(group.name for group in groups)}. "
-            "Give the files of one, and a separate file of labels with --labels."
+            f"{place} holds several data sets: {listed(group.name for group in groups)}. {way_out}"
         )
     return groups[0]
 

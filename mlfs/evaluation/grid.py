@@ -115,6 +115,8 @@ class Experiment:
         scheduler: str | None = None,
         report: Callable[[Progress], None] | None = None,
     ) -> Results:
+        if n_jobs == 0:
+            raise InputError("n_jobs cannot be 0. Give a count, or -1 for one per core.")
         pending = {task.id: task for task in self._tasks() if not self._reuse(task, store)}
         reused, started = len(self._cells), time.monotonic()
         work = work_left = sum(task.cost for task in pending.values())
@@ -139,7 +141,10 @@ class Experiment:
         if not names:
             raise InputError("Choose at least one data set.")
         if twice := [name for name, count in names.items() if count > 1]:
-            raise InputError(f"Two data sets are both called {listed(twice)}. Rename one.")
+            raise InputError(
+                f"Two data sets are both called {listed(twice)}. Rename one with "
+                "--for DATA name NEW (name= in Python's load)."
+            )
         for entrant in self.entrants:
             if entrant.name == ALL_FEATURES:
                 raise InputError(f"The name {ALL_FEATURES} is the reference line's. Use another.")

@@ -136,7 +136,8 @@ def _option_text(value: Any) -> str:
 
 
 def _reading_flags(data: Dataset) -> list[str]:
-    return _flags(dict(data.options))
+    # Only a comparison's results depend on the set's name.
+    return _flags({option: value for option, value in data.options.items() if option != "name"})
 
 
 def _path(data: Dataset) -> str:

@@ -62,7 +62,7 @@ def recipe(content: Recipe) -> None:
     with st.expander("Reproduce this", icon=":material/terminal:"):
         st.code(content.command, "bash", wrap_lines=True)
         st.code(content.python, "python", wrap_lines=True)
-        st.caption("For uploaded files, run these in the folder that holds them.")
+        st.caption("Uploaded files must be at the paths shown, from where you run these.")
 
 
 def notes(texts: Iterable[str], kind: Callable[..., Any] = st.info) -> None:

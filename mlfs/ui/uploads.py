@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
+from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
 
 from mlfs.data import catalogue
-from mlfs.data.dataset import Dataset
-from mlfs.data.files import COMPRESSIONS, DATA_SUFFIXES, File
-from mlfs.data.grouping import Group
+from mlfs.data.dataset import Dataset, renamed
+from mlfs.data.files import COMPRESSIONS, DATA_SUFFIXES, File, with_archives_opened
+from mlfs.data.grouping import Group, group_files
 from mlfs.data.loading import groups_of
 from mlfs.data.reading import Reading, read_group
 from mlfs.errors import InputError
@@ -68,6 +69,7 @@ def _take_in(files: list[File]) -> None:
     """Read the sets whose files changed. A set that fails leaves what was loaded as it was."""
     before: dict[str, _Upload] = st.session_state.get("uploads", {})
     groups = groups_of(files) if files else []
+    zipped = _paths_in_zips(files)
     now = st.session_state["uploads"] = {}
     for group in groups:
         known = before.get(group.name)
@@ -77,24 +79,37 @@ def _take_in(files: list[File]) -> None:
         # More files for the same set complete it; other files under the same name are a new set.
         is_same_set = known and all(member in group.members for member in known.group.members)
         name = known.name if known and is_same_set else _free_name(group.name)
-        upload = now[group.name] = _Upload(group, Draft(_reader(group, files)), name)
+        source = _free_path(zipped.get(group.members[0].file) or _loose_path(group), name)
+        upload = now[group.name] = _Upload(group, Draft(_reader(group, source)), name)
         if data := upload.draft.attempt():
             _keep(upload, data)
 
 
-def _reader(group: Group, files: list[File]) -> Any:
-    source = _path_on_own_machine(group, files)
+def _reader(group: Group, source: str) -> Any:
+    """`source` is what loads this set from the folder that the visitor uploaded it from."""
     return lambda **answers: replace(read_group(group, Reading(**answers)), source=source)
 
 
-def _path_on_own_machine(group: Group, files: list[File]) -> str:
-    """What loads this set from the folder that the visitor uploaded it from."""
-    first = group.members[0].file
-    if first not in files:
-        return next(file.name for file in files if file.suffix == ".zip")
+def _paths_in_zips(files: list[File]) -> dict[File, str]:
+    paths: dict[File, str] = {}
+    for archive in (file for file in files if file.suffix == ".zip"):
+        groups = group_files(with_archives_opened([archive]), archive.stem)
+        for group in groups:
+            path = archive.name if len(groups) == 1 else f"{archive.name}/{group.name}"
+            paths |= {member.file: path for member in group.members}
+    return paths
+
+
+def _loose_path(group: Group) -> str:
     if len(group.members) == 1:
-        return first.name
+        return group.members[0].file.name
     return f"./{group.name}" if any(member.base for member in group.members) else "."
+
+
+def _free_path(path: str, name: str) -> str:
+    """Two uploads with one file name came from two folders, so the later gets one of its own."""
+    others = [data.source for other, data in workspace().uploads.items() if other != name]
+    return str(PurePosixPath(name, path)) if path in others else path
 
 
 def _free_name(name: str) -> str:
@@ -103,7 +118,7 @@ def _free_name(name: str) -> str:
 
 
 def _keep(upload: _Upload, data: Dataset) -> None:
-    workspace().uploads[upload.name] = replace(data, name=upload.name)
+    workspace().uploads[upload.name] = renamed(data, upload.name)
     workspace().drafts[upload.name] = upload.draft
     library.choose(upload.name)
 
@@ -111,7 +126,7 @@ def _keep(upload: _Upload, data: Dataset) -> None:
 def change_labels_button(name: str) -> None:
     def keep(data: Dataset) -> None:
         if name in workspace().uploads:
-            workspace().uploads[name] = replace(data, name=name)
+            workspace().uploads[name] = renamed(data, name)
 
     draft = workspace().drafts.get(name)
     if draft and draft.questions:
