@@ -4,7 +4,8 @@ from mlfs import plots
 from mlfs.data.catalogue import fetch
 from mlfs.data.dataset import Dataset
 from mlfs.data.loading import load
-from mlfs.data.rankings import Ranking, read_ranking
+from mlfs.data.ranking_files import read_ranking
+from mlfs.data.rankings import Ranking
 from mlfs.data.splits import split
 from mlfs.data.writing import save
 from mlfs.errors import InputError, MethodError

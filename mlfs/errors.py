@@ -1,6 +1,6 @@
 """The errors that are a user's to fix, as opposed to bugs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
 
@@ -14,15 +14,24 @@ class MethodError(InputError):
 
 
 class ChoiceNeededError(InputError):
-    """The input is ambiguous until the reading option `option` is set to some of `choices`."""
+    """The input is ambiguous until the reading option `option` is set to some of `choices`.
+
+    `preview` is the top of the table in question, by column.
+    """
 
     def __init__(
-        self, message: str, option: str, choices: Sequence[str], suggested: Sequence[str] = ()
+        self,
+        message: str,
+        option: str,
+        choices: Sequence[str],
+        suggested: Sequence[str] = (),
+        preview: Mapping[str, list[str]] | None = None,
     ) -> None:
         super().__init__(message)
         self.option = option
         self.choices = list(choices)
         self.suggested = list(suggested)
+        self.preview = preview
 
 
 def quoted(name: object) -> str:

@@ -96,6 +96,7 @@ def test_the_lesson_has_live_numbers_and_feedback():
 def test_a_csv_gets_a_picker_and_a_bad_upload_loses_nothing():
     app = upload(open_page("data"), {"songs.csv": SONGS})
     assert app.multiselect[0].value == ["happy", "calm"]
+    assert app.dataframe[0].value.iloc[1].tolist() == ["s1", "1.5", "1", "0", "1"]
     app.multiselect[0].set_value(["loud", "calm"])
     button(app, "Load").click().run()
     assert 'the label "loud" is "2"' in text_of(checked(app))

@@ -18,6 +18,7 @@ from mlfs.export import recipes, report, tables
 from mlfs.selection.walk import Walk
 
 HOSTILE = ["=cmd|' /C calc'!A0", "<img src=x onerror=alert(1)>", "-x, $5 & 50%_\\{", "[戈] @a ~^#"]
+BEST_THREE = ["frost", "rain forecast", "weekend"]
 
 
 @pytest.fixture
@@ -180,6 +181,13 @@ def test_recipes_of_a_comparison_and_its_test(
         "My ranking\n\nindex\n3\n0\n4\n",
         "rank;feature;score\n2;rain forecast;0,2\n1;frost;0,5\n3;weekend;0,1\n",
         "feature,ranking\nrain forecast,2\nweekend,3\nfrost,1\n",
+        pd.Series([3, 0, 4]).to_csv(),
+        pd.Series([3, 0, 4]).to_csv(index=False),
+        pd.Series(BEST_THREE).to_csv(),
+        pd.Series(BEST_THREE, [7, 2, 5], name="feature").to_csv(),
+        pd.Series(BEST_THREE).to_csv(index=False),
+        pd.Series([0.5, 0.2, 0.1], BEST_THREE).to_csv(),
+        pd.Series([1, 2, 3], BEST_THREE, name="rank").iloc[::-1].to_csv(),
         "dataset,index\nother,1\nteaching,3\nteaching,0\nteaching,4\n",
     ],
 )
@@ -194,7 +202,8 @@ def test_a_ranking_made_elsewhere(text, write):
     [
         ("2\n1\n3\n", "--index-base"),
         ("0\n9\n", "from 0 to 4"),
-        ("0\n0\n", "twice"),
+        ("0\n2\n2\n", "twice"),
+        (pd.Series([0.1, 0.5, 0.2], BEST_THREE).to_csv(), "Add a rank column"),
         ("feature,score\nfrost,1\nweekend,2\n", "Add a rank column"),
         ("frosty\n", "Did you mean"),
         ("rank\n1\n2\n", "no features"),

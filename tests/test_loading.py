@@ -216,6 +216,29 @@ def test_features_and_labels_in_separate_files(seed, write, tmp_path):
     assert contents(mlfs.load(tmp_path / "b")) == contents(awkward_set(seed))
 
 
+@pytest.mark.parametrize(
+    "index", [[0, 1, 2, 3], [9, 2, 5, 0], ["w", "x", "y", "z"]], ids=["counted", "mixed", "named"]
+)
+@pytest.mark.parametrize("title", ["", ",My songs\n"])
+def test_a_series_of_tags_saved_with_its_index(index, title, write):
+    X = pd.DataFrame({"tempo": [1.5, 2.5, 2.5, 4.5]}, index)
+    tags = pd.Series(["rock;live", "rock", "live", "live;rock"], index, name="tags")
+    if title:
+        X, tags = X.rename_axis("id"), tags.rename_axis("id")
+    data = mlfs.load(write("X.csv", title + X.to_csv()), write("y.csv", tags[::-1].to_csv()))
+    assert (data.feature_names, data.label_names) == (["tempo"], ["live", "rock"])
+    assert data.train.values.tolist() == X.to_numpy().tolist()
+    assert data.train.Y.tolist() == [[1, 1], [0, 1], [1, 0], [1, 1]]
+
+
+@pytest.mark.parametrize("width", [1, 2, 3])
+def test_unnamed_pandas_columns_saved_with_their_index(width, write):
+    X, Y = np.arange(4 * width).reshape(4, width) / 2, np.eye(4, width, dtype=int)
+    features, labels = (pd.DataFrame(part, [9, 2, 5, 0]).to_csv() for part in (X, Y))
+    data = mlfs.load(write("X.csv", features), write("y.csv", labels))
+    assert data.train.values.tolist() == X.tolist() and data.train.Y.tolist() == Y.tolist()
+
+
 @seeds
 def test_frames_arrays_and_bare_numbers(seed, write, tmp_path):
     data = awkward_set(seed, n_test=0)

@@ -5,7 +5,7 @@ import argparse
 from mlfs.cli import common
 from mlfs.cli.common import count_or_share
 from mlfs.cli.methods import overview
-from mlfs.data.rankings import read_ranking
+from mlfs.data.ranking_files import read_ranking
 from mlfs.errors import InputError, listed, quoted
 from mlfs.evaluation.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.grid import Experiment

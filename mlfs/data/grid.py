@@ -75,14 +75,15 @@ def grid_of(sheet: Sheet, stand_in: str = "column") -> Grid:
     first = _header_position(sheet.rows)
     notes = [f"Skipped {first} line(s) above the table in {sheet.file}."] if first else []
     header, body = sheet.rows[first][1], sheet.rows[first + 1 :]
-    has_header = not is_data(header)
+    is_numbered = _counts_up(header) or _is_narrow_pandas_header(header, body)
+    has_header = is_numbered or not is_data(header)
     if not has_header:
         header, body = [""] * extent_of(header), sheet.rows[first:]
         notes.append(f"{sheet.file} has no header, so its columns are numbered.")
     elif body and _lacks_row_names_heading(header, body[0][1]):
         header = ["", *header]
     body = [row for row in body if row[1] != header]
-    if _counts_up(header):
+    if is_numbered:
         header = [name and f"{stand_in} {name}" for name in header]
     while len(header) > 3 and body and _is_footer(body[-1][1]):
         notes.append(f"Skipped {quoted(body.pop()[1][0])} under the table in {sheet.file}.")
@@ -116,7 +117,10 @@ def _header_position(rows: list[Row]) -> int:
     for position, cells in enumerate(sample):
         following = sample[min(position + 1, len(sample) - 1)]
         is_wide = extent_of(cells) >= extent or _lacks_row_names_heading(cells, following)
-        if is_wide and count_filled(cells) > filled / 2 and not cells[0].startswith("# "):
+        # pandas leaves the heading of its index empty. Under a title, a header would follow.
+        is_above_data = bool(following[0]) and has_number(following) >= has_number(sample[-1])
+        headings = count_filled(cells) + (not cells[0] and is_above_data)
+        if is_wide and headings > filled / 2 and not cells[0].startswith("# "):
             return position
         # A header may be too short for its rows; that is an error to report, not a title.
         if count_filled(cells) > max(filled / 2, 2) and has_number(following):
@@ -137,6 +141,14 @@ def _counts_up(cells: list[str]) -> bool:
     """pandas numbers unnamed columns 0, 1, 2, ..."""
     named = cells[1:] if not cells[0] else cells
     return len(named) > 2 and named == [str(number) for number in range(len(named))]
+
+
+def _is_narrow_pandas_header(header: list[str], body: list[Row]) -> bool:
+    """So few column numbers could be a row of data, unless they stand beside an index."""
+    if header not in (["", "0"], ["", "0", "1"]):
+        return False
+    index = {cells[0] for _, cells in body}
+    return len(index) == len(body) and all(map(str.isdecimal, index))
 
 
 def is_data(cells: list[str]) -> bool:

@@ -156,4 +156,5 @@ def _unknown_labels(table: Table) -> ChoiceNeededError:
         "labels",
         table.names,
         suggested,
+        table.preview(),
     )

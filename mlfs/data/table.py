@@ -72,6 +72,15 @@ class Table:
         categories = self.columns[index].categories
         return f"{value:.15g}" if categories is None else categories[int(value)]
 
+    def preview(self, rows: int = 4, per_end: int = 25) -> dict[str, list[str]]:
+        """The first rows of the columns at either end, which is where labels usually are."""
+        every = range(len(self.columns))
+        top = dense(self.values[:rows])
+        return {
+            self.names[j]: ["" if np.isnan(value) else self.shown(j, value) for value in top[:, j]]
+            for j in sorted({*every[:per_end], *every[-per_end:]})
+        }
+
     @cached_property
     def _by_column(self) -> Matrix:
         return self.values.tocsc()

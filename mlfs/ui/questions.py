@@ -45,6 +45,8 @@ def _answer(draft: Draft, question: ChoiceNeededError, key: str) -> Any:
     choices, before = question.choices, draft.answers.get(question.option)
     if question.option != "labels":
         return st.selectbox(prompt, choices, choices.index(before) if before else 0, key=key)
+    st.caption("The first rows, as they were read:")
+    st.dataframe(question.preview, hide_index=True, row_height=26)
     start = [name for name in before or question.suggested if name in choices]
     answer = st.multiselect(prompt, choices, start, key=key, wrap=True)
     if not before and start:

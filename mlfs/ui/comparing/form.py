@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mlfs.data.files import TEXT_TABLES, WORKBOOKS
-from mlfs.data.rankings import ranking_from
+from mlfs.data.ranking_files import ranking_from
 from mlfs.data.samples import TEACHING, samples
 from mlfs.evaluation.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.entrants import entrants_of
