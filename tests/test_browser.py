@@ -238,15 +238,17 @@ def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address
     choose(page, "Test rows", "5 folds")
     choose(page, "Classifier", "Classifier chain")
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    click(page, "Run comparison")
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     others = {
         name: visit(f"{address}/step?data={name}")
         for name in ("digits", "topics", "counts", "survey")
     }
+    for other in others.values():
+        expect(sentence(other)).to_contain_text("Nothing is selected")
+        expect_whole(other, "step")
+    click(page, "Run comparison")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     for name, other in others.items():
         data = mlfs.load(name)
-        expect(sentence(other)).to_contain_text("Nothing is selected")
         click(other, "Next")
         pick = mlfs.WFRFS(2).fit_rows(data.train).selected_[1]
         expect(sentence(other)).to_contain_text(f"next comes {data.feature_names[pick]}")
