@@ -7,7 +7,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -25,10 +25,14 @@ _DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma
 
 @dataclass(frozen=True)
 class File:
-    """`name` is only ever shown or matched, never opened: `content` is the bytes or their path."""
+    """`name` is only ever shown or matched, never opened: `content` is the bytes or their path.
+
+    `archive` names the zip that the file came from, if any.
+    """
 
     name: str
     content: bytes | Path
+    archive: str | None = field(default=None, compare=False)
 
     @classmethod
     def at(cls, path: str | Path) -> "File":
@@ -120,7 +124,7 @@ def _members(file: File) -> list[File]:
             name = f"{path.parent.name}-{path.name}" if is_role else path.name
             try:
                 with archive.open(member) as stream:
-                    members.append(File(name, stream.read(member.file_size)))
+                    members.append(File(name, stream.read(member.file_size), file.name))
             except _DAMAGE as error:
                 raise damaged(file.name, error) from error
     return members

@@ -100,6 +100,10 @@ class Experiment:
         total = len(datasets) * (len(self.entrants) + baseline) * (settings.folds or 1)
         self.progress = Progress(0, total, 0, None)
 
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
     def cancel(self) -> None:
         """Start no more cells. Those under way still finish and are kept."""
         self._cancelled.set()

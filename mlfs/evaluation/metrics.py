@@ -34,6 +34,11 @@ N_TOTALS = 6
 _WRONG, _EXACT, _DEPTH, _PRECISION, _MISORDERED, _TOP_WRONG = range(N_TOTALS)
 
 
+def metric_title(name: str) -> str:
+    """A user's own metric is shown as it was given."""
+    return METRICS[name].title if name in METRICS else name
+
+
 def metric_named(name: str) -> Metric:
     if name not in METRICS:
         raise InputError(

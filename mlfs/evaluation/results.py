@@ -172,11 +172,15 @@ class Results:
         }
         return pd.DataFrame(columns, index=pd.Index(data.label_names, name="label"))
 
-    def _dataset_and_count(self, name: str, k: int | float) -> tuple[Dataset, int]:
+    def _dataset(self, name: str) -> Dataset:
         by_name = {data.name: data for data in self.datasets}
         if name not in by_name:
             raise InputError(f"The results are for {listed(by_name)}, not {quoted(name)}.")
-        data, ks = by_name[name], self.settings.ks_for(by_name[name])
+        return by_name[name]
+
+    def _dataset_and_count(self, name: str, k: int | float) -> tuple[Dataset, int]:
+        data = self._dataset(name)
+        ks = self.settings.ks_for(data)
         if (step := self.settings.step_at(k, data)) is None:
             raise InputError(f"{name} was not scored at k = {k}. Its ks are {listed(ks)}.")
         return data, int(ks[step])

@@ -153,7 +153,7 @@ def significance_of(
     scores, notes = _complete(table.scores)
     n_sets, n_methods = scores.shape
     control = _control(control, list(scores.columns)) if test == "bonferroni-dunn" else None
-    merit = (scores if table.higher_is_better else -scores).round(TIE_DECIMALS)
+    merit = merit_of(scores, table.higher_is_better)
     ranks = merit.rank(axis=1, ascending=False).mean().sort_values(kind="stable")
     chi_square, f, p_value = _friedman(ranks, n_sets)
     rejects = bool(p_value < alpha)
@@ -182,6 +182,11 @@ def significance_of(
         groups=_groups(ranks, pairs, control),
         notes=[*table.notes, *notes, *_cautions(scores, critical_difference, len(pairs), alpha)],
     )
+
+
+def merit_of(scores: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
+    """Scores turned so that higher is better, and rounded so that near ties are ties."""
+    return (scores if higher_is_better else -scores).round(TIE_DECIMALS)
 
 
 def _complete(scores: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

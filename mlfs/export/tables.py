@@ -10,8 +10,7 @@ import pandas as pd
 from mlfs.escaping import for_latex, for_spreadsheet
 from mlfs.evaluation.metrics import METRICS, metric_named
 from mlfs.evaluation.paper import AGREEMENT, table_number
-from mlfs.evaluation.significance import TESTS, Significance
-from mlfs.selection.base import TIE_DECIMALS
+from mlfs.evaluation.significance import TESTS, Significance, merit_of
 from mlfs.selection.registry import title_of
 
 ABSENT = "n/a"
@@ -103,7 +102,7 @@ def _mean_and_spread(means: pd.DataFrame, stds: pd.DataFrame) -> pd.DataFrame:
 
 def _best(scores: pd.DataFrame, higher_is_better: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Which cells are the best of their row, and the ranks in the rows that have no gap."""
-    merit = (scores if higher_is_better else -scores).round(TIE_DECIMALS)
+    merit = merit_of(scores, higher_is_better)
     return merit.eq(merit.max(axis=1), axis=0), merit.dropna().rank(axis=1, ascending=False)
 
 

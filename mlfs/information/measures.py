@@ -1,6 +1,6 @@
 """The information terms that criteria are written in, each for all features at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -88,10 +88,13 @@ def label_sets(Y: Array) -> Array:
     return np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)[1]
 
 
-def class_tables(features: Variables, classes: Array) -> Iterator[Array]:
-    """Each feature's counts of values by class. Rows of class -1 are left out."""
+def against_classes(
+    statistic: Callable[[Array], float], features: Variables, classes: Array
+) -> Array:
+    """A statistic of each feature's counts of values by class. Rows of class -1 are left out."""
     sizes = np.bincount(classes[classes >= 0])
-    return (class_table(features, feature, classes, sizes) for feature in range(features.size))
+    tables = (class_table(features, feature, classes, sizes) for feature in range(features.size))
+    return np.array([statistic(table) for table in tables])
 
 
 def entropy_of_counts(counts: Array) -> float:

@@ -57,11 +57,19 @@ class NeighbourhoodInformation:
         return self.feature_entropy + self.feature_entropy[s] - joint
 
 
-def margins(scaled: Columns, nominal: Array, Y: Array, rows: Array) -> Array:
-    """The margin of each of `rows` under each label; NaN where it has no hit or no miss."""
-    hit, miss = nearest_hit_and_miss(scaled, nominal, np.array(Y.T, bool, order="C"), rows)
+class Margins(NamedTuple):
+    """Each is rows x labels. `margin` is NaN where a row has no hit or no miss."""
+
+    hit: Array
+    miss: Array
+    margin: Array
+
+
+def margins(scaled: Columns, nominal: Array, Y: Array, rows: Array) -> Margins:
+    hit, miss = _nearest_hit_and_miss(scaled, nominal, np.array(Y.T, bool, order="C"), rows)
     defined = np.isfinite(hit) & np.isfinite(miss)
-    return np.maximum(np.subtract(miss, hit, out=np.full(hit.shape, np.nan), where=defined), 0)
+    gaps = np.subtract(miss, hit, out=np.full(hit.shape, np.nan), where=defined)
+    return Margins(hit, miss, np.maximum(gaps, 0))
 
 
 def radius_from(row_margins: Array, viewpoint: str) -> Array:
@@ -70,7 +78,7 @@ def radius_from(row_margins: Array, viewpoint: str) -> Array:
 
 
 @kernel
-def nearest_hit_and_miss(
+def _nearest_hit_and_miss(
     scaled: Columns, nominal: Array, labels: Array, rows: Array
 ) -> tuple[Array, Array]:
     """Euclidean distances to the nearest other row that agrees, and that differs, on each label."""

@@ -16,6 +16,7 @@ from mlfs.plots.style import (
     NEUTRAL,
     WARM,
     axis,
+    bar_thickness,
     coloured,
     figure,
     label_axis,
@@ -51,7 +52,7 @@ def candidates(
     parts = _parts(walk, step, features, labels, reveal)
     sizes = np.array([values for _, _, values in parts])
     gains, costs = np.maximum(sizes, 0).cumsum(axis=0), np.minimum(sizes, 0).cumsum(axis=0)
-    places, thickness = np.arange(len(features)), min(0.68, 0.14 * len(features) + 0.12)
+    places, thickness = np.arange(len(features)), bar_thickness(len(features))
     bars = go.Bar(
         x=sizes.ravel(),
         base=(np.where(sizes >= 0, gains, costs) - sizes).ravel(),

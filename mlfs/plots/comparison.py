@@ -7,7 +7,6 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import for_plotly
 from mlfs.evaluation.metrics import PAPER_METRICS, metric_named
 from mlfs.evaluation.results import ALL_FEATURES, Results
@@ -37,9 +36,7 @@ def curves(
 
     `as_share` shows k as a share of the features.
     """
-    sizes = {data.name: data.n_features for data in results.datasets}
-    if dataset not in sizes:
-        raise InputError(f"The results are for {listed(sizes)}, not {quoted(dataset)}.")
+    data = results._dataset(dataset)
     metrics = [metrics] if isinstance(metrics, str) else metrics
     n_columns = min(len(metrics), 2)
     n_rows = -(-len(metrics) // n_columns)
@@ -50,8 +47,8 @@ def curves(
     reference = (
         results.baseline[results.baseline["dataset"] == dataset].groupby("metric")["value"].mean()
     )
-    ends = results.settings.ks_for(next(d for d in results.datasets if d.name == dataset))[[0, -1]]
-    unit = sizes[dataset] if as_share else 1
+    ends = results.settings.ks_for(data)[[0, -1]]
+    unit = data.n_features if as_share else 1
     for panel, metric in enumerate(metrics):
         traces = [
             trace

@@ -5,7 +5,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from mlfs.escaping import for_plotly
-from mlfs.evaluation.metrics import METRICS
+from mlfs.evaluation.metrics import metric_title
 from mlfs.evaluation.significance import TESTS, Significance
 from mlfs.plots.style import NEUTRAL, figure, look_of
 from mlfs.selection.registry import title_of
@@ -43,7 +43,7 @@ def critical_difference(result: Significance) -> go.Figure:
         texts.append(_text(f"CD = {cd:.3f}", 1 + cd / 2, _RULER - 14))
         top, right = _RULER - 28, max(right, 1 + cd + overhang)
     bottom = first_name + _NAME_GAP * (n_left - 1) + 46
-    metric = METRICS[result.metric].title if result.metric in METRICS else result.metric
+    metric = metric_title(result.metric)
     title = f"Average rank by {for_plotly(metric, 40)} (1 is best); bars by {TESTS[result.test]}"
     texts.append(_text(title, (1 + n_methods) / 2, bottom - 14))
     side = 64 + 8 * min(max(len(title_of(method)) for method in ranks.index), _NAME_LIMIT)

@@ -116,11 +116,14 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
     }
 
 
-def line_at(value: float, vertical: bool = True, dash: str = "solid") -> dict[str, Any]:
-    along, across = ("x", "y") if vertical else ("y", "x")
-    ends = {f"{along}0": value, f"{along}1": value, f"{across}0": 0, f"{across}1": 1}
+def bar_thickness(n_bars: int) -> float:
+    """As a share of a row; thinner where a few bars have the whole height."""
+    return min(0.68, 0.14 * n_bars + 0.12)
+
+
+def line_at(x: float, dash: str = "solid") -> dict[str, Any]:
     pen = {"color": NEUTRAL, "width": 1.2, "dash": dash}
-    return {"type": "line", f"{across}ref": "paper", **ends, "line": pen}
+    return {"type": "line", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": pen}
 
 
 def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:

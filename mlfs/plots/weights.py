@@ -15,6 +15,7 @@ from mlfs.plots.style import (
     SEQUENTIAL,
     WARM,
     axis,
+    bar_thickness,
     figure,
     label_axis,
     label_colours,
@@ -48,7 +49,7 @@ def ratios(
         x=now - view.baseline,
         base=view.baseline,
         orientation="h",
-        width=min(0.68, 0.14 * len(labels) + 0.12),
+        width=bar_thickness(len(labels)),
         marker={
             "color": [colours[label] for label in labels],
             "pattern": {

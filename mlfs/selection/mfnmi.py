@@ -46,7 +46,7 @@ class MFNMI(Greedy):
                 "Use fewer features, or a method that bins."
             )
         scaled = scale_all(problem.columns, problem.nominal)
-        row_margins = margins(scaled, problem.nominal, problem.Y, np.arange(n_rows))
+        row_margins = margins(scaled, problem.nominal, problem.Y, np.arange(n_rows)).margin
         self.radius_ = radius_from(row_margins, self.viewpoint)
         return NeighbourhoodInformation(scaled, problem.nominal, problem.Y, self.radius_)
 

@@ -6,8 +6,8 @@ from mlfs.arrays import Array
 from mlfs.errors import MethodError
 from mlfs.information.measures import (
     Information,
+    against_classes,
     chi_square_of,
-    class_tables,
     entropy_of_counts,
     label_sets,
     mutual_information_of,
@@ -49,8 +49,7 @@ class PPTMI(_Pruned):
     )
 
     def _score(self, problem: Problem) -> Array:
-        tables = class_tables(self._bin(problem), self._classes(problem.Y))
-        return np.array([mutual_information_of(table) for table in tables])
+        return against_classes(mutual_information_of, self._bin(problem), self._classes(problem.Y))
 
 
 class PPTChi(_Pruned):
@@ -66,8 +65,7 @@ class PPTChi(_Pruned):
     )
 
     def _score(self, problem: Problem) -> Array:
-        tables = class_tables(self._bin(problem), self._classes(problem.Y))
-        return np.array([chi_square_of(table) for table in tables])
+        return against_classes(chi_square_of, self._bin(problem), self._classes(problem.Y))
 
 
 class BRMI(Binned, Ranker):
@@ -99,8 +97,7 @@ class LPMI(Binned, Ranker):
     )
 
     def _score(self, problem: Problem) -> Array:
-        tables = class_tables(self._bin(problem), label_sets(problem.Y))
-        return np.array([mutual_information_of(table) for table in tables])
+        return against_classes(mutual_information_of, self._bin(problem), label_sets(problem.Y))
 
 
 class IGMF(Binned, Ranker):
@@ -117,7 +114,7 @@ class IGMF(Binned, Ranker):
 
     def _score(self, problem: Problem) -> Array:
         features, classes = self._bin(problem), label_sets(problem.Y)
-        shared = np.array([mutual_information_of(t) for t in class_tables(features, classes)])
+        shared = against_classes(mutual_information_of, features, classes)
         entropies = entropy(features) + entropy_of_counts(np.bincount(classes))
         return 2 * shared / np.where(entropies > 0, entropies, np.inf)
 

@@ -11,8 +11,9 @@ from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, Rows, count_of_features
 from mlfs.information.columns import Columns, columns_of
 from mlfs.information.diagnostics import BinnedData
+from mlfs.information.distances import TIE
 from mlfs.information.measures import Information
-from mlfs.information.neighbourhood import margins, nearest_hit_and_miss
+from mlfs.information.neighbourhood import margins
 from mlfs.information.scaling import scale_all
 from mlfs.selection.base import order_by
 from mlfs.selection.criteria import WFRFS
@@ -195,14 +196,12 @@ class Walk:
 
     def neighbourhood(self, row: int, feature: int) -> "Neighbourhood":
         """For MFNMI: one training row's margins, and the rows within its radius on a feature."""
-        train, rows = self.data.train, np.array([row])
-        labels = np.array(train.Y.T, bool, order="C")
-        hit, miss = nearest_hit_and_miss(self._scaled, train.nominal, labels, rows)
+        train = self.data.train
+        hit, miss, margin = margins(self._scaled, train.nominal, train.Y, np.array([row]))
         values, radius = self._scaled.dense(feature), float(self.selector.radius_[row])
         gaps = np.abs(values - values[row])
-        inside = (np.minimum(gaps, 1) if train.nominal[feature] else gaps) <= radius + 1e-12
-        row_margins = margins(self._scaled, train.nominal, train.Y, rows)[0]
-        return Neighbourhood(row, hit[0], miss[0], row_margins, radius, values, inside)
+        inside = (np.minimum(gaps, 1) if train.nominal[feature] else gaps) <= radius + TIE
+        return Neighbourhood(row, hit[0], miss[0], margin[0], radius, values, inside)
 
     @cached_property
     def _scaled(self) -> Columns:

@@ -5,9 +5,10 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mlfs.escaping import for_file_name, for_markdown
-from mlfs.evaluation.metrics import METRICS
+from mlfs.evaluation.metrics import METRICS, metric_title
 from mlfs.export.recipes import Recipe
 from mlfs.export.tables import TextTable
 from mlfs.export.web import save_buttons
@@ -88,8 +89,11 @@ def metric_picker(key: str, metrics: Iterable[str] = METRICS, **settings: Any) -
     )
 
 
-def metric_title(name: str) -> str:
-    return METRICS[name].title if name in METRICS else name
+def open_tab(names: Iterable[str], key: str) -> tuple[str, DeltaGenerator]:
+    """Draw tabs and give the open one, so that the others need not be filled."""
+    names = list(names)
+    tabs = st.tabs(names, key=key, on_change="rerun")
+    return next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
 
 
 def option_input(option: Option, key: str) -> Any:

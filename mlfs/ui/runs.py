@@ -21,7 +21,7 @@ class Run:
 
     def __init__(self, experiment: Experiment, request: object) -> None:
         self.request = request
-        self.experiment, self.is_cancelled, self.problem = experiment, False, ""
+        self.experiment, self.problem = experiment, ""
         self._snapshot = -1, experiment.results()
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
@@ -37,10 +37,6 @@ class Run:
         if self._snapshot[0] != done:
             self._snapshot = done, self.experiment.results()
         return self._snapshot[1]
-
-    def cancel(self) -> None:
-        self.is_cancelled = True
-        self.experiment.cancel()
 
     def wait(self, seconds: float) -> None:
         self._thread.join(seconds)
@@ -61,7 +57,7 @@ def show_progress(run: Run, is_running: bool) -> None:
 
     `is_running` is what the rest of the page was drawn for, which may be out of date already.
     """
-    shown = run.experiment.progress
+    shown, is_cancelled = run.experiment.progress, run.experiment.is_cancelled
 
     def redraw_on_news() -> None:
         if run.experiment.progress != shown or not run.is_running:
@@ -69,9 +65,9 @@ def show_progress(run: Run, is_running: bool) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_running:
-            text = "Finishing what is under way…" if run.is_cancelled else str(shown)
+            text = "Finishing what is under way…" if is_cancelled else str(shown)
             st.progress(shown.done / shown.total, text)
-            st.button("Cancel", on_click=run.cancel, disabled=run.is_cancelled)
+            st.button("Cancel", on_click=run.experiment.cancel, disabled=is_cancelled)
             every(_POLL_SECONDS, redraw_on_news)
         elif shown.done < shown.total:
             st.caption(f"Stopped with {shown.done} of {shown.total} done. Run again to finish.")

@@ -10,8 +10,8 @@ import streamlit as st
 
 from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset, renamed
-from mlfs.data.files import COMPRESSIONS, DATA_SUFFIXES, File, with_archives_opened
-from mlfs.data.grouping import Group, group_files
+from mlfs.data.files import COMPRESSIONS, DATA_SUFFIXES, File
+from mlfs.data.grouping import Group
 from mlfs.data.loading import groups_of
 from mlfs.data.reading import Reading, read_group
 from mlfs.errors import InputError
@@ -69,7 +69,6 @@ def _take_in(files: list[File]) -> None:
     """Read the sets whose files changed. A set that fails leaves what was loaded as it was."""
     before: dict[str, _Upload] = st.session_state.get("uploads", {})
     groups = groups_of(files) if files else []
-    zipped = _paths_in_zips(files)
     now = st.session_state["uploads"] = {}
     for group in groups:
         known = before.get(group.name)
@@ -79,7 +78,7 @@ def _take_in(files: list[File]) -> None:
         # More files for the same set complete it; other files under the same name are a new set.
         is_same_set = known and all(member in group.members for member in known.group.members)
         name = known.name if known and is_same_set else _free_name(group.name)
-        source = _free_path(zipped.get(group.members[0].file) or _loose_path(group), name)
+        source = _free_path(_path_of(group, groups), name)
         upload = now[group.name] = _Upload(group, Draft(_reader(group, source)), name)
         if data := upload.draft.attempt():
             _keep(upload, data)
@@ -90,17 +89,10 @@ def _reader(group: Group, source: str) -> Any:
     return lambda **answers: replace(read_group(group, Reading(**answers)), source=source)
 
 
-def _paths_in_zips(files: list[File]) -> dict[File, str]:
-    paths: dict[File, str] = {}
-    for archive in (file for file in files if file.suffix == ".zip"):
-        groups = group_files(with_archives_opened([archive]), archive.stem)
-        for group in groups:
-            path = archive.name if len(groups) == 1 else f"{archive.name}/{group.name}"
-            paths |= {member.file: path for member in group.members}
-    return paths
-
-
-def _loose_path(group: Group) -> str:
+def _path_of(group: Group, groups: list[Group]) -> str:
+    if archive := group.members[0].file.archive:
+        n_sets = sum(other.members[0].file.archive == archive for other in groups)
+        return archive if n_sets == 1 else f"{archive}/{group.name}"
     if len(group.members) == 1:
         return group.members[0].file.name
     return f"./{group.name}" if any(member.base for member in group.members) else "."

@@ -6,7 +6,7 @@ import streamlit as st
 from mlfs import plots
 from mlfs.data.dataset import Dataset
 from mlfs.data.writing import files_of, zipped
-from mlfs.evaluation.metrics import METRICS, PAPER_METRICS
+from mlfs.evaluation.metrics import METRICS, PAPER_METRICS, metric_title
 from mlfs.evaluation.results import Results
 from mlfs.export import report
 from mlfs.export.recipes import compare_recipe
@@ -36,11 +36,9 @@ def draw(results: Results) -> None:
         "Gain by label": _label_gain,
         "Export": _export,
     }
-    tabs = st.tabs(list(drawings), key="results", on_change="rerun")
-    for tab, drawing in zip(tabs, drawings.values(), strict=True):
-        if tab.open:
-            with tab:
-                drawing(results)
+    name, tab = parts.open_tab(drawings, "results")
+    with tab:
+        drawings[name](results)
     parts.recipe(compare_recipe(results))
     st.page_link(
         page("significance"),
@@ -91,7 +89,7 @@ def _curves(results: Results) -> None:
             "shown metrics",
             list(PAPER_METRICS),
             options=list(METRICS),
-            format_func=parts.metric_title,
+            format_func=metric_title,
         )
         as_share = remembered(st.toggle, "k as a share", "k shown as share", False)
     if metrics:

@@ -26,14 +26,12 @@ def draw(moment: Moment, view: str) -> None:
         "History": lambda: _history(moment, view),
         "What did it buy?": lambda: _payoff(moment),
     }
-    tabs = st.tabs(list(drawings), key="details", on_change="rerun")
-    for tab, drawing in zip(tabs, drawings.values(), strict=True):
-        if tab.open:
-            with tab:
-                if moment.is_hidden:
-                    st.info("Make your guess above to see the details.")
-                else:
-                    drawing()
+    name, tab = parts.open_tab(drawings, "details")
+    with tab:
+        if moment.is_hidden:
+            st.info("Make your guess above to see the details.")
+        else:
+            drawings[name]()
 
 
 def _history(moment: Moment, view: str) -> None:
