@@ -15,10 +15,10 @@ import mlfs
 from benchmarks.baselines import numpy_mfnmi, refit_at_every_k
 from benchmarks.timing import print_alone, print_ratio, seconds
 from mlfs.data.dataset import Dataset, Feature, Rows
-from mlfs.data.grouping import discover
 from mlfs.evaluation.curves import curve_of
 from mlfs.evaluation.protocols import view_of
 from mlfs.information.diagnostics import BinnedData
+from mlfs.io.grouping import discover
 from mlfs.locations import APP_FOLDER
 
 SOCIAL_K = 209

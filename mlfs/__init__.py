@@ -1,28 +1,28 @@
 """Multi-label feature selection. The names in `__all__` are the public interface."""
 
 from mlfs import plots
-from mlfs.data.catalogue import fetch
 from mlfs.data.dataset import Dataset
-from mlfs.data.loading import load
-from mlfs.data.ranking_files import read_ranking
 from mlfs.data.rankings import Ranking
-from mlfs.data.splits import split
-from mlfs.data.writing import save
 from mlfs.errors import InputError, MethodError
-from mlfs.evaluation.grid import compare
-from mlfs.evaluation.paper import published
-from mlfs.evaluation.results import Results
-from mlfs.evaluation.significance import Significance, significance
+from mlfs.evaluation.splits import split
 from mlfs.export.report import report
-from mlfs.selection.criteria import D2F, LRFS, MDMR, PMU, SCLS, WFRFS, WFRFSStatic
-from mlfs.selection.greedy import GreedySelector
-from mlfs.selection.grro import GRRO
-from mlfs.selection.mfnmi import MFNMIMax, MFNMIMean, MFNMIMin
-from mlfs.selection.mifs import MIFS
+from mlfs.io.catalogue import fetch
+from mlfs.io.loading import load
+from mlfs.io.ranking_files import read_ranking
+from mlfs.io.writing import save
+from mlfs.selection.embedded.grro import GRRO
+from mlfs.selection.embedded.mifs import MIFS
+from mlfs.selection.filters.relieff import BRReliefF, LPReliefF
+from mlfs.selection.filters.univariate import BRMI, FIMF, IGMF, LPMI, PPTMI, PPTChi, RandomSelector
+from mlfs.selection.greedy.criteria import D2F, LRFS, MDMR, PMU, SCLS, WFRFS, WFRFSStatic
+from mlfs.selection.greedy.loop import GreedySelector
+from mlfs.selection.greedy.mfnmi import MFNMIMax, MFNMIMean, MFNMIMin
+from mlfs.selection.greedy.trace import Trace
 from mlfs.selection.registry import make_selector
-from mlfs.selection.relieff import BRReliefF, LPReliefF
-from mlfs.selection.trace import Trace
-from mlfs.selection.univariate import BRMI, FIMF, IGMF, LPMI, PPTMI, PPTChi, RandomSelector
+from mlfs.statistics.significance import Significance, significance
+from mlfs.study.paper import published
+from mlfs.study.results import Results
+from mlfs.study.runner import compare
 
 __version__ = "0.1.0"
 __all__ = [

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from mlfs.data.samples import TEACHING
+from mlfs.explanation.narration import narrate
+from mlfs.io.samples import TEACHING
 from mlfs.plots import candidates, weights
-from mlfs.selection.narration import narrate
 from mlfs.ui import frame, library, parts
 from mlfs.ui.stepper.state import walk_of
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mlfs.data.samples import TEACHING
+from mlfs.io.samples import TEACHING
 from mlfs.ui import frame, library
 from mlfs.ui.lesson import cards
 from mlfs.ui.stepper import state

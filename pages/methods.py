@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mlfs.selection.about import options_of
+from mlfs.selection.options import options_of
 from mlfs.selection.registry import METHODS
 from mlfs.ui import frame
 

@@ -5,20 +5,20 @@ from dataclasses import replace
 import streamlit as st
 
 from mlfs import plots
-from mlfs.data import catalogue
-from mlfs.data.writing import zipped
-from mlfs.evaluation import paper
-from mlfs.evaluation.grid import Experiment
 from mlfs.evaluation.metrics import PAPER_METRICS
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.evaluation.results import Results
-from mlfs.evaluation.settings import Settings
 from mlfs.export.bundles import reproduction_files
 from mlfs.export.recipes import compare_recipe
 from mlfs.export.report import failure_lines
 from mlfs.export.tables import beside_published_table, friedman_text_table, summary_table
-from mlfs.selection.criteria import WFRFS_PAPER
+from mlfs.io import catalogue
+from mlfs.io.writing import zipped
+from mlfs.selection.greedy.criteria import WFRFS_PAPER
 from mlfs.selection.registry import PAPER_METHODS
+from mlfs.study import paper
+from mlfs.study.results import Results
+from mlfs.study.runner import Experiment
+from mlfs.study.settings import Settings
 from mlfs.ui import frame, library, parts, uploads
 from mlfs.ui.run_panel import run_panel
 from mlfs.ui.workspace import remembered

@@ -4,10 +4,10 @@ import streamlit as st
 
 from mlfs import plots
 from mlfs.escaping import for_markdown
-from mlfs.evaluation.significance import TESTS, significance
 from mlfs.export.recipes import significance_recipe
 from mlfs.export.tables import pairs_table, scores_table
 from mlfs.selection.registry import title_of
+from mlfs.statistics.significance import TESTS, significance
 from mlfs.ui import frame, parts, scores
 from mlfs.ui.workspace import remembered
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mlfs.export.recipes import walk_recipe
+from mlfs.export.walk_recipe import walk_recipe
 from mlfs.ui import frame, parts
 from mlfs.ui.stepper import controls, details, stage
 

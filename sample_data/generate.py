@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Dataset, Feature, Rows
-from mlfs.data.writing import save
+from mlfs.io.writing import save
 
 SEED = 2021
 BIT = ("0", "1")

@@ -1,6 +1,7 @@
 """Driving the app without a browser."""
 
 import json
+from concurrent.futures import Future, wait
 
 from conftest import ROOT
 from streamlit.testing.v1 import AppTest
@@ -58,3 +59,12 @@ def run_comparison(app, label="Run comparison", slot="compare"):
     run.wait(120)
     checked(app.run())
     return run.results
+
+
+def visit_tabs(app, key, names):
+    for name in names:
+        app.session_state[key] = name
+        assert not checked(app.run()).error, name
+        wait([job for job in app.session_state["memo"].values() if isinstance(job, Future)])
+        app.session_state[key] = name
+        assert not checked(app.run()).error, name

@@ -1,10 +1,16 @@
 import os
+import re
 import shlex
+import shutil
 import sys
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from browsing import serving
+from made_up import HOSTILE, awkward_set
+from playwright.sync_api import sync_playwright
 
 import mlfs
 from mlfs.cli import main
@@ -79,3 +85,51 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def hostile_set(write):
+    rows = awkward_set(0, n_test=0).train
+    frame = pd.DataFrame(rows.values[:, 1:5], columns=HOSTILE).assign(
+        **{"+a": rows.Y[:, 0], "b,c": rows.Y[:, 1]}
+    )
+    return mlfs.load(write("-=x $(y).csv", frame.to_csv(index=False)), ["+a", "b,c"])
+
+
+@pytest.fixture(scope="session")
+def browser():
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    path = os.environ.get("MLFS_BROWSER") or next(found, None)
+    require(path, "no Chromium on PATH or in MLFS_BROWSER")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture(scope="session")
+def address(tmp_path_factory, browser):
+    with serving(tmp_path_factory.mktemp("app")) as address:
+        yield address
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a URL as a new visitor. Any request that would leave loopback fails the test."""
+    contexts, strays = [], []
+
+    def visit(url):
+        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}))
+        contexts[-1].route(
+            re.compile(r"^https?://(?!127\.0\.0\.1)"),
+            lambda route: (strays.append(route.request.url), route.abort()),
+        )
+        page = contexts[-1].new_page()
+        page.set_default_timeout(90_000)
+        page.goto(url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert strays == []

@@ -5,6 +5,9 @@ from scipy import sparse
 
 from mlfs.data.dataset import Dataset, Feature, Rows, dense
 
+HOSTILE = ["=cmd|' /C calc'!A0", "<img src=x onerror=alert(1)>", "-x, $5 & 50%_\\{", "[戈] @a ~^#"]
+
+
 KEYS = ("c major", "it's odd", "minor", "none, really")
 
 

@@ -10,16 +10,16 @@ from typing import Any
 from tqdm import tqdm
 
 from mlfs.atomic import write_atomically
-from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset
-from mlfs.data.loading import load
-from mlfs.data.numbers import DECIMALS
-from mlfs.evaluation.grid import Experiment, Progress
-from mlfs.evaluation.results import Results
-from mlfs.evaluation.store import Store
 from mlfs.export.report import failure_lines
 from mlfs.information.binning import STRATEGIES
+from mlfs.io import catalogue
+from mlfs.io.loading import load
+from mlfs.io.tables.numbers import DECIMALS
 from mlfs.selection.registry import caveats_of
+from mlfs.study.results import Results
+from mlfs.study.runner import Experiment, Progress
+from mlfs.study.store import Store
 
 DATA_HELP = "a folder, a file, or a sample or catalogue name"
 READING_OPTIONS = ("labels", "decimal", "sheet")

@@ -5,15 +5,15 @@ import argparse
 from mlfs.cli import common
 from mlfs.cli.common import count_or_share
 from mlfs.cli.methods import overview
-from mlfs.data.ranking_files import read_ranking
 from mlfs.errors import InputError, listed, quoted
-from mlfs.evaluation.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
-from mlfs.evaluation.grid import Experiment
+from mlfs.evaluation.classifiers.refitted import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.evaluation.settings import Settings
 from mlfs.export.bundles import comparison_files
 from mlfs.export.tables import csv_of
+from mlfs.io.ranking_files import read_ranking
 from mlfs.selection.registry import PAPER_METHODS
+from mlfs.study.runner import Experiment
+from mlfs.study.settings import Settings
 
 _OWN_OPTIONS = ("name", *common.READING_OPTIONS)
 

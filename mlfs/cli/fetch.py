@@ -3,7 +3,7 @@
 import argparse
 
 from mlfs.cli.common import download
-from mlfs.data import catalogue
+from mlfs.io import catalogue
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

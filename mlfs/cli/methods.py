@@ -3,7 +3,7 @@
 import argparse
 import textwrap
 
-from mlfs.selection.about import options_of
+from mlfs.selection.options import options_of
 from mlfs.selection.registry import METHODS
 
 

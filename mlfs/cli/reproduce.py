@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlfs.cli import common
-from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset
-from mlfs.data.grouping import discover
-from mlfs.data.loading import load
 from mlfs.errors import InputError
-from mlfs.evaluation import paper
-from mlfs.evaluation.grid import Experiment
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.evaluation.settings import Settings
 from mlfs.export.bundles import reproduction_files
+from mlfs.io import catalogue
+from mlfs.io.grouping import discover
+from mlfs.io.loading import load
 from mlfs.selection.registry import PAPER_METHODS
+from mlfs.study import paper
+from mlfs.study.runner import Experiment
+from mlfs.study.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

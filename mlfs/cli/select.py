@@ -18,10 +18,10 @@ from mlfs.cli.common import (
     read,
 )
 from mlfs.cli.methods import overview
-from mlfs.data.writing import FORMATS, files_of
 from mlfs.errors import InputError
 from mlfs.export.tables import csv_of
-from mlfs.selection.greedy import Greedy
+from mlfs.io.writing import FORMATS, files_of
+from mlfs.selection.greedy.loop import Greedy
 from mlfs.selection.registry import caveats_of, with_defaults
 
 

@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 
 from mlfs.cli.common import add_decimal_argument, notice, printable
-from mlfs.evaluation.paper import published
-from mlfs.evaluation.significance import TESTS, significance
 from mlfs.export.recipes import PUBLISHED
 from mlfs.export.tables import pairs_table
 from mlfs.selection.registry import title_of
+from mlfs.statistics.significance import TESTS, significance
+from mlfs.study.paper import published
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

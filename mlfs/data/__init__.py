@@ -1,1 +1,1 @@
-"""Files and downloads to a `Dataset`; splits."""
+"""Data sets, their columns and rankings, in memory."""

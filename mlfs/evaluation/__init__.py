@@ -1,1 +1,1 @@
-"""Classifiers along a ranking, metrics, protocols, the experiment grid, and significance."""
+"""Splits, protocols, classifiers and metrics."""

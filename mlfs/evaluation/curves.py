@@ -11,8 +11,8 @@ from sklearn.svm import LinearSVC
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Rows
-from mlfs.evaluation import mlknn, svm
-from mlfs.evaluation.classifiers import DEFAULT_CLASSIFIER, predict_with
+from mlfs.evaluation.classifiers import mlknn, svm
+from mlfs.evaluation.classifiers.refitted import DEFAULT_CLASSIFIER, predict_with
 from mlfs.evaluation.metrics import METRICS, f1_metrics, row_metrics, row_totals
 from mlfs.evaluation.protocols import View, view_of
 

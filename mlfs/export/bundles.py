@@ -3,11 +3,11 @@
 import pandas as pd
 
 from mlfs import plots
-from mlfs.evaluation import paper
 from mlfs.evaluation.metrics import METRICS, PAPER_METRICS
-from mlfs.evaluation.results import Results
 from mlfs.export import report
 from mlfs.export.tables import TextTable, beside_published_table, csv_of, friedman_text_table
+from mlfs.study import paper
+from mlfs.study.results import Results
 
 
 def comparison_files(results: Results) -> dict[str, str]:

@@ -9,11 +9,9 @@ from typing import Any
 from mlfs.data.dataset import Dataset
 from mlfs.data.rankings import Ranking
 from mlfs.evaluation.metrics import METRICS
-from mlfs.evaluation.results import Results
-from mlfs.evaluation.settings import Settings
-from mlfs.evaluation.significance import Significance
-from mlfs.selection.base import Binned
-from mlfs.selection.walk import Walk
+from mlfs.statistics.significance import Significance
+from mlfs.study.results import Results
+from mlfs.study.settings import Settings
 
 PUBLISHED = "published"
 
@@ -27,24 +25,6 @@ class Recipe:
 def info_recipe(data: Dataset) -> Recipe:
     command = _line("info", _path(data), *_reading_flags(data))
     return Recipe(command, f"import mlfs\n\ndata = {_load_call(data)}\nprint(data)")
-
-
-def walk_recipe(walk: Walk) -> Recipe:
-    data, options = walk.data, {}
-    if isinstance(walk.selector, Binned):
-        options = _changed({"n_bins": walk.n_bins, "strategy": walk.strategy})
-    words = [_path(data), *_reading_flags(data), "--method", walk.method, "-k", str(walk.n_steps)]
-    words += _flags(options) + [f"--force={rank}={index}" for rank, index in walk.force.items()]
-    options |= {"force": walk.force} if walk.force else {}
-    call = _call(
-        "mlfs.make_selector", repr(walk.method), n_features_to_select=walk.n_steps, **options
-    )
-    python = (
-        f"import mlfs\n\ndata = {_load_call(data)}\nselector = {call}\n"
-        "selector.fit(data.train.X, data.train.Y)\n"
-        "print(selector.trace_.to_frame(data.feature_names, data.label_names))"
-    )
-    return Recipe(_line("select", *words), python)
 
 
 def compare_recipe(results: Results, at: int | float | None = None) -> Recipe:

@@ -15,12 +15,12 @@ from mlfs.errors import InputError
 from mlfs.escaping import for_file_name
 from mlfs.evaluation.metrics import METRICS
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.evaluation.results import Results
-from mlfs.evaluation.significance import significance
 from mlfs.export.recipes import compare_recipe
 from mlfs.export.tables import TextTable, summary_table
 from mlfs.export.web import asset, save_buttons
 from mlfs.selection.registry import caveats_of
+from mlfs.statistics.significance import significance
+from mlfs.study.results import Results
 
 Block = tuple[str, str]
 _LIBRARIES = (

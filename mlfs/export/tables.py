@@ -9,9 +9,9 @@ import pandas as pd
 
 from mlfs.escaping import for_latex, for_spreadsheet
 from mlfs.evaluation.metrics import METRICS, metric_named
-from mlfs.evaluation.paper import AGREEMENT, table_number
-from mlfs.evaluation.significance import TESTS, Significance, merit_of
 from mlfs.selection.registry import title_of
+from mlfs.statistics.significance import TESTS, Significance, merit_of
+from mlfs.study.paper import AGREEMENT, table_number
 
 ABSENT = "n/a"
 AVERAGE_RANK = "Average rank"

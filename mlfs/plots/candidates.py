@@ -8,6 +8,8 @@ from plotly.subplots import make_subplots
 
 from mlfs.arrays import Array
 from mlfs.escaping import for_plotly
+from mlfs.explanation.walk import Neighbourhood, Walk
+from mlfs.plots.labels import label_axis, label_colours
 from mlfs.plots.style import (
     ACCENT,
     COST,
@@ -19,14 +21,11 @@ from mlfs.plots.style import (
     bar_thickness,
     coloured,
     figure,
-    label_axis,
-    label_colours,
     line_at,
     named_axis,
     translucent,
 )
 from mlfs.plots.weights import STEP_AXIS
-from mlfs.selection.walk import Neighbourhood, Walk
 
 # Of the labels that are not shown, each candidate's largest few still get a segment and a name.
 _OWN_SEGMENTS = 3

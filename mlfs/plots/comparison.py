@@ -9,16 +9,9 @@ from plotly.subplots import make_subplots
 
 from mlfs.escaping import for_plotly
 from mlfs.evaluation.metrics import PAPER_METRICS, metric_named
-from mlfs.evaluation.results import ALL_FEATURES, Results
-from mlfs.plots.style import (
-    NEUTRAL,
-    axis,
-    figure,
-    look_of,
-    named_axis,
-    translucent,
-)
+from mlfs.plots.style import NEUTRAL, axis, figure, look_of, named_axis, translucent
 from mlfs.selection.registry import title_of
+from mlfs.study.results import ALL_FEATURES, Results
 
 MOST_ROWS = 25
 # Cells with numbers in them stay light in both themes, so that dark text always reads.

@@ -7,18 +7,8 @@ from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_plotly
 from mlfs.information.diagnostics import BinnedData, co_occurrence
-from mlfs.plots.style import (
-    ACCENT,
-    GOOD,
-    LABEL_PALETTE,
-    NEUTRAL,
-    SEQUENTIAL,
-    axis,
-    figure,
-    label_colours,
-    line_at,
-    named_axis,
-)
+from mlfs.plots.labels import LABEL_PALETTE, label_colours
+from mlfs.plots.style import ACCENT, GOOD, NEUTRAL, SEQUENTIAL, axis, figure, line_at, named_axis
 
 MOST_LABELS = 20
 

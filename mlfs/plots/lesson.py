@@ -6,10 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from mlfs.data.dataset import Dataset
+from mlfs.explanation.walk import Walk
 from mlfs.information.measures import entropy_of_counts
 from mlfs.plots import weights
-from mlfs.plots.style import ACCENT, COST, WARM, axis, coloured, figure, label_colours
-from mlfs.selection.walk import Walk
+from mlfs.plots.labels import label_colours
+from mlfs.plots.style import ACCENT, COST, WARM, axis, coloured, figure
 
 
 def entropy_curve(count: int, total: int) -> go.Figure:

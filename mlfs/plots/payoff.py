@@ -5,7 +5,8 @@ import plotly.graph_objects as go
 from mlfs.data.dataset import Dataset
 from mlfs.evaluation.curves import Curve
 from mlfs.evaluation.metrics import METRICS
-from mlfs.plots.style import ACCENT, NEUTRAL, PREVIOUS, axis, figure, label_axis, label_colours
+from mlfs.plots.labels import label_axis, label_colours
+from mlfs.plots.style import ACCENT, NEUTRAL, PREVIOUS, axis, figure
 from mlfs.plots.weights import STEP_AXIS
 
 

@@ -6,9 +6,9 @@ import plotly.graph_objects as go
 
 from mlfs.escaping import for_plotly
 from mlfs.evaluation.metrics import metric_title
-from mlfs.evaluation.significance import TESTS, Significance
 from mlfs.plots.style import NEUTRAL, figure, look_of
 from mlfs.selection.registry import title_of
+from mlfs.statistics.significance import TESTS, Significance
 
 # Heights are in pixels below the rank axis, so that rows stay apart whatever their number.
 _BAR_GAP, _NAME_GAP, _RULER = 13, 26, -52

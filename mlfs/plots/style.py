@@ -4,14 +4,11 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import plotly.graph_objects as go
 
-from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_plotly
 from mlfs.selection.registry import METHODS
-from mlfs.selection.walk import Walk
 
 ACCENT = "#5b63e6"
 WARM = "#e8833a"
@@ -24,7 +21,6 @@ PALETTE = (
     "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
     "#c9876f", "#4f9a9a",
 )  # fmt: skip
-LABEL_PALETTE = tuple(colour for colour in PALETTE if colour != COST)
 PREVIOUS = {
     "symbol": "diamond",
     "size": 8,
@@ -35,7 +31,6 @@ SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
 DIVERGING = [[0, GOOD], [0.5, "rgba(138,144,160,0.08)"], [1, WARM]]
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star", "cross")
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
-_label_colours: WeakKeyDictionary[Dataset, list[str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -57,19 +52,6 @@ def look_of(method: str, among: Sequence[str] = ()) -> Look:
     return Look(PALETTE[index], _SYMBOLS[(index + variant) % len(_SYMBOLS)], dash)
 
 
-def label_colours(data: Dataset) -> list[str]:
-    """Each label's colour. Where colours repeat, the stepper's leading labels get their own."""
-    if data not in _label_colours:
-        is_few = data.n_labels <= len(LABEL_PALETTE)
-        order = list(range(data.n_labels)) if is_few else Walk(data).labels_by_interest
-        place = {label: position for position, label in enumerate(order)}
-        _label_colours[data] = [
-            LABEL_PALETTE[place[label] % len(LABEL_PALETTE)] if label in place else NEUTRAL
-            for label in range(data.n_labels)
-        ]
-    return _label_colours[data]
-
-
 def translucent(colour: str, opacity: float) -> str:
     return f"rgba({','.join(str(channel) for channel in bytes.fromhex(colour[1:]))},{opacity})"
 
@@ -88,18 +70,6 @@ def named_axis(names: Sequence[str], limit: int = 24, reverse: bool = True) -> d
         "showgrid": False,
         "zeroline": False,
         "fixedrange": True,
-    }
-
-
-def label_axis(data: Dataset, labels: Sequence[int]) -> dict[str, Any]:
-    """A `named_axis` of labels, each with its colour, which a bar of no length would not show."""
-    named, colours = (
-        named_axis([data.label_names[label] for label in labels], 20),
-        label_colours(data),
-    )
-    keyed = zip(named["ticktext"], labels, strict=True)
-    return named | {
-        "ticktext": [f"{name} {coloured('■', colours[label])}" for name, label in keyed]
     }
 
 

@@ -8,6 +8,8 @@ import plotly.graph_objects as go
 
 from mlfs.arrays import Array
 from mlfs.escaping import for_plotly
+from mlfs.explanation.walk import Walk
+from mlfs.plots.labels import label_axis, label_colours
 from mlfs.plots.style import (
     DIVERGING,
     GOOD,
@@ -17,13 +19,10 @@ from mlfs.plots.style import (
     axis,
     bar_thickness,
     figure,
-    label_axis,
-    label_colours,
     line_at,
     named_axis,
     translucent,
 )
-from mlfs.selection.walk import Walk
 
 STEP_AXIS = "Step: features selected"
 _MOST_LINEAR_STEPS = 60

@@ -1,13 +1,6 @@
 """How a method describes itself, once, for the app, the command line and the docs."""
 
-from dataclasses import dataclass, field, fields
-from math import isfinite
-from numbers import Integral, Real
-from typing import Any, TypeVar
-
-from mlfs.errors import InputError, listed, quoted
-
-T = TypeVar("T")
+from dataclasses import dataclass
 
 GREEDY = "Greedy, information"
 NEIGHBOURHOOD = "Greedy, neighbourhood"
@@ -28,58 +21,3 @@ class About:
     formula: str
     citation: str
     caveat: str = ""
-
-
-@dataclass(frozen=True)
-class Option:
-    """A setting that users can change by name."""
-
-    name: str
-    default: Any
-    help: str
-    low: float | None
-    high: float | None
-    choices: tuple[str, ...]
-
-    def check(self, value: Any) -> None:
-        if self.choices:
-            valid, wanted = value in self.choices, f"one of {listed(self.choices)}"
-        else:
-            whole = isinstance(self.default, int)
-            wanted = f"a {'whole ' if whole else ''}number from {self.low}"
-            wanted += " up" if self.high is None else f" to {self.high}"
-            valid = (
-                isinstance(value, Integral if whole else Real)
-                and isfinite(value)
-                and (self.low is None or float(value) >= self.low)
-                and (self.high is None or float(value) <= self.high)
-            )
-        if not valid:
-            raise InputError(f"{self.name} must be {wanted}, not {quoted(value)}.")
-
-    def parse(self, text: str) -> Any:
-        try:
-            value = type(self.default)(text)
-        except ValueError:
-            value = text
-        self.check(value)
-        return value
-
-
-def option(
-    default: T,
-    help: str,
-    low: float | None = None,
-    high: float | None = None,
-    choices: tuple[str, ...] = (),
-) -> T:
-    """A keyword argument of a selector, with the description that makes it an `Option`."""
-    return field(default=default, kw_only=True, metadata={"option": (help, low, high, choices)})
-
-
-def options_of(selector: Any) -> list[Option]:
-    return [
-        Option(item.name, item.default, *item.metadata["option"])
-        for item in fields(selector)
-        if "option" in item.metadata
-    ]

@@ -14,12 +14,13 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Rows, count_of_features
-from mlfs.data.frames import encode_frame, label_matrix
 from mlfs.errors import listed
 from mlfs.information.binning import STRATEGIES, Binning
 from mlfs.information.columns import Columns, columns_of
 from mlfs.information.packed import Variables
-from mlfs.selection.about import About, option, options_of
+from mlfs.io.frames import encode_frame, label_matrix
+from mlfs.selection.about import About
+from mlfs.selection.options import option, options_of
 
 TIE_DECIMALS = 10
 T = TypeVar("T")

@@ -4,35 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from mlfs.errors import InputError, listed, near_match, quoted
-from mlfs.selection.about import options_of
 from mlfs.selection.base import Selector
-from mlfs.selection.criteria import D2F, LRFS, MDMR, PMU, SCLS, WFRFS, WFRFSStatic
-from mlfs.selection.greedy import Greedy
-from mlfs.selection.grro import GRRO
-from mlfs.selection.mfnmi import MFNMIMax, MFNMIMean, MFNMIMin
-from mlfs.selection.mifs import MIFS
-from mlfs.selection.relieff import BRReliefF, LPReliefF
-from mlfs.selection.univariate import BRMI, FIMF, IGMF, LPMI, PPTMI, PPTChi, RandomSelector
+from mlfs.selection.built_in import BUILT_IN, PAPER
+from mlfs.selection.greedy.loop import Greedy
+from mlfs.selection.options import options_of
 
-_PAPER: tuple[type[Selector], ...] = (WFRFS, PPTMI, PPTChi, MIFS, D2F, PMU, SCLS)
-_MORE: tuple[type[Selector], ...] = (
-    WFRFSStatic,
-    LRFS,
-    MDMR,
-    MFNMIMax,
-    MFNMIMean,
-    MFNMIMin,
-    FIMF,
-    IGMF,
-    GRRO,
-    BRMI,
-    LPMI,
-    BRReliefF,
-    LPReliefF,
-    RandomSelector,
-)
-METHODS = {selector.about.name: selector for selector in _PAPER + _MORE}
-PAPER_METHODS = tuple(selector.about.name for selector in _PAPER)
+METHODS = {selector.about.name: selector for selector in BUILT_IN}
+PAPER_METHODS = tuple(selector.about.name for selector in PAPER)
 GREEDY_METHODS = tuple(name for name, selector in METHODS.items() if issubclass(selector, Greedy))
 
 

@@ -9,10 +9,10 @@ from importlib.resources import files
 import streamlit as st
 
 import mlfs
-from mlfs.data.samples import TEACHING
 from mlfs.errors import InputError
 from mlfs.escaping import for_markdown
 from mlfs.export.web import asset
+from mlfs.io.samples import TEACHING
 from mlfs.locations import APP_FOLDER
 from mlfs.ui.workspace import cookie_script, workspace
 

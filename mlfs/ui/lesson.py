@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
+from mlfs.explanation.walk import Walk
 from mlfs.export.tables import TextTable
 from mlfs.plots import candidates, lesson
-from mlfs.selection.walk import Walk
 from mlfs.ui import parts
 from mlfs.ui.stepper.why import count_table
 

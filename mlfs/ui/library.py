@@ -8,14 +8,14 @@ from typing import Any
 
 import streamlit as st
 
-from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset
-from mlfs.data.grouping import discover
-from mlfs.data.loading import load
-from mlfs.data.samples import TEACHING, samples
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import for_markdown
 from mlfs.information.binning import STRATEGIES
+from mlfs.io import catalogue
+from mlfs.io.grouping import discover
+from mlfs.io.loading import load
+from mlfs.io.samples import TEACHING, samples
 from mlfs.locations import SAMPLE_FOLDER
 from mlfs.ui.drafts import Draft
 from mlfs.ui.questions import ask

@@ -12,7 +12,7 @@ from mlfs.evaluation.metrics import METRICS, metric_title
 from mlfs.export.recipes import Recipe
 from mlfs.export.tables import TextTable
 from mlfs.export.web import save_buttons
-from mlfs.selection.about import Option
+from mlfs.selection.options import Option
 from mlfs.selection.registry import caveats_of
 from mlfs.ui.workspace import remembered
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from mlfs.evaluation.grid import Experiment
+from mlfs.study.runner import Experiment
 from mlfs.ui.frame import reporting_bad_input, show_problem
 from mlfs.ui.runs import Run, show_progress
 from mlfs.ui.workspace import workspace

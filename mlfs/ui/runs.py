@@ -7,10 +7,10 @@ import joblib
 import streamlit as st
 
 from mlfs.errors import InputError
-from mlfs.evaluation.grid import Experiment
-from mlfs.evaluation.results import Results
-from mlfs.evaluation.store import Store
 from mlfs.locations import cache_folder
+from mlfs.study.results import Results
+from mlfs.study.runner import Experiment
+from mlfs.study.store import Store
 from mlfs.ui.timers import every
 
 _POLL_SECONDS = 0.8

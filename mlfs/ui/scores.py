@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from mlfs.data.files import TEXT_TABLES, WORKBOOKS
-from mlfs.data.numbers import DECIMALS
 from mlfs.errors import ChoiceNeededError
 from mlfs.evaluation.metrics import METRICS
-from mlfs.evaluation.paper import published
-from mlfs.evaluation.results import Results
-from mlfs.evaluation.scores import read_scores
 from mlfs.export.recipes import PUBLISHED
+from mlfs.io.files import TEXT_TABLES, WORKBOOKS
+from mlfs.io.tables.numbers import DECIMALS
+from mlfs.statistics.scores import read_scores
+from mlfs.study.paper import published
+from mlfs.study.results import Results
 from mlfs.ui import parts
 from mlfs.ui.frame import page
 from mlfs.ui.runs import show_progress

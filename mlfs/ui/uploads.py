@@ -8,14 +8,14 @@ from typing import Any
 
 import streamlit as st
 
-from mlfs.data import catalogue
 from mlfs.data.dataset import Dataset, renamed
-from mlfs.data.files import COMPRESSIONS, DATA_SUFFIXES, File
-from mlfs.data.grouping import Group
-from mlfs.data.loading import groups_of
-from mlfs.data.reading import Reading, read_group
 from mlfs.errors import InputError
 from mlfs.escaping import for_markdown
+from mlfs.io import catalogue
+from mlfs.io.files import COMPRESSIONS, DATA_SUFFIXES, File
+from mlfs.io.grouping import Group
+from mlfs.io.loading import groups_of
+from mlfs.io.reading import Reading, read_group
 from mlfs.ui import library
 from mlfs.ui.drafts import Draft
 from mlfs.ui.frame import reporting_bad_input

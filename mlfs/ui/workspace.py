@@ -10,8 +10,8 @@ from typing import Any
 import streamlit as st
 
 from mlfs.data.dataset import Dataset
-from mlfs.data.files import File
 from mlfs.data.rankings import Ranking
+from mlfs.io.files import File
 from mlfs.ui.drafts import Draft
 from mlfs.ui.runs import Run
 

@@ -5,16 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from mlfs.data.files import TEXT_TABLES, WORKBOOKS
-from mlfs.data.ranking_files import ranking_from
-from mlfs.data.samples import TEACHING, samples
-from mlfs.evaluation.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
-from mlfs.evaluation.entrants import entrants_of
-from mlfs.evaluation.grid import Experiment
+from mlfs.evaluation.classifiers.refitted import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.evaluation.settings import Settings
-from mlfs.selection.about import options_of
+from mlfs.io.files import TEXT_TABLES, WORKBOOKS
+from mlfs.io.ranking_files import ranking_from
+from mlfs.io.samples import TEACHING, samples
+from mlfs.selection.options import options_of
 from mlfs.selection.registry import METHODS, PAPER_METHODS, title_of, write_method
+from mlfs.study.entrants import entrants_of
+from mlfs.study.runner import Experiment
+from mlfs.study.settings import Settings
 from mlfs.ui import library, parts
 from mlfs.ui.frame import reporting_bad_input
 from mlfs.ui.uploads import as_file

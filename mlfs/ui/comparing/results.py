@@ -5,14 +5,14 @@ import streamlit as st
 
 from mlfs import plots
 from mlfs.data.dataset import Dataset
-from mlfs.data.writing import files_of, zipped
 from mlfs.evaluation.metrics import METRICS, PAPER_METRICS, metric_title
-from mlfs.evaluation.results import Results
 from mlfs.export import report
 from mlfs.export.recipes import compare_recipe
 from mlfs.export.tables import TextTable, csv_of, smallest_k_table
+from mlfs.io.writing import files_of, zipped
 from mlfs.plots import comparison
 from mlfs.selection.registry import title_of
+from mlfs.study.results import Results
 from mlfs.ui import parts
 from mlfs.ui.frame import page
 from mlfs.ui.workspace import remembered

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from mlfs.explanation.walk import Walk
 from mlfs.export.tables import csv_of
 from mlfs.selection.registry import GREEDY_METHODS, title_of
-from mlfs.selection.walk import Walk
 from mlfs.ui import library, parts
 from mlfs.ui.stepper import state
 from mlfs.ui.timers import every

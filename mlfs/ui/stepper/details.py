@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from mlfs.data.samples import TEACHING
 from mlfs.evaluation.metrics import METRICS
-from mlfs.evaluation.payoff import payoff_of
+from mlfs.explanation.payoff import payoff_of
 from mlfs.export.tables import TextTable
+from mlfs.io.samples import TEACHING
 from mlfs.plots import candidates, payoff, weights
 from mlfs.selection.registry import GREEDY_METHODS, title_of
 from mlfs.ui import library, parts

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from mlfs.escaping import for_markdown
+from mlfs.explanation.narration import narrate
 from mlfs.export.web import save_buttons
 from mlfs.plots import candidates, weights
-from mlfs.selection.narration import narrate
 from mlfs.ui import parts
 from mlfs.ui.parts import bold
 from mlfs.ui.stepper.controls import Moment

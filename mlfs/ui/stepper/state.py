@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from mlfs.data.dataset import Dataset
-from mlfs.selection.walk import Walk, steps_for
+from mlfs.explanation.walk import Walk, steps_for
 from mlfs.ui.memo import kept
 
 state = st.session_state

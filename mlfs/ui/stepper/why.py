@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
+from mlfs.explanation.walk import Breakdown, Walk
 from mlfs.export.tables import TextTable
 from mlfs.information.measures import entropy_of_counts
 from mlfs.plots import candidates
-from mlfs.selection.mfnmi import MFNMI
-from mlfs.selection.walk import Breakdown, Walk
+from mlfs.selection.greedy.mfnmi import MFNMI
 from mlfs.ui import parts
 from mlfs.ui.parts import bold
 from mlfs.ui.stepper import state

@@ -1,0 +1,1 @@
+"""A greedy selection laid out step by step."""

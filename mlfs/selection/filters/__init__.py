@@ -1,0 +1,1 @@
+"""Methods that score every feature once, with no model."""

@@ -1,0 +1,1 @@
+"""Methods that pick one feature at a time, given the picks so far."""

@@ -1,0 +1,143 @@
+"""The greedy information criteria, each as its formula. Equation numbers are the WFRFS paper's."""
+
+import numpy as np
+
+from mlfs.information.measures import Information
+from mlfs.selection.about import GREEDY, About
+from mlfs.selection.greedy.loop import GreedySelector, Selected, Terms
+
+WFRFS_PAPER = "Zhang, Sheng, Gao, Hu and Li 2021, doi:10.21203/rs.3.rs-604646/v1"
+
+
+class WFRFS(GreedySelector):
+    """Weighted Feature Relevancy (Eq. 14-16): labels still unexplained count for more.
+
+    >>> import mlfs
+    >>> data = mlfs.load("teaching")
+    >>> selector = WFRFS(n_features_to_select=2).fit(data.train.X, data.train.Y)
+    >>> [data.feature_names[index] for index in selector.selected_]
+    ['rain forecast', 'frost']
+    >>> selector.trace_.relevancy_ratio[0].round(3).tolist()
+    [0.544, 1.0]
+    """
+
+    about = About(
+        "wfrfs",
+        "WFRFS",
+        GREEDY,
+        "Weights each label by how much of it the selected features leave unexplained.",
+        r"\sum_l R(l,S)\,I(f;l) - \sum_{s} I(f;s),\quad R(l,S) = \sum_{s} \frac{H(l \mid s)}{H(l)}",
+        WFRFS_PAPER,
+    )
+
+    def terms(self, info: Information, S: Selected) -> Terms:
+        relevancy = info.relevance @ S.sum(info.unexplained) if S else info.total_relevance
+        return {"relevancy": relevancy, "redundancy": -S.sum(info.redundancy)}
+
+
+class WFRFSStatic(GreedySelector):
+    """WFRFS without its dynamic weight."""
+
+    about = About(
+        "wfrfs-static",
+        "WFRFS static",
+        GREEDY,
+        "WFRFS with no label ever counted as explained.",
+        r"\lvert S \rvert \sum_l I(f;l) - \sum_{s} I(f;s)",
+        "This project's ablation of WFRFS",
+    )
+
+    def terms(self, info: Information, S: Selected) -> Terms:
+        relevancy = max(len(S), 1) * info.total_relevance
+        return {"relevancy": relevancy, "redundancy": -S.sum(info.redundancy)}
+
+
+class D2F(GreedySelector):
+    """Relevancy less the interaction with each selected feature (Eq. 12)."""
+
+    about = About(
+        "d2f",
+        "D2F",
+        GREEDY,
+        "Subtracts the label information that a selected feature already carries.",
+        r"\sum_l I(f;l) - \sum_{s} \sum_l I_3(f;s;l)",
+        "Lee and Kim 2015",
+    )
+
+    def terms(self, info: Information, S: Selected) -> Terms:
+        return {"relevancy": info.total_relevance, "interaction": -S.sum(info.interaction)}
+
+
+class PMU(D2F):
+    """D2F less the interaction with each unordered pair of labels (Eq. 11)."""
+
+    about = About(
+        "pmu",
+        "PMU",
+        GREEDY,
+        "D2F, less the information that a feature gives twice through related labels.",
+        r"\sum_l I(f;l) - \sum_{s} \sum_l I_3(f;s;l) - \sum_{i<j} I_3(f;l_i;l_j)",
+        "Lee and Kim 2013",
+    )
+
+    def terms(self, info: Information, S: Selected) -> Terms:
+        return {**super().terms(info, S), "label pairs": -info.label_interaction}
+
+
+class SCLS(GreedySelector):
+    """Relevancy scaled down by the share of the feature that is already selected (Eq. 13)."""
+
+    about = About(
+        "scls",
+        "SCLS",
+        GREEDY,
+        "Scales relevancy down by the share of a feature that selected ones repeat.",
+        r"\sum_l I(f;l) \left(1 - \sum_{s} \frac{I(f;s)}{H(f)}\right)",
+        "Lee and Kim 2017",
+    )
+
+    def terms(self, info: Information, S: Selected) -> Terms:
+        entropy = np.where(info.feature_entropy > 0, info.feature_entropy, np.inf)
+        repeated = S.sum(info.redundancy) / entropy
+        return {"relevancy": info.total_relevance, "redundancy": -info.total_relevance * repeated}
+
+
+class LRFS(GreedySelector):
+    """Relevancy to each label given each other label, less mean redundancy."""
+
+    about = About(
+        "lrfs",
+        "LRFS",
+        GREEDY,
+        "Counts what a feature says about a label once another label is known.",
+        r"\sum_{i \ne j} I(f;l_i \mid l_j) - \frac{1}{\lvert S \rvert} \sum_{s} I(f;s)",
+        "Zhang et al. 2019, as PyIT-MLFS computes it",
+    )
+
+    def terms(self, info: Information, S: Selected) -> Terms:
+        # I(f;a|b) = I(f;a) - I3(f;a;b), summed over ordered pairs of labels.
+        others = len(info.label_entropy) - 1
+        relevancy = others * info.total_relevance - 2 * info.label_interaction
+        return {"conditional relevancy": relevancy, "redundancy": -S.mean(info.redundancy)}
+
+
+class MDMR(GreedySelector):
+    """Max-dependency and min-redundancy."""
+
+    about = About(
+        "mdmr",
+        "MDMR",
+        GREEDY,
+        "Adds what a feature still says once a selected one is known, less redundancy.",
+        r"\sum_l I(f;l) - \frac{1}{\lvert S \rvert} \sum_{s}"
+        r" \left[I(f;s) - \sum_l I(f;l \mid s)\right]",
+        "Lin et al. 2015",
+        caveat="The formula has not been checked against its paper.",
+    )
+
+    def terms(self, info: Information, S: Selected) -> Terms:
+        return {
+            "relevancy": info.total_relevance,
+            "conditional relevancy": S.mean(info.conditional_relevance),
+            "redundancy": -S.mean(info.redundancy),
+        }

@@ -1,0 +1,1 @@
+"""A comparison: what it asks, running it, and its results."""

@@ -1,0 +1,211 @@
+"""Speed changes no answer: the one-pass classifiers against refitted ones."""
+
+import numpy as np
+import plain
+import pytest
+from made_up import awkward_set, planted
+from scipy import sparse
+from sklearn import metrics
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+from skmultilearn.adapt import MLkNN
+from skmultilearn.problem_transform import ClassifierChain, LabelPowerset
+
+import mlfs
+from mlfs.data.dataset import Feature, Rows
+from mlfs.evaluation import curves
+from mlfs.evaluation.classifiers import mlknn, svm
+from mlfs.evaluation.curves import curve_of
+from mlfs.evaluation.protocols import view_of
+from mlfs.information.columns import stack
+
+
+def as_rows(X, Y):
+    return Rows(np.array(X, float), np.array(Y), tuple(Feature(f"x{j}") for j in range(len(X[0]))))
+
+
+def as_columns(X):
+    return stack(X.T, len(X))
+
+
+def svm_case(kind, random):
+    if kind == "separable":
+        X = random.random((120, 12))
+        return X, X[:, 2] > 0.5
+    if kind == "repeated rows":
+        X = (random.random((400, 25)) < 0.05) * random.integers(1, 3, (400, 25)) * 1.0
+        return X, random.random(400) < 0.03 + 0.4 * X[:, 1]
+    if kind == "copies and zeros":
+        X = np.column_stack([np.zeros(50), random.random((50, 3)).repeat(3, axis=1)])
+        return X, random.random(50) < X[:, 1]
+    return random.normal(size=(6, 15)) * 5, np.arange(6) < 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", ["separable", "repeated rows", "copies and zeros", "wide"])
+def test_the_svm_path_is_linear_svcs(kind, seed):
+    X, y = svm_case(kind, np.random.default_rng(seed))
+    widths = np.arange(1, X.shape[1] + 1)
+    path = svm.weight_path(svm.design_of(as_columns(X)), 2.0 * y - 1, widths)
+    for weights, k in zip(path, widths, strict=True):
+        model = LinearSVC(dual=True, tol=1e-10, max_iter=10**6, random_state=0).fit(X[:, :k], y)
+        assert weights[: k + 1] == pytest.approx(np.r_[model.intercept_, model.coef_[0]], abs=1e-6)
+
+
+def test_mlknn_is_scikit_multilearns_on_data_without_ties():
+    X, Y = planted(0, n_rows=150)
+    train, test, widths = X[:100], X[100:], np.array([5, 12, 30])
+    model = mlknn.fit(as_columns(train), Y[:100], widths, as_skmultilearn=True)
+    votes = Y[model.neighbours(as_columns(test), np.arange(50))].sum(axis=2)
+    for step, k in enumerate(widths):
+        oracle = MLkNN(k=10).fit(train[:, :k], Y[:100])
+        ours = model.predictions[step, np.arange(3), votes[step]]
+        assert (ours == oracle.predict(test[:, :k]).toarray()).all()
+    # Told to skip each row's first neighbour, it fits Zhang and Zhou's counts and normalises.
+    standard = mlknn.fit(as_columns(train), Y[:100], widths, as_skmultilearn=False)
+    oracle = MLkNN(k=10, ignore_first_neighbours=1).fit(train, Y[:100])
+    oracle.ignore_first_neighbours = 0
+    posterior = standard.scores[-1, np.arange(3), votes[-1]]
+    assert posterior == pytest.approx(oracle.predict_proba(test).toarray())
+
+
+def scikit_learn_metrics(truth, by_svm, predicted, scores, is_paper):
+    ranked = np.ones(len(truth), bool) if is_paper else truth.any(axis=1)
+    both = truth[ranked], scores[ranked]
+    return {
+        "macro_f1": metrics.f1_score(truth, by_svm, average="macro", zero_division=0),
+        "micro_f1": metrics.f1_score(truth, by_svm, average="micro", zero_division=0),
+        "hamming_loss": metrics.hamming_loss(truth, predicted),
+        "coverage": metrics.coverage_error(*both) - (not is_paper),
+        "average_precision": metrics.label_ranking_average_precision_score(*both),
+        "ranking_loss": metrics.label_ranking_loss(*both),
+        "one_error": 1 - both[0][np.arange(ranked.sum()), both[1].argmax(axis=1)].mean(),
+        "subset_accuracy": metrics.accuracy_score(truth, predicted),
+    }
+
+
+def refitted_svm(train, Y, test):
+    def predict(y):
+        if y.min() == y.max():
+            return np.full(len(test), y[0])
+        return LinearSVC(dual=False, tol=1e-10).fit(train, y).decision_function(test) > 1e-6
+
+    return np.column_stack([predict(y) for y in Y.T])
+
+
+@pytest.mark.parametrize("protocol", ["standard", "paper"])
+@pytest.mark.parametrize(("seed", "n_train"), [(0, 60), (1, 290), (2, 7), (3, 2)])
+def test_every_metric_at_every_k_equals_a_refit(protocol, seed, n_train):
+    data = awkward_set(seed, n_train + 40, 40, is_sparse=seed == 1)
+    data.train.Y[:, 3], data.test.Y[:5, 3] = seed % 2, 1
+    ranking, ks = np.array([4, 3, 7, 1, 0, 6, 5, 2]), np.arange(1, 9)
+    curve, view = (
+        curve_of(data.train, data.test, ranking, ks, protocol),
+        view_of(data.train, data.test, ranking, protocol),
+    )
+    for step, width in enumerate(view.widths):
+        train, test = (columns.by_row().toarray()[:, :width] for columns in view[:2])
+        by_svm = refitted_svm(train, data.train.Y, test)
+        by_knn = plain.mlknn(train, data.train.Y, test, protocol == "paper")
+        expected = scikit_learn_metrics(data.test.Y, by_svm, *by_knn, protocol == "paper")
+        assert {name: values[step] for name, values in curve.metrics.items()} == pytest.approx(
+            expected
+        )
+        assert curve.label_f1[step] == pytest.approx(
+            metrics.f1_score(data.test.Y, by_svm, average=None, zero_division=0)
+        )
+
+
+def test_what_the_classifiers_see():
+    features = (Feature("size"), Feature("key", ("a", "b", "c", "d")), Feature("bit"))
+    train = Rows(
+        np.array([[2, 0, 1], [4, 1, 0], [np.nan, 1, 0], [12, 3, 1], [6, np.nan, 0]]),
+        np.ones((5, 1)),
+        features,
+    )
+    test = Rows(np.array([[22, 2, 1], [np.nan, np.nan, 1], [20, 3, 1]]), np.ones((3, 1)), features)
+    standard, paper = (view_of(train, test, np.arange(3), name) for name in ("standard", "paper"))
+    assert standard.widths.tolist() == [1, 4, 5]
+    assert standard.test.by_row().toarray().tolist() == [
+        [2, 0, 0, 0, 1],
+        [0.4, 0, 1, 0, 1],
+        [1.8, 0, 0, 1, 1],
+    ]
+    assert paper.train.by_row().toarray().T.tolist() == [
+        [0, 0, 3, 2, 1],
+        [0, 1, 1, 2, 3],
+        [1, 0, 0, 1, 0],
+    ]
+    assert paper.test.by_row().toarray().T.tolist() == [[2, 3, 0], [0, 3, 2], [1, 1, 1]]
+
+
+def test_under_standard_no_test_row_affects_the_selection_or_the_classifiers():
+    data, changed = awkward_set(0), awkward_set(0)
+    changed.test.values[1:, :7] = changed.test.values[1:, :7] * 50 - 9
+    changed.test.Y[1:] = 1 - changed.test.Y[1:]
+    methods = ["wfrfs", "mifs", "mfnmi-max", "lp-relieff"]
+    rankings = [mlfs.compare([d], methods, max_k=8).rankings for d in (data, changed)]
+    assert rankings[0].equals(rankings[1])
+
+    def seen(d, protocol):
+        # Classifiers are fitted on the view's training part and nothing else.
+        view = view_of(d.train, d.test, np.arange(8), protocol)
+        return view.train.by_row().toarray().tolist(), view.test.by_row().toarray()[0].tolist()
+
+    assert seen(data, "standard") == seen(changed, "standard")
+    assert seen(data, "paper") != seen(changed, "paper")
+
+
+def test_results_do_not_depend_on_the_number_of_threads():
+    train, test = mlfs.split(mlfs.load("digits"))
+    one, three = (curve_of(train, test, np.arange(64), np.arange(1, 30), threads=n) for n in (1, 3))
+    assert all(one.metrics[name].tolist() == three.metrics[name].tolist() for name in one.metrics)
+    runs = [mlfs.compare(["sensors"], ["wfrfs", "mifs", "grro"], n_jobs=n) for n in (1, 2, 7)]
+    assert runs[0].curves.equals(runs[1].curves) and runs[0].curves.equals(runs[2].curves)
+
+
+def test_a_long_curve_is_refitted_at_a_few_ks_with_the_same_values(monkeypatch):
+    whole = mlfs.compare(["topics"], ["wfrfs"]).curves
+    monkeypatch.setattr(curves, "MOST_K_IN_ONE_PASS", 20)
+    monkeypatch.setattr(curves, "_MOST_COLUMNS_IN_ONE_PASS", 20)
+    coarse = mlfs.compare(["topics"], ["wfrfs"]).curves
+    assert coarse["k"].nunique() == 10
+    assert coarse["value"].tolist() == pytest.approx(
+        whole["value"][whole["k"].isin(coarse["k"])].tolist()
+    )
+
+
+@pytest.mark.parametrize(
+    ("classifier", "oracle"),
+    [
+        ("chain", ClassifierChain(LogisticRegression(max_iter=1000))),
+        ("powerset", LabelPowerset(LogisticRegression(max_iter=1000))),
+        (RandomForestClassifier(5, random_state=0), RandomForestClassifier(5, random_state=0)),
+    ],
+)
+def test_other_classifiers_give_their_own_scores(classifier, oracle):
+    X, Y = planted(0, n_rows=120)
+    X[:2] = [[0], [1]]
+    curve = curve_of(
+        as_rows(X[:80], Y[:80]),
+        as_rows(X[80:], Y[80:]),
+        np.arange(30),
+        np.array([30]),
+        classifier=classifier,
+    )
+    predicted, scores = oracle.fit(X[:80], Y[:80]).predict(X[80:]), oracle.predict_proba(X[80:])
+    if sparse.issparse(predicted):
+        predicted, scores = predicted.toarray(), scores.toarray()
+    else:
+        scores = np.column_stack([by_class[:, 1] for by_class in scores])
+    expected = scikit_learn_metrics(Y[80:], predicted, predicted, scores, is_paper=False)
+    assert {name: values[0] for name, values in curve.metrics.items()} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("classifier", ["chain", "powerset", LogisticRegression()])
+def test_other_classifiers_take_constant_labels(classifier):
+    X, Y = planted(0, n_rows=120, informative=(0,))
+    rows = as_rows(X, np.column_stack([np.ones(120, int), Y, np.zeros(120, int)]))
+    curve = curve_of(rows, rows, np.arange(2), np.array([2]), classifier=classifier)
+    assert curve.label_f1[0] == pytest.approx([1, 0.95, 0], abs=0.05)

@@ -1,0 +1,75 @@
+"""What leaves the program: files, tables, reports and recipes."""
+
+import csv
+import io
+
+import pandas as pd
+import pytest
+from made_up import HOSTILE
+
+import mlfs
+from mlfs.escaping import for_file_name
+from mlfs.export import recipes, report, tables
+
+
+def test_select_forces_excludes_and_traces(cli, tmp_path):
+    printed = cli(
+        "select",
+        "teaching",
+        "-k",
+        "60%",
+        "--force",
+        "frost",
+        "--exclude",
+        "0",
+        "--trace",
+        tmp_path / "t.csv",
+    )
+    assert printed.splitlines()[:2] == ["rank,index,feature,score", "1,3,frost,0.1887218755"]
+    trace = pd.read_csv(tmp_path / "t.csv")
+    assert trace["index"].tolist() == [3, 1, 2] and trace["R(umbrella)"][0] == 1
+    assert (trace["relevancy"] + trace["redundancy"]).tolist() == pytest.approx(
+        trace["score"].tolist()
+    )
+
+
+def test_names_stay_text_in_spreadsheets_html_and_file_names(hostile_set):
+    results = mlfs.compare([hostile_set], dict.fromkeys(HOSTILE, "wfrfs"), max_k=4)
+    for text in tables.csv_of(results.rankings), report.table_of(results, "coverage").to_csv():
+        cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+        assert "'" + HOSTILE[0] in cells and not any(
+            cell.startswith(("=", "-", "+", "@")) for cell in cells
+        )
+    assert "<img src=x" not in mlfs.report(results)
+    assert for_file_name("../a") != for_file_name("..\\a") and "/" not in for_file_name("../a")
+
+
+@pytest.mark.parametrize("k", [None, 2, 0.5])
+def test_recipes_of_a_comparison_and_its_test(
+    k, hostile_set, run_recipe, tmp_path, monkeypatch, write
+):
+    monkeypatch.chdir(tmp_path)
+    ranked = [("teaching", i) for i in (5, 4, 3, 2, 1)] + [
+        (hostile_set.name, i) for i in (2, 1, 3, 4)
+    ]
+    ranking = mlfs.read_ranking(
+        write("mine.csv", "dataset,index\n" + "".join(f"{d},{i}\n" for d, i in ranked)),
+        index_base=1,
+    )
+    results = mlfs.compare(
+        [hostile_set, "teaching"],
+        ["wfrfs:n_bins=2", "random", ranking],
+        "paper",
+        max_k=1.0,
+        folds=2,
+        seed=3,
+    )
+    result = mlfs.significance(
+        results, "coverage", test="bonferroni-dunn", control="mine", alpha=0.1, k=k
+    )
+    printed, names = run_recipe(recipes.significance_recipe(result, results, k))
+    assert names["results"].curves.equals(results.curves)
+    assert pd.read_csv("results/curves.csv")["value"].tolist() == pytest.approx(
+        results.curves["value"].tolist()
+    )
+    assert printed.splitlines()[0] == names["result"].conclusion == result.conclusion

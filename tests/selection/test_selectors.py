@@ -1,0 +1,112 @@
+"""What every selector promises as a scikit-learn estimator."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import awkward_rows, planted
+from scipy import sparse
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import mlfs
+from mlfs.data.dataset import Rows
+from mlfs.selection.greedy import loop
+from mlfs.selection.registry import METHODS, with_defaults
+
+every_method = pytest.mark.parametrize("method", METHODS)
+
+
+# The checks use a handful of rows, which the default pruning would rightly refuse.
+@parametrize_with_checks([with_defaults(name, min_rows=1) for name in METHODS])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@every_method
+def test_dense_sparse_and_frames_agree_and_constants_come_last(method):
+    rows = awkward_rows(1, 80)
+    selector = mlfs.make_selector(method, n_features_to_select=8)
+    expected = selector.fit_rows(rows).selected_.tolist()
+    as_sparse = Rows(sparse.csr_array(rows.values), rows.Y, rows.features)
+    assert selector.fit(rows.X, pd.DataFrame(rows.Y)).selected_.tolist() == expected
+    assert selector.fit(as_sparse.X, sparse.csr_matrix(rows.Y)).selected_.tolist() == expected
+    assert selector.fit_rows(as_sparse).selected_.tolist() == expected
+    assert expected[-1] == 0
+
+
+@every_method
+def test_constant_labels_and_two_rows_do_not_break_a_method(method):
+    selector = with_defaults(method, n_features_to_select=3, min_rows=1)
+    selector.fit([[0, 1, 5], [1, 0, 5]], [[0, 1, 0], [1, 1, 0]])
+    assert selector.selected_[-1] == 2
+    assert np.isfinite(selector.selected_scores_).all()
+
+
+def test_grid_search_over_a_pipeline():
+    X, Y = planted(0)
+    pipeline = Pipeline([("select", mlfs.WFRFS()), ("classify", KNeighborsClassifier())])
+    grid = {"select__n_features_to_select": [1, 3, 20], "select__n_bins": [2, 3]}
+    search = GridSearchCV(pipeline, grid, scoring="f1_micro", cv=3).fit(
+        pd.DataFrame(X).add_prefix("f"), Y
+    )
+    assert search.best_estimator_[0].get_feature_names_out().tolist() == ["f4", "f11", "f23"]
+
+
+def test_an_identifier_in_a_frame_is_left_out_with_a_warning():
+    X, Y = planted(0)
+    frame = pd.DataFrame(X).add_prefix("f").assign(title=[f"song {i}" for i in range(300)])
+    with pytest.warns(UserWarning, match="title"):
+        assert mlfs.WFRFS(31).fit(frame, Y).selected_[-1] == 30
+
+
+def test_forced_features_steer_the_ratios_and_all_later_picks():
+    train = mlfs.load("teaching").train
+    selector = mlfs.WFRFS(3, force=["frost"], exclude=[0]).fit(train.X, train.Y)
+    assert selector.selected_.tolist() == [3, 1, 2]
+    assert selector.trace_.forced.tolist() == [True, False, False]
+    assert selector.trace_.relevancy_ratio[0] == pytest.approx([1, 0.811278])
+    assert mlfs.WFRFS(3, force={2: "weekend"}).fit(train.X, train.Y).selected_.tolist() == [0, 4, 3]
+
+
+@pytest.mark.parametrize(
+    ("selector", "message"),
+    [
+        (mlfs.WFRFS(6), "k is 6, but the data has only 5"),
+        (mlfs.WFRFS(0), "count from 1"),
+        (mlfs.WFRFS(n_bins=1), "n_bins must be a whole number from 2"),
+        (mlfs.WFRFS(strategy="kmeans"), "width"),
+        (mlfs.WFRFS(2, force=["frosty"]), 'Did you mean "frost"'),
+        (mlfs.WFRFS(2, force=[9]), "from 0 to 4"),
+        (mlfs.WFRFS(1, force=[1, 2]), "Raise k"),
+        (mlfs.WFRFS(2, force=[1], exclude=[1]), "both forced and excluded"),
+        (mlfs.WFRFS(5, exclude=[1]), "only 4 features"),
+        (mlfs.PPTMI(), "leaves no rows"),
+    ],
+)
+def test_bad_settings_name_the_way_out(selector, message):
+    train = mlfs.load("teaching").train
+    with pytest.raises(mlfs.InputError, match=message):
+        selector.fit(train.X, train.Y)
+
+
+def test_labels_may_be_minus_and_plus_one_but_not_counts():
+    X, Y = planted(0)
+    assert set(mlfs.WFRFS(3).fit(X, 2 * Y - 1).selected_) == {4, 11, 23}
+    with pytest.raises(mlfs.InputError, match="A label holds 0/1"):
+        mlfs.WFRFS(3).fit(X, 2 * Y)
+
+
+def test_the_trace_stays_small_on_wide_data(monkeypatch):
+    X, Y = planted(0)
+    whole = mlfs.WFRFS(20).fit(X, Y).trace_
+    monkeypatch.setattr(loop, "TRACE_CELLS", 5 * 30)
+    capped = mlfs.WFRFS(20).fit(X, Y).trace_
+    assert capped.terms["relevancy"].shape == (5, 30)
+    assert capped.to_frame().equals(whole.to_frame())
+    arrays = [
+        *whole.terms.values(),
+        *(v for v in vars(whole).values() if isinstance(v, np.ndarray)),
+    ]
+    assert max(array.ndim for array in arrays) == 2

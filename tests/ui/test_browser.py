@@ -1,0 +1,135 @@
+"""The installed app in real Chromium."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from browsing import PLOT, choose, click, expect_whole, open_tab, saved, sentence, serving
+from conftest import ROOT
+from made_up import awkward_set
+from playwright.sync_api import expect
+
+import mlfs
+from mlfs.ui.frame import PAGES
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_page_opens_as_a_servers_first_visit(name, visit, tmp_path):
+    command = ("streamlit", "run", str(ROOT / "app.py"), "--server.headless=true", "--server.port")
+    with serving(tmp_path, command) as address:
+        expect_whole(visit(f"{address}/{'' if name == 'home' else name}"), name)
+
+
+def test_an_installed_wheel_serves_every_page_with_its_samples(visit, tmp_path):
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
+    with serving(
+        tmp_path, PYTHONPATH=str(tmp_path / "site"), NUMBA_CACHE_DIR=str(tmp_path)
+    ) as address:
+        page = visit(f"{address}/data?data=digits")
+        expect(page.get_by_text("1,797")).to_be_visible()
+        for name, (title, _) in PAGES.items():
+            open_tab(page, title)
+            expect(page).to_have_title(f"{title} · mlfs")
+            expect_whole(page, name)
+    assert list(tmp_path.glob("information_*")), "the kernels were compiled from the wheel's copy"
+
+
+def test_upload_step_compare_and_see_the_diagram(address, visit, tmp_path):
+    data = awkward_set(0, 200, 60)
+    first, second = (data.feature_names[i] for i in mlfs.WFRFS(2).fit_rows(data.train).selected_)
+    page = visit(f"{address}/data")
+    page.locator("input[type=file]").set_input_files(mlfs.save(data, tmp_path))
+    expect(page.get_by_text("140 to train, 60 to test")).to_be_visible()
+
+    open_tab(page, "Step through")
+    expect(sentence(page)).to_contain_text(f"next comes {first}")
+    click(page, "Next")
+    expect(sentence(page)).to_contain_text(f"next comes {second}")
+    page.keyboard.press("ArrowLeft")
+    expect(sentence(page)).to_contain_text("Nothing is selected yet")
+
+    open_tab(page, "Compare")
+    click(page, "Add the six samples")
+    expect(page.get_by_text("lopsided")).to_be_visible()
+    click(page, "Run comparison")
+    expect(page.get_by_text("Finished: 42 computed")).to_be_visible()
+    expect(page.locator(PLOT)).to_contain_text("all features")
+    assert b"Macro-F1" in saved(page, "Save SVG")
+    assert saved(page, "Save PNG").startswith(b"\x89PNG")
+    page.get_by_role("tab", name="Table").click()
+    assert b"\\toprule" in saved(page, "LaTeX")
+
+    open_tab(page, "Significance")
+    expect(sentence(page)).to_contain_text("over 7 data sets")
+    expect(page.locator(PLOT)).to_contain_text("CD = 2.305")
+
+    stranger = visit(f"{address}/step?data=songs")
+    expect(sentence(stranger)).to_contain_text("rain forecast")
+
+
+def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address, visit):
+    page = visit(f"{address}/compare")
+    choose(page, "Test rows", "5 folds")
+    choose(page, "Classifier", "Classifier chain")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    others = {
+        name: visit(f"{address}/step?data={name}")
+        for name in ("digits", "topics", "counts", "survey")
+    }
+    for other in others.values():
+        expect(sentence(other)).to_contain_text("Nothing is selected")
+        expect_whole(other, "step")
+    click(page, "Run comparison")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    for name, other in others.items():
+        data = mlfs.load(name)
+        click(other, "Next")
+        pick = mlfs.WFRFS(2).fit_rows(data.train).selected_[1]
+        expect(sentence(other)).to_contain_text(f"next comes {data.feature_names[pick]}")
+    page.reload()
+    expect(page.locator(PLOT)).to_contain_text("WFRFS")
+    expect(page.get_by_test_id("stMultiSelect").first).to_contain_text("lopsided")
+    click(page, "Cancel")
+    expect(page.get_by_text(re.compile(r"Stopped with \d+ of 180 done"))).to_be_visible()
+    expect(page.locator(PLOT)).to_contain_text("WFRFS")
+
+
+def test_names_from_files_stay_text(address, visit, write):
+    names = [
+        "![x](http://127.0.0.1:9/a.png)",
+        "<b>b</b> **c** $d$",
+        ":red[e] :smile: www.a.test",
+        "<a href='/'>f</a>",
+    ]
+    rows = "".join(f"{i % 2},{i % 3},{i % 2},{int(i % 3 == 0)}\n" for i in range(12))
+    page = visit(f"{address}/data")
+    page.locator("input[type=file]").set_input_files(
+        write("odd.csv", ",".join(names) + "\n" + rows)
+    )
+    page.get_by_test_id("stFormSubmitButton").wait_for()
+    page.get_by_role("button", name=re.compile("Remove.*a.png")).click()
+    page.get_by_role("button", name="Load", exact=True).click()
+    expect(page.get_by_text("Loaded odd")).to_be_visible()
+    page.goto(f"{address}/step?data=odd&step=1")
+    expect(page.locator(PLOT).last).to_contain_text(names[1])
+    shown = sentence(page).inner_text().replace("\u2060", "")
+    assert [name for name in names[:3] if name not in shown] == []
+    main = page.get_by_test_id("stMainBlockContainer")
+    expect(
+        main.locator(f"img, {PLOT} a, .st-key-sentence a, .st-key-sentence .katex")
+    ).to_have_count(0)
+
+
+def test_the_report_opens_offline(visit, tmp_path, cli):
+    cli(
+        "compare", "sensors", "counts", "--methods", "wfrfs,random", "--seed", 77, "--out", tmp_path
+    )
+    page = visit((tmp_path / "report.html").as_uri())
+    expect(page.locator(PLOT)).to_have_count(8 + 2)
+    for fact in mlfs.load("sensors").checksum, "--seed 77", "scikit-learn", "too few":
+        expect(page.locator("body")).to_contain_text(fact)
+    assert b"Average rank" in saved(page, "Save SVG")
