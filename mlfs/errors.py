@@ -1,8 +1,16 @@
-"""The errors that are a user's to fix, as opposed to bugs."""
+"""The errors that are a user's to fix, as opposed to bugs.
 
-from collections.abc import Iterable, Mapping, Sequence
+A message names an option as Python does, in backticks: `decimal=` or `decimal="comma"`. The
+command line shows that as a flag, and the app as a control's label.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
+
+_OPTION = re.compile(r'`([a-z_]+)=(?:"([^"`]*)"|([^`]*))`')
+_OTHER_NAMES = {"n_bins": "bins", "n_jobs": "jobs"}
 
 
 class InputError(ValueError):
@@ -52,3 +60,36 @@ def near_match(name: str, known: Iterable[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     close = get_close_matches(name.casefold(), by_folded, n=1)
     return f" Did you mean {quoted(by_folded[close[0]])}?" if close else ""
+
+
+def flag_of(option: str) -> str:
+    return f"--{_OTHER_NAMES.get(option, option).replace('_', '-')}"
+
+
+def with_flags(message: str) -> str:
+    """A message for the command line.
+
+    >>> with_flags('Give `labels=` or `decimal="comma"`, with `replace=True`.')
+    'Give --labels or --decimal comma, with --replace.'
+    """
+    return _with_options(message, lambda option, value: f"{flag_of(option)} {value}".strip())
+
+
+def with_controls(message: str) -> str:
+    """A message for the app.
+
+    >>> with_controls('Give `index_base=` or `decimal="comma"`.')
+    'Give “Index base” or “Decimal: comma”.'
+    """
+
+    def control(option: str, value: str) -> str:
+        label = _OTHER_NAMES.get(option, option).replace("_", " ").capitalize()
+        return f"“{label}: {value}”" if value else f"“{label}”"
+
+    return _with_options(message, control)
+
+
+def _with_options(message: str, spell: Callable[[str, str], str]) -> str:
+    return _OPTION.sub(
+        lambda found: spell(found[1], found[2] or (found[3] or "").removesuffix("True")), message
+    )

@@ -1,35 +1,43 @@
-"""The `mlfs` command."""
+"""The `mlfs` command. Only the command that is asked for is imported."""
 
 import argparse
+import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
+from importlib import import_module
 
 from mlfs import __version__
-from mlfs.cli import app, compare, fetch, info, methods, reproduce, select, significance
-from mlfs.cli.common import notice
+from mlfs.cli.terminal import notice
 from mlfs.errors import InputError
 
-_COMMANDS = (app, info, select, compare, significance, methods, fetch, reproduce)
+_COMMANDS = {
+    "app": "open the dashboard",
+    "info": "describe a data set",
+    "choose": "find the fewest columns to keep, and what that costs",
+    "apply": "keep the chosen columns of a new file",
+    "select": "rank features with one method",
+    "explain": "write a selection, step by step, as one HTML file",
+    "compare": "compare methods on data sets",
+    "run": "run the comparison that a study.toml describes",
+    "significance": "test whether methods differ over data sets",
+    "methods": "list the methods",
+    "fetch": "download benchmark sets",
+    "reproduce": "run the WFRFS paper's experiment",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser("mlfs", description="Multi-label feature selection.")
-    parser.add_argument("--version", action="version", version=f"mlfs {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in _COMMANDS:
-        subparser = commands.add_parser(
-            command.__name__.rpartition(".")[2],
-            help=command.__doc__,
-            description=command.__doc__,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-        )
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
-    options = parser.parse_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows it would be cp1252, which lacks most of the names in the world.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
-        options.run(options)
+        options = _parser(words[0] if words else "").parse_args(words)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: notice(str(message))
+            options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
@@ -41,3 +49,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         notice("Stopped. The same command goes on from what was saved.")
         return 130
     return 0
+
+
+def _parser(wanted: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("mlfs", description="Multi-label feature selection.")
+    parser.add_argument("--version", action="version", version=f"mlfs {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        subparser = commands.add_parser(
+            name,
+            help=summary,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        if name == wanted:
+            command = import_module(f"{__name__}.{name}")
+            subparser.description = command.__doc__
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    return parser

@@ -1,7 +1,6 @@
 """Arguments and output that several commands share."""
 
 import argparse
-import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from tqdm import tqdm
 
 from mlfs.atomic import write_atomically
+from mlfs.cli.terminal import notice, showing_progress
 from mlfs.data.dataset import Dataset
 from mlfs.export.report import failure_lines
 from mlfs.information.binning import STRATEGIES
@@ -23,15 +23,6 @@ from mlfs.study.store import Store
 
 DATA_HELP = "a folder, a file, or a sample or catalogue name"
 READING_OPTIONS = ("labels", "decimal", "sheet")
-
-
-def printable(text: str) -> str:
-    """Text without the control characters by which a name in a file could steer a terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
-
-
-def notice(text: str) -> None:
-    print(printable(text), file=sys.stderr)
 
 
 def count_or_share(text: str) -> int | float:
@@ -101,7 +92,8 @@ def read(source: str, options: argparse.Namespace, **own: str) -> Dataset:
     # `load` would download it too, but with no progress and no credit.
     if entry and not entry.is_cached and not any(Path().glob(f"{source}*")):
         download(entry)
-    data = load(source, **{name: getattr(options, name) for name in READING_OPTIONS} | own)
+    with showing_progress(f"Reading {source}"):
+        data = load(source, **{name: getattr(options, name) for name in READING_OPTIONS} | own)
     for note in data.notes:
         notice(f"{data.name}: {note}")
     return data

@@ -3,7 +3,8 @@
 import argparse
 import json
 
-from mlfs.cli.common import DATA_HELP, add_reading_arguments, printable, read
+from mlfs.cli.common import DATA_HELP, add_reading_arguments, read
+from mlfs.cli.terminal import printable
 from mlfs.errors import listed
 from mlfs.information.diagnostics import BinnedData
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlfs.cli import common
+from mlfs.cli.terminal import notice
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
 from mlfs.evaluation.protocols import PROTOCOLS
@@ -48,7 +49,7 @@ def _found_under(folder: Path) -> list[Dataset]:
             "Leave out --data to download them."
         )
     if absent := [name for name in paper.paper_datasets() if name not in found]:
-        common.notice(f"Not under {folder}, so left out: {', '.join(absent)}.")
+        notice(f"Not under {folder}, so left out: {', '.join(absent)}.")
     return [
         replace(load(path, name=name), description=catalogue.entries()[name].credit)
         for name, path in found.items()

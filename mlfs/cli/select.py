@@ -13,11 +13,10 @@ from mlfs.cli.common import (
     add_binning_arguments,
     add_reading_arguments,
     count_or_share,
-    notice,
-    printable,
     read,
 )
 from mlfs.cli.methods import overview
+from mlfs.cli.terminal import notice, printable
 from mlfs.errors import InputError
 from mlfs.export.tables import csv_of
 from mlfs.io.writing import FORMATS, files_of

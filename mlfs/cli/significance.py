@@ -4,7 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from mlfs.cli.common import add_decimal_argument, notice, printable
+from mlfs.cli.common import add_decimal_argument
+from mlfs.cli.terminal import notice, printable
 from mlfs.export.recipes import PUBLISHED
 from mlfs.export.tables import pairs_table
 from mlfs.selection.registry import title_of

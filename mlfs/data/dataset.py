@@ -36,12 +36,15 @@ class Rows:
     """Some rows of a data set.
 
     `values` is rows x features, a float array or a CSR array, with NaN where a value is missing.
-    `Y` is rows x labels, of 0 and 1.
+    `Y` is rows x labels, of 0 and 1. Rows with the same number in `groups` stay on one side of a
+    split, and where there is a `time`, test rows are the later ones.
     """
 
     values: Matrix
     Y: Array
     features: tuple[Feature, ...]
+    groups: Array | None = None
+    time: Array | None = None
 
     def __len__(self) -> int:
         return len(self.Y)
@@ -79,7 +82,8 @@ class Rows:
         return dense(self.values[:, [feature]]).ravel()
 
     def take(self, rows: Array) -> "Rows":
-        return replace(self, values=self.values[rows], Y=self.Y[rows])
+        groups, time = (None if key is None else key[rows] for key in (self.groups, self.time))
+        return Rows(self.values[rows], self.Y[rows], self.features, groups, time)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -155,7 +159,9 @@ class Dataset:
         if self.test is None:
             return self.train
         values = stack_rows([self.train.values, self.test.values])
-        return Rows(values, np.vstack([self.train.Y, self.test.Y]), self.features)
+        keys = (self.train.groups, self.test.groups), (self.train.time, self.test.time)
+        groups, time = (None if a is None or b is None else np.r_[a, b] for a, b in keys)
+        return Rows(values, np.vstack([self.train.Y, self.test.Y]), self.features, groups, time)
 
     def keep(self, features: Any) -> "Dataset":
         """The same data set with only these feature indices, in this order."""

@@ -8,20 +8,25 @@ from typing import Any, TypeVar
 from mlfs.errors import InputError, listed, quoted
 
 T = TypeVar("T")
+# As in scikit-learn, None there draws a new seed in every fit.
+SEED = "random_state"
 
 
 @dataclass(frozen=True)
 class Option:
-    """A setting that users can change by name."""
+    """A setting that users can change by name. `grid` is the values that tuning usually tries."""
 
     name: str
     default: Any
     help: str
-    low: float | None
-    high: float | None
-    choices: tuple[str, ...]
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[str, ...] = ()
+    grid: tuple[Any, ...] = ()
 
     def check(self, value: Any) -> None:
+        if value is None and self.name == SEED:
+            return
         if self.choices:
             valid, wanted = value in self.choices, f"one of {listed(self.choices)}"
         else:
@@ -52,9 +57,11 @@ def option(
     low: float | None = None,
     high: float | None = None,
     choices: tuple[str, ...] = (),
+    grid: tuple[Any, ...] = (),
 ) -> T:
     """A keyword argument of a selector, with the description that makes it an `Option`."""
-    return field(default=default, kw_only=True, metadata={"option": (help, low, high, choices)})
+    described = {"option": (help, low, high, choices, grid)}
+    return field(default=default, kw_only=True, metadata=described)
 
 
 def options_of(selector: Any) -> list[Option]:

@@ -11,7 +11,11 @@ from mlfs.selection.options import options_of
 
 METHODS = {selector.about.name: selector for selector in BUILT_IN}
 PAPER_METHODS = tuple(selector.about.name for selector in PAPER)
-GREEDY_METHODS = tuple(name for name, selector in METHODS.items() if issubclass(selector, Greedy))
+
+
+def greedy_methods() -> list[str]:
+    """The methods that the stepper can replay, plug-ins included."""
+    return [name for name, selector in METHODS.items() if issubclass(selector, Greedy)]
 
 
 def parse_method(spec: str) -> tuple[str, dict[str, Any]]:

@@ -9,7 +9,7 @@ from importlib.resources import files
 import streamlit as st
 
 import mlfs
-from mlfs.errors import InputError
+from mlfs.errors import InputError, with_controls
 from mlfs.escaping import for_markdown
 from mlfs.export.web import asset
 from mlfs.io.samples import TEACHING
@@ -93,7 +93,7 @@ def reporting_bad_input() -> Iterator[None]:
 
 
 def show_problem(message: str) -> None:
-    first, _, rest = message.partition("\n")
+    first, _, rest = with_controls(message).partition("\n")
     st.error(for_markdown(first), icon=":material/error:")
     if rest:
         # Addresses to copy, which Markdown's escaping would spoil.

@@ -12,7 +12,7 @@ from mlfs.explanation.narration import narrate
 from mlfs.explanation.payoff import payoff_of
 from mlfs.explanation.walk import Walk
 from mlfs.plots import candidates, weights
-from mlfs.selection.registry import GREEDY_METHODS
+from mlfs.selection.registry import greedy_methods
 from mlfs.ui.stepper.why import equation
 
 
@@ -80,7 +80,7 @@ def test_the_candidates_figure_and_the_breakdown(walk, step):
         )
 
 
-@pytest.mark.parametrize("method", GREEDY_METHODS)
+@pytest.mark.parametrize("method", greedy_methods())
 def test_every_greedy_method_shows_its_own_terms(method):
     walk = Walk(awkward_set(2), method)
     for step in range(walk.n_steps):

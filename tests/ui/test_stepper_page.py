@@ -10,7 +10,7 @@ from app_driver import (
 
 import mlfs
 from mlfs.io.samples import samples
-from mlfs.selection.registry import GREEDY_METHODS
+from mlfs.selection.registry import greedy_methods
 
 DETAILS = ["Why this feature?", "Did the weight matter?", "History", "What did it buy?"]
 
@@ -33,7 +33,7 @@ def test_every_sample_shows_and_steps(name):
     assert app.metric[0].value == f"{scored['mean'][0]:.4f}"
 
 
-@pytest.mark.parametrize("method", GREEDY_METHODS)
+@pytest.mark.parametrize("method", greedy_methods())
 def test_every_greedy_method_steps_to_the_end(method):
     app = stepper(method=method, step=3)
     visit_tabs(app, "details", DETAILS)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from mlfs.explanation.walk import Walk
 from mlfs.export.tables import csv_of
-from mlfs.selection.registry import GREEDY_METHODS, title_of
+from mlfs.selection.registry import greedy_methods, title_of
 from mlfs.ui import library, parts
 from mlfs.ui.stepper import state
 from mlfs.ui.timers import every
@@ -44,7 +44,7 @@ def draw() -> Moment:
         name = library.picker(label_visibility="collapsed", width=220)
         method = st.selectbox(
             "Method",
-            GREEDY_METHODS,
+            greedy_methods(),
             format_func=title_of,
             key="method",
             label_visibility="collapsed",

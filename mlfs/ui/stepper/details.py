@@ -8,7 +8,7 @@ from mlfs.explanation.payoff import payoff_of
 from mlfs.export.tables import TextTable
 from mlfs.io.samples import TEACHING
 from mlfs.plots import candidates, payoff, weights
-from mlfs.selection.registry import GREEDY_METHODS, title_of
+from mlfs.selection.registry import greedy_methods, title_of
 from mlfs.ui import library, parts
 from mlfs.ui.memo import in_background
 from mlfs.ui.parts import bold
@@ -99,7 +99,7 @@ def _weight(moment: Moment) -> None:
 
 def _orders(moment: Moment) -> None:
     walk, names = moment.walk, moment.walk.data.feature_names
-    others = [method for method in GREEDY_METHODS if method != walk.method or walk.force]
+    others = [method for method in greedy_methods() if method != walk.method or walk.force]
     start = "wfrfs-static" if walk.is_weighted else "wfrfs"
     method = st.selectbox(
         "The order beside that of", others, others.index(start), title_of, width=260
