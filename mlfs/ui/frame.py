@@ -21,6 +21,7 @@ PAGES = {
     "lesson": ("Lesson", "school"),
     "data": ("Data", "table_chart"),
     "step": ("Step through", "footprint"),
+    "choose": ("Choose", "checklist"),
     "compare": ("Compare", "stacked_line_chart"),
     "significance": ("Significance", "balance"),
     "paper": ("The paper", "article"),
@@ -46,7 +47,7 @@ def run_app() -> None:
     with st.container(key="plumbing"):
         css = _own_file("app.css") + asset("shared.css")
         st.html(f"<style>{css}</style>")
-        script = asset("save_figure.js") + _own_file("keys.js") + _own_file("scroll.js")
+        script = asset("save_figure.js") + _own_file("scroll.js")
         script += cookie_script()
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     _carry_choices_over(current.title)
