@@ -68,7 +68,7 @@ def test_each_fold_selects_on_its_own_training_rows_and_all_methods_share_the_fo
 
 @pytest.mark.parametrize("block_rows", [5000, 300])
 def test_a_seeded_split_really_is_stratified(block_rows, monkeypatch):
-    monkeypatch.setattr("mlfs.evaluation.splits._BLOCK_ROWS", block_rows)
+    monkeypatch.setattr("mlfs.evaluation.stratification._BLOCK_ROWS", block_rows)
     Y = np.zeros((600, 20), int)
     Y[np.arange(180), np.arange(180) % 20] = 1
     data = mlfs.load(np.arange(600.0)[:, None], labels=Y)
