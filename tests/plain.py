@@ -94,6 +94,18 @@ def scaled(X, nominal):
     return out
 
 
+def blocks(X, nominal):
+    """Each feature's columns for a linear method: scaled, or one for each category."""
+
+    def indicators(column):
+        seen, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+        shown = seen[1:] if len(seen) == 2 else seen
+        return (np.nan_to_num(column, nan=seen[counts.argmax()])[:, None] == shown) * 1.0
+
+    Z = scaled(X, nominal)
+    return [indicators(X[:, j]) if nominal[j] else Z[:, [j]] for j in range(X.shape[1])]
+
+
 def differences(Z, nominal, row):
     return np.where(nominal, Z[row] != Z, np.abs(Z - Z[row]))
 

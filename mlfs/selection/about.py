@@ -4,10 +4,16 @@ from dataclasses import dataclass
 
 GREEDY = "Greedy, information"
 NEIGHBOURHOOD = "Greedy, neighbourhood"
+REGRESSION = "Greedy, regression"
 UNIVARIATE = "Univariate, information"
 TRANSFORMATION = "Problem transformation"
 OPTIMISATION = "Optimisation"
+MULTI_CRITERIA = "Labels as criteria"
 BASELINE = "Baseline"
+FAMILY_ORDER = (
+    GREEDY, REGRESSION, NEIGHBOURHOOD, OPTIMISATION, MULTI_CRITERIA, TRANSFORMATION, UNIVARIATE,
+    BASELINE,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -21,3 +27,4 @@ class About:
     formula: str
     citation: str
     caveat: str = ""
+    first_pick: str = "The feature with the top score."

@@ -40,6 +40,11 @@ class Problem(NamedTuple):
     is_constant: Array
     Y: Array
 
+    @classmethod
+    def of(cls, X: Matrix, Y: Array, nominal: Array | None) -> "Problem":
+        nominal = np.zeros(X.shape[1], bool) if nominal is None else nominal
+        return cls(columns_of(X), nominal, constant_columns(X), Y)
+
 
 @parameters
 class Selector(SelectorMixin, BaseEstimator):
@@ -57,6 +62,8 @@ class Selector(SelectorMixin, BaseEstimator):
     """
 
     about: ClassVar[About]
+    # Whether the first picks are the same whatever `n_features_to_select` is.
+    is_nested: ClassVar[bool] = False
     n_features_to_select: int | float | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -91,9 +98,7 @@ class Selector(SelectorMixin, BaseEstimator):
         for setting in options_of(self):
             setting.check(getattr(self, setting.name))
         k = count_of_features(self.n_features_to_select, X.shape[1])
-        nominal = np.zeros(X.shape[1], bool) if nominal is None else nominal
-        problem = Problem(columns_of(X), nominal, constant_columns(X), Y)
-        self.selected_, self.selected_scores_ = self._select(problem, k)
+        self.selected_, self.selected_scores_ = self._select(Problem.of(X, Y, nominal), k)
         return self
 
     @abstractmethod
@@ -126,6 +131,8 @@ class Binned(Selector):
 
 class Ranker(Selector):
     """A selector that scores every feature once; the scores are kept in `scores_`."""
+
+    is_nested = True
 
     @abstractmethod
     def _score(self, problem: Problem) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.errors import InputError, MethodError, near_match, quoted
 from mlfs.information.measures import Information
+from mlfs.progress import tracked
 from mlfs.selection.base import TIE_DECIMALS, Binned, Problem, Selector, parameters
 from mlfs.selection.greedy.trace import Trace
 
@@ -60,6 +61,7 @@ class Greedy(Selector):
     exclude : features never to pick
     """
 
+    is_nested = True
     force: Sequence[int | str] | Mapping[int, int | str] | None = field(default=None, kw_only=True)
     exclude: Sequence[int | str] | None = field(default=None, kw_only=True)
 
@@ -71,6 +73,10 @@ class Greedy(Selector):
     def _information(self, problem: Problem) -> Any:
         """What `terms` receives as `info`."""
 
+    def _left(self, info: Any, S: Selected) -> Array | None:
+        """`Trace.left`, for a method that measures it."""
+        return None
+
     def _select(self, problem: Problem, k: int) -> tuple[Array, Array]:
         n_features = len(problem.nominal)
         forced, is_excluded = self._constraints(n_features, k)
@@ -80,7 +86,7 @@ class Greedy(Selector):
         kept_steps = min(k, max(TRACE_CELLS // n_features, 1))
         kept: dict[str, Array] = {}
         of_picks: dict[str, Array] = {}
-        for step in range(k):
+        for step in tracked(range(k), k):
             terms = self.terms(info, S)
             scores = np.asarray(sum(terms.values(), np.zeros(n_features)))
             pick = forced[step] if step in forced else best(scores, is_open, problem.is_constant)
@@ -101,6 +107,7 @@ class Greedy(Selector):
             label_entropy=info.label_entropy,
             is_constant=problem.is_constant,
             is_excluded=is_excluded,
+            left=self._left(info, S),
         )
         return self.trace_.selected, self.trace_.scores
 

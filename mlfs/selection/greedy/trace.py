@@ -24,6 +24,9 @@ class Trace:
     relevance : I(f;l), shape (features, labels)
     label_entropy : H(l), shape (labels,)
     is_constant, is_excluded : the features that come last, and never; (features,)
+    left : for forward-ridge, the share of each label's squared error that is left after each
+        pick, shape (steps, labels); else None. Its `relevance` and `label_entropy` are in squared
+        error too: what a feature gains alone, and what there is to gain.
     """
 
     selected: Array
@@ -35,6 +38,7 @@ class Trace:
     label_entropy: Array
     is_constant: Array
     is_excluded: Array
+    left: Array | None = None
 
     def __len__(self) -> int:
         return len(self.selected)
@@ -56,9 +60,10 @@ class Trace:
     def to_frame(
         self, feature_names: Sequence[str] | None = None, label_names: Sequence[str] | None = None
     ) -> pd.DataFrame:
-        """One row per pick: its score, its terms, and each label's ratio afterwards."""
+        """One row per pick: its score, its terms, and each label's ratio or share left."""
         names = [f"x{i}" if feature_names is None else feature_names[i] for i in self.selected]
         labels = range(len(self.label_entropy)) if label_names is None else label_names
+        title, state = ("R", self.relevancy_ratio) if self.left is None else ("left", self.left)
         return pd.DataFrame(
             {
                 "rank": np.arange(1, len(self) + 1),
@@ -67,6 +72,6 @@ class Trace:
                 "score": self.scores,
                 **self.pick_terms,
                 "forced": self.forced,
-                **{f"R({label})": self.relevancy_ratio[:, i] for i, label in enumerate(labels)},
+                **{f"{title}({label})": state[:, i] for i, label in enumerate(labels)},
             }
         )

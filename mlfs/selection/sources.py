@@ -1,0 +1,10 @@
+"""Where each method comes from. docs/methods.md says how far each citation has been checked."""
+
+WFRFS = "Zhang, Sheng, Gao, Hu and Li 2021, doi:10.21203/rs.3.rs-604646/v1"
+WFRFS_STATIC = "This project's ablation of WFRFS"
+D2F = "Lee and Kim 2015"
+PMU = "Lee and Kim 2013"
+SCLS = "Lee and Kim 2017"
+LRFS = "Zhang et al. 2019, as PyIT-MLFS computes it"
+MDMR = "Lin et al. 2015"
+FORWARD_RIDGE = "Orthogonal least squares, for several responses: Chen, Billings and Luo 1989"
