@@ -3,6 +3,9 @@
 import hashlib
 import html
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from os.path import commonprefix
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -31,13 +34,44 @@ def for_markdown(text: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", flat)
 
 
+def shortened(text: object, limit: int | None = None) -> str:
+    """Text on one line, cut in the middle to `limit` characters."""
+    flat = " ".join(str(text).split())
+    if limit is None or len(flat) <= limit:
+        return flat
+    head = (limit - 1) // 2
+    return f"{flat[:head]}…{flat[head + 1 - limit :]}"
+
+
+def short_names(names: Sequence[str], limit: int) -> list[str]:
+    """Names of about `limit` characters at most. Those that differ still differ.
+
+    >>> short_names([f"MIFS (alpha=0.5, beta={beta}, gamma=1000)" for beta in (1, 20)], 24)
+    ['MIFS (al…beta=1, gamma=…', 'MIFS (al…beta=20, gamma…']
+    """
+    alike = defaultdict(list)
+    for name in dict.fromkeys(names):
+        alike[shortened(name, limit)].append(name)
+    short = {}
+    for cut, group in alike.items():
+        cuts = [cut] if len(group) == 1 else _where_they_differ(group, limit)
+        if len(set(cuts)) < len(group) or (len(group) > 1 and set(cuts) & set(short.values())):
+            cuts = [f"{text} #{number}" for number, text in enumerate(cuts, len(short) + 1)]
+        short.update(zip(group, cuts, strict=True))
+    return [short[name] for name in names]
+
+
+def _where_they_differ(names: list[str], limit: int) -> list[str]:
+    head, shared = limit // 3, commonprefix(names)  # noqa: RUF071
+    start = max(shared.rfind(" ") + 1, len(shared) - head)
+    cuts = [f"{name[:head]}…{name[start:]}" if start > head else name for name in names]
+    return [shortened(cut if len(cut) <= limit else f"{cut[: limit - 1]}…") for cut in cuts]
+
+
 def for_plotly(text: object, limit: int | None = None) -> str:
     """Text that Plotly shows as typed, shortened in the middle to `limit` characters."""
-    flat = " ".join(str(text).split())
-    if limit is not None and len(flat) > limit:
-        head = (limit - 1) // 2
-        flat = f"{flat[:head]}…{flat[head + 1 - limit :]}"
-    return html.escape(flat, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+    escaped = html.escape(shortened(text, limit), quote=False)
+    return escaped.replace("%{", "&#37;{").replace("$", "&#36;")
 
 
 def for_latex(text: object) -> str:

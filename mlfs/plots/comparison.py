@@ -9,7 +9,8 @@ from plotly.subplots import make_subplots
 
 from mlfs.escaping import for_plotly
 from mlfs.evaluation.metrics import PAPER_METRICS, metric_named
-from mlfs.plots.style import NEUTRAL, axis, figure, look_of, named_axis, translucent
+from mlfs.plots.looks import looks_of
+from mlfs.plots.style import NEUTRAL, axis, figure, named_axis, translucent
 from mlfs.selection.registry import title_of
 from mlfs.study.results import ALL_FEATURES, Results
 
@@ -72,12 +73,12 @@ def curves(
 def _method_traces(
     method: str, results: Results, spread: pd.DataFrame, unit: int
 ) -> list[go.Scatter]:
-    look, x = look_of(method, results.methods), spread.index.to_numpy() / unit
+    look, x = looks_of(results.methods)[method], spread.index.to_numpy() / unit
     mean, std = spread["mean"].to_numpy(), spread["std"].to_numpy()
     line = go.Scatter(
         x=x,
         y=mean,
-        name=for_plotly(title_of(method), 40),
+        name=for_plotly(look.label),
         legendgroup=method,
         mode="lines+markers",
         line={"color": look.colour, "dash": look.dash, "width": 3 if method == "wfrfs" else 1.8},

@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 
 from mlfs.escaping import for_plotly
 from mlfs.evaluation.metrics import metric_title
-from mlfs.plots.style import NEUTRAL, figure, look_of
+from mlfs.plots.looks import looks_of
+from mlfs.plots.style import NEUTRAL, figure
 from mlfs.selection.registry import title_of
 from mlfs.statistics.significance import TESTS, Significance
 
@@ -79,7 +80,7 @@ def _ruler(cd: float) -> go.Scatter:
 
 
 def _leader(method: str, name: str, rank: float, edge: float, depth: float) -> go.Scatter:
-    look = look_of(method)
+    look = looks_of([method])[method]
     return go.Scatter(
         x=[rank, rank, edge],
         y=[0, depth, depth],

@@ -1,14 +1,11 @@
 """Colours and layout shared by every figure. Mid-tones read on light and dark alike."""
 
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
 
-from mlfs.escaping import for_plotly
-from mlfs.selection.registry import METHODS
+from mlfs.escaping import for_plotly, short_names
 
 ACCENT = "#5b63e6"
 WARM = "#e8833a"
@@ -29,27 +26,21 @@ PREVIOUS = {
 }
 SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
 DIVERGING = [[0, GOOD], [0.5, "rgba(138,144,160,0.08)"], [1, WARM]]
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "star", "cross")
-_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
-
-
-@dataclass(frozen=True)
-class Look:
-    colour: str
-    symbol: str
-    dash: str
-
-
-def look_of(method: str, among: Sequence[str] = ()) -> Look:
-    """A method's own colour and marker. Its variants `among` others differ by dash."""
-    name = method.partition(":")[0]
-    index = list(METHODS).index(name) if name in METHODS else 7 + zlib.crc32(name.encode()) % 13
-    variants = [other for other in among if other.partition(":")[0] == name]
-    variant = variants.index(method) if method in variants else 0
-    if name == "random":
-        return Look(NEUTRAL, "circle-open", _DASHES[variant % len(_DASHES)])
-    dash = _DASHES[(variant + 3 * (name not in METHODS)) % len(_DASHES)]
-    return Look(PALETTE[index], _SYMBOLS[(index + variant) % len(_SYMBOLS)], dash)
+INK, GRID = "#1c2033", "#e6e8ef"
+_AXIS = {"gridcolor": GRID, "linecolor": GRID, "zerolinecolor": GRID, "automargin": True}
+# The app's light theme, for figures outside it. In the app, Streamlit's theme overrides this.
+TEMPLATE = {
+    "layout": {
+        "font": {"family": '"Source Sans", Helvetica, Arial, sans-serif', "color": INK},
+        "paper_bgcolor": "#ffffff",
+        "plot_bgcolor": "#ffffff",
+        "colorway": PALETTE,
+        "xaxis": {**_AXIS, "showgrid": False},
+        "yaxis": _AXIS,
+    }
+}
+# A figure as Plotly's JSON. A report holds these, since making a go.Figure checks every value.
+Spec = dict[str, Any]
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -59,11 +50,9 @@ def translucent(colour: str, opacity: float) -> str:
 def named_axis(names: Sequence[str], limit: int = 24, reverse: bool = True) -> dict[str, Any]:
     """An axis with one name at each of 0, 1, 2, ... Names never merge or turn into numbers."""
     ends = [-0.6, len(names) - 0.4]
-    while len({for_plotly(name, limit) for name in names}) < len(set(names)) and limit < 48:
-        limit += 4
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [for_plotly(name, limit) for name in names],
+        "ticktext": [for_plotly(name) for name in short_names(names, limit)],
         "range": ends[::-1] if reverse else ends,
         "automargin": True,
         "tickfont": {"size": 14},
@@ -96,8 +85,15 @@ def line_at(x: float, dash: str = "solid") -> dict[str, Any]:
     return {"type": "line", "yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1, "line": pen}
 
 
-def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+def spec(traces: list[Any], height: int, **layout: Any) -> Spec:
     legend = {"orientation": "h", "yanchor": "bottom", "y": 1.0, "x": 0}
     margin = {"l": 8, "r": 12, "t": 28, "b": 8}
     defaults = {"height": height, "margin": margin, "showlegend": False, "legend": legend}
-    return go.Figure(traces, {**defaults, "font": {"size": 13}, **layout})
+    return {
+        "data": traces,
+        "layout": {**defaults, "template": TEMPLATE, "font": {"size": 13}, **layout},
+    }
+
+
+def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
+    return go.Figure(traces, spec(traces, height, **layout)["layout"])
