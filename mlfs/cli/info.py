@@ -5,8 +5,10 @@ import json
 
 from mlfs.cli.common import DATA_HELP, add_reading_arguments, read
 from mlfs.cli.terminal import printable
-from mlfs.errors import listed
+from mlfs.errors import listed, with_flags
 from mlfs.information.diagnostics import BinnedData
+from mlfs.information.suspects.finding import column_warnings
+from mlfs.information.suspects.warning import warning_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     data = read(options.data, options)
     cautions = [caution.text for caution in BinnedData(data).cautions]
+    warnings = column_warnings(data)
     facts = {
         "name": data.name,
         "rows": data.n_rows,
@@ -34,6 +37,7 @@ def run(options: argparse.Namespace) -> None:
             "label_counts": data.label_counts.tolist(),
             "notes": data.notes,
             "cautions": cautions,
+            "warnings": [warning.as_data(with_flags) for warning in warnings],
         }
         print(json.dumps(facts | names | rest | {"checksum": data.checksum}, indent=2))
         return
@@ -41,4 +45,6 @@ def run(options: argparse.Namespace) -> None:
         f"{name.replace('_', ' '):<13}{round(value, 3) if isinstance(value, float) else value}"
         for name, value in (facts | {"label names": listed(data.label_names, 20)}).items()
     ]
-    print(printable("\n".join(filter(None, [*lines, data.description, *cautions]))))
+    lines += [data.description, *cautions]
+    lines += [f"Warning: {with_flags(line)}" for line in warning_lines(warnings)]
+    print(printable("\n".join(filter(None, lines))))

@@ -1,5 +1,7 @@
 import json
 
+from made_up_tables import LABELS, accounts
+
 
 def test_info_as_json(cli):
     found = json.loads(cli("info", "teaching", "--json"))
@@ -10,3 +12,13 @@ def test_info_as_json(cli):
         ["umbrella", "coat"],
         1,
     ]
+
+
+def test_info_warns_of_columns_and_names_the_flag(cli, write):
+    path = write("accounts.csv", accounts(0, n_accounts=100).to_csv(index=False))
+    words = "info", path, "--labels", ",".join(LABELS)
+    (line,) = [line for line in cli(*words).splitlines() if "looks like a group" in line]
+    assert line.startswith('Warning: "account"')
+    assert "--groups" in line
+    reasons = {w["column"]: w["reason"] for w in json.loads(cli(*words, "--json"))["warnings"]}
+    assert "--drop" in reasons["farewell"]

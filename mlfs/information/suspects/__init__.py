@@ -1,0 +1,1 @@
+"""Columns that make a selection look better than it is."""

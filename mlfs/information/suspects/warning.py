@@ -1,0 +1,93 @@
+"""A warning about one column, and many of them as a few lines."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mlfs.errors import listed, quoted
+
+MOST_LISTED = 3
+
+
+class _Kind(NamedTuple):
+    way_out: str
+    of_many: str
+    remedies: tuple[str, ...]
+
+
+_KINDS = {
+    "identifier": _Kind(
+        "Leave it out with `drop=`.",
+        "look like identifiers: {}. Leave them out with `drop=`.",
+        ("drop",),
+    ),
+    "group": _Kind(
+        "A score from rows split at random is too high for new ones. Keep each on one side of a "
+        "split with `groups=`, or leave it out with `drop=`.",
+        "look like groups of rows: {}. Keep one's groups whole with `groups=`, or leave them out "
+        "with `drop=`.",
+        ("groups", "drop"),
+    ),
+    "leak": _Kind(
+        "If it is known only after the label is, leave it out with `drop=`.",
+        "each all but equal a label: {}. Keywords and motifs often do. Leave out with `drop=` any "
+        "that is known only after its label is.",
+        ("drop",),
+    ),
+    "categories": _Kind(
+        "Merge its rare categories, or leave it out with `drop=`.",
+        "have too many categories for their rows: {}. Merge the rare categories, or leave the "
+        "columns out with `drop=`.",
+        ("drop",),
+    ),
+}
+KINDS = tuple(_KINDS)
+
+
+@dataclass(frozen=True)
+class ColumnWarning:
+    """`kind` is identifier, group, leak or categories. `evidence` names the column."""
+
+    column: str
+    kind: str
+    evidence: str
+
+    @property
+    def reason(self) -> str:
+        """The evidence, then the way out."""
+        return f"{self.evidence} {_KINDS[self.kind].way_out}"
+
+    @property
+    def remedies(self) -> tuple[str, ...]:
+        """The reading options that settle it when given this column, the best first."""
+        return _KINDS[self.kind].remedies
+
+    def as_data(self, worded: Callable[[str], str] = str) -> dict[str, str]:
+        return {**vars(self), "reason": worded(self.reason)}
+
+
+def warning_about(column: str, kind: str, finding: str) -> ColumnWarning:
+    return ColumnWarning(column, kind, f"{quoted(column)} {finding}")
+
+
+class WarningLine(NamedTuple):
+    """One warning, or all of a kind where they are many."""
+
+    text: str
+    warnings: tuple[ColumnWarning, ...]
+
+
+def summed_up(warnings: Iterable[ColumnWarning]) -> list[WarningLine]:
+    every, lines = list(warnings), []
+    for name, kind in _KINDS.items():
+        alike = tuple(warning for warning in every if warning.kind == name)
+        if len(alike) <= MOST_LISTED:
+            lines += [WarningLine(warning.reason, (warning,)) for warning in alike]
+        else:
+            names = listed((warning.column for warning in alike), MOST_LISTED)
+            lines.append(WarningLine(f"{len(alike):,} columns {kind.of_many.format(names)}", alike))
+    return lines
+
+
+def warning_lines(warnings: Iterable[ColumnWarning]) -> list[str]:
+    return [line.text for line in summed_up(warnings)]
