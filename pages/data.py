@@ -6,7 +6,7 @@ from mlfs.escaping import for_markdown
 from mlfs.export.recipes import info_recipe
 from mlfs.information.diagnostics import BinnedData
 from mlfs.plots import data as figures
-from mlfs.ui import frame, library, parts, uploads
+from mlfs.ui import columns, frame, library, parts, uploads
 from mlfs.ui.memo import kept
 
 frame.enter()
@@ -31,8 +31,7 @@ with choosing:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(frame.page("step"), label="Step through it")
         st.page_link(frame.page("compare"), label="Compare on it")
-        uploads.change_labels_button(name)
-        uploads.remove_button(name)
+        columns.columns_popover(name)
 
 with st.container(horizontal=True):
     split = (

@@ -1,16 +1,31 @@
 """Driving the app without a browser."""
 
 import json
-from concurrent.futures import Future, wait
 
 from conftest import ROOT
 from streamlit.testing.v1 import AppTest
 
+from mlfs.ui import workspace
+from mlfs.ui.jobs import Job
 
-def open_page(name, **query):
+
+def open_page(name, visitor=None, **query):
+    """`visitor` stands for the cookie, which the test runner cannot send."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
     app.query_params.update({key: str(value) for key, value in query.items()})
-    return go(app.run(), name)
+    if visitor:
+        app.session_state["visitor"] = visitor
+    return checked(app.run()) if name == "home" else go(app, name)
+
+
+def reloaded(app, name):
+    return open_page(name, app.session_state["visitor"])
+
+
+def restarted(app, name):
+    """The same visitor, at a server that has only its disk left."""
+    workspace._workspaces.clear()
+    return reloaded(app, name)
 
 
 def go(app, name):
@@ -48,9 +63,8 @@ def upload(app, files, key="data files"):
         (name, content if isinstance(content, bytes) else content.encode(), "text/plain")
         for name, content in files.items()
     ]
-    return checked(
-        app.file_uploader(key=key).set_value(entries if key == "data files" else entries[0]).run()
-    )
+    zone = next(found for found in app.file_uploader if found.key.startswith(key))
+    return checked(zone.set_value(entries if zone.accept_multiple_files else entries[0]).run())
 
 
 def run_comparison(app, label="Run comparison", slot="compare"):
@@ -61,10 +75,24 @@ def run_comparison(app, label="Run comparison", slot="compare"):
     return run.results
 
 
+def wait_for_jobs(app):
+    memo = app.session_state["memo"] if "memo" in app.session_state else {}
+    jobs = [*memo.values(), *app.session_state["workspace"].jobs.values()]
+    for job in jobs:
+        if isinstance(job, Job):
+            job.wait(120)
+
+
+def finish(app):
+    """Wait for the visitor's background work, and draw the page again."""
+    wait_for_jobs(app)
+    return checked(app.run())
+
+
 def visit_tabs(app, key, names):
     for name in names:
         app.session_state[key] = name
         assert not checked(app.run()).error, name
-        wait([job for job in app.session_state["memo"].values() if isinstance(job, Future)])
-        app.session_state[key] = name
-        assert not checked(app.run()).error, name
+        if app.get("progress"):
+            app.session_state[key] = name
+            assert not finish(app).error, name

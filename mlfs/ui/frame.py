@@ -13,8 +13,8 @@ from mlfs.errors import InputError, with_controls
 from mlfs.escaping import for_markdown
 from mlfs.export.web import asset
 from mlfs.io.samples import TEACHING
-from mlfs.locations import APP_FOLDER
-from mlfs.ui.workspace import cookie_script, workspace
+from mlfs.locations import APP_FOLDER, cache_folder
+from mlfs.ui.workspace import begin_visit, cookie_script, workspace
 
 PAGES = {
     "home": ("Home", "home"),
@@ -44,6 +44,7 @@ def run_app() -> None:
     st.set_page_config(page_icon=_own_file("icon.svg"), layout="wide")
     current = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(f"{current.title} · mlfs")
+    own = begin_visit()
     with st.container(key="plumbing"):
         css = _own_file("app.css") + asset("shared.css")
         st.html(f"<style>{css}</style>")
@@ -51,12 +52,19 @@ def run_app() -> None:
         script += cookie_script()
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     _carry_choices_over(current.title)
+    while own.shelf.unreadable:
+        folder = own.shelf.unreadable.pop()
+        show_problem(
+            f"Something that you kept is damaged, or is from a later release, and is left out. "
+            f"It is still in {folder.relative_to(cache_folder())}, in the server's cache folder."
+        )
     token = _is_framed.set(True)
     try:
         with reporting_bad_input():
             current.run()
     finally:
         _is_framed.reset(token)
+        own.save_choices()
     _compile_kernels()
 
 

@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from mlfs.data.dataset import Dataset
+from mlfs.data.dataset import Dataset, renamed
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import for_markdown
 from mlfs.information.binning import STRATEGIES
@@ -17,8 +17,9 @@ from mlfs.io.grouping import discover
 from mlfs.io.loading import load
 from mlfs.io.samples import TEACHING, samples
 from mlfs.locations import SAMPLE_FOLDER
-from mlfs.ui.drafts import Draft
-from mlfs.ui.questions import ask
+from mlfs.ui.reading_form import read, reading_form
+from mlfs.ui.shelf import digest
+from mlfs.ui.sources import Options, Source
 from mlfs.ui.workspace import workspace
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
@@ -26,22 +27,51 @@ IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 
 def shared_sources() -> dict[str, str]:
     """What `load` takes for each set on the server. Visitors choose among these names only."""
-    sources = {name: name for name in samples()}
-    for name, path in _discovered(os.environ.get("MLFS_DATA", "")).items():
-        sources[f"{name} (data folder)" if name in sources else name] = str(path)
+    sources, own = {name: name for name in samples()}, workspace().uploads.loaded
     cached = {name: name for name, entry in catalogue.entries().items() if entry.is_cached}
-    return sources | {name: name for name in cached if name not in sources}
+    found = {"data folder": _discovered(os.environ.get("MLFS_DATA", "")), "catalogue": cached}
+    for place, sets in found.items():
+        for name, source in sets.items():
+            sources[f"{name} ({place})" if name in sources or name in own else name] = source
+    return sources
 
 
 def names() -> list[str]:
-    return list(shared_sources() | workspace().uploads)
+    return list(shared_sources() | workspace().uploads.loaded)
+
+
+def source_of(name: str) -> Source:
+    if upload := workspace().uploads.loaded.get(name):
+        return upload.source
+    place = shared_sources()[name]
+    return _shared(place, name, _last_change(Path(place)) if Path(place).is_absolute() else 0)
+
+
+def options_of(name: str) -> Options:
+    if upload := workspace().uploads.loaded.get(name):
+        return upload.options
+    options: Options = workspace().choices.get("readings", {}).get(shared_sources()[name], {})
+    return options
 
 
 def dataset(name: str) -> Dataset:
-    if name in workspace().uploads:
-        return workspace().uploads[name]
-    draft = workspace().drafts.get(name)
-    return _read_shared(name, **draft.answers if draft else {})
+    """The same object until the set's files or reading options change."""
+    found = read(source_of(name), options_of(name))
+    if isinstance(found, InputError):
+        raise InputError(str(found))
+    return found
+
+
+def revise(name: str, **changes: Any) -> None:
+    """Change some of a set's reading options. An empty value is the default."""
+    read_as(name, {key: value for key, value in {**options_of(name), **changes}.items() if value})
+
+
+def read_as(name: str, options: Options) -> None:
+    if name in workspace().uploads.loaded:
+        workspace().uploads.revise(name, options)
+    else:
+        workspace().choices.setdefault("readings", {})[shared_sources()[name]] = options
 
 
 def current_name() -> str:
@@ -65,14 +95,11 @@ def picker(**settings: Any) -> str:
 
 def open_or_ask(name: str) -> Dataset:
     """The set; or, if its files leave something open, the question and the end of the page."""
-    try:
-        return dataset(name)
-    except InputError:
-        draft = workspace().drafts.setdefault(name, Draft(partial(_read_shared, name)))
-    if not draft.attempt():
-        ask(draft, f"shared {name}", lambda _: None)
+    found = read(source_of(name), options_of(name))
+    if isinstance(found, InputError):
+        reading_form(source_of(name), options_of(name), name, lambda new: read_as(name, new))
         st.stop()
-    return dataset(name)
+    return found
 
 
 def binning_controls(width: Any = "stretch") -> tuple[int, str]:
@@ -81,33 +108,30 @@ def binning_controls(width: Any = "stretch") -> tuple[int, str]:
     return n_bins, strategy
 
 
-def _read_shared(name: str, **options: Any) -> Dataset:
-    source = shared_sources()[name]
-    if source != name:
-        folder = Path(source) if Path(source).is_dir() else Path(source).parent
-        changed = max(
-            (entry.stat().st_mtime for entry in os.scandir(folder) if entry.is_file()), default=0
-        )
-        return _load(source, name, changed, **options)
-    # By its own path, so that a folder of the same name beside the app cannot stand in for it.
-    return _load_named(name)
-
-
 @st.cache_data(ttl=5, show_spinner=False)
-def _discovered(folder: str) -> dict[str, Path]:
-    return discover(Path(folder).resolve()) if folder else {}
+def _discovered(folder: str) -> dict[str, str]:
+    found = discover(Path(folder).resolve()) if folder else {}
+    return {name: str(path) for name, path in found.items()}
 
 
-@st.cache_resource(max_entries=32, show_spinner="Reading the data…")
-def _load(source: str, name: str, changed: float, **options: Any) -> Dataset:
+def _last_change(path: Path) -> float:
+    folder = path if path.is_dir() else path.parent
+    return max((file.stat().st_mtime for file in folder.glob("*") if file.is_file()), default=0)
+
+
+@lru_cache(32)
+def _shared(place: str, name: str, changed: float) -> Source:
     """`changed` is there to renew the cache when a file is edited."""
-    return load(source, name=name, **options)
 
+    def read_named(**options: Any) -> Dataset:
+        # By its own path, so that a folder of the same name beside the app cannot stand in for it.
+        is_sample = place in samples()
+        data = load(SAMPLE_FOLDER / place if is_sample else catalogue.fetch(place), **options)
+        about = samples()[place] if is_sample else catalogue.entries()[place].credit
+        return renamed(replace(data, source=place, description=about), name)
 
-@st.cache_resource(max_entries=32, show_spinner="Reading the data…")
-def _load_named(name: str) -> Dataset:
-    if name in samples():
-        return replace(load(SAMPLE_FOLDER / name), source=name, description=samples()[name])
-    return replace(
-        load(catalogue.fetch(name)), source=name, description=catalogue.entries()[name].credit
-    )
+    def read_path(**options: Any) -> Dataset:
+        return load(place, name=name, **options)
+
+    key = digest(f"{place} {changed}".encode())
+    return Source(key, read_path if Path(place).is_absolute() else read_named)

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mlfs.errors import with_controls
 from mlfs.escaping import for_file_name, for_markdown
 from mlfs.evaluation.metrics import METRICS, metric_title
 from mlfs.export.recipes import Recipe
@@ -14,7 +15,8 @@ from mlfs.export.tables import TextTable
 from mlfs.export.web import save_buttons
 from mlfs.selection.options import Option
 from mlfs.selection.registry import caveats_of
-from mlfs.ui.workspace import remembered
+from mlfs.ui.shelf import KEPT_DAYS
+from mlfs.ui.workspace import remembered, workspace
 
 
 def bold(name: object) -> str:
@@ -68,7 +70,19 @@ def recipe(content: Recipe) -> None:
 
 def notes(texts: Iterable[str], kind: Callable[..., Any] = st.info) -> None:
     for text in texts:
-        kind(for_markdown(text))
+        kind(for_markdown(with_controls(text)))
+
+
+def keeping_caption(what: str) -> None:
+    """How long the server keeps the visitor's things."""
+    shelf = workspace().shelf
+    if shelf.problem:
+        notes(
+            [f"{what} last only until the server stops: it cannot save them ({shelf.problem})."],
+            st.caption,
+        )
+    else:
+        st.caption(f"{what} are kept for this browser until {KEPT_DAYS} days after its last visit.")
 
 
 def caveats(methods: list[str]) -> None:

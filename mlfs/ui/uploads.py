@@ -1,139 +1,157 @@
 """Getting data into the app: uploads, and downloads from the catalogue."""
 
-from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
-from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
 
-from mlfs.data.dataset import Dataset, renamed
-from mlfs.errors import InputError
+from mlfs.data.dataset import Dataset
+from mlfs.errors import quoted
 from mlfs.escaping import for_markdown
 from mlfs.io import catalogue
 from mlfs.io.files import COMPRESSIONS, DATA_SUFFIXES, File
-from mlfs.io.grouping import Group
-from mlfs.io.loading import groups_of
-from mlfs.io.reading import Reading, read_group
 from mlfs.ui import library
-from mlfs.ui.drafts import Draft
-from mlfs.ui.frame import reporting_bad_input
-from mlfs.ui.parts import bold
-from mlfs.ui.questions import ask
-from mlfs.ui.workspace import workspace
+from mlfs.ui.frame import reporting_bad_input, show_problem
+from mlfs.ui.parts import bold, keeping_caption, notes
+from mlfs.ui.reading_form import form_prefix, reading_form
+from mlfs.ui.sources import Options
+from mlfs.ui.uploading.upload import Upload
+from mlfs.ui.uploading.upload_list import News
+from mlfs.ui.waiting import progress_bar
+from mlfs.ui.workspace import forget, workspace
 
-
-@dataclass
-class _Upload:
-    """One data set among the files now in the uploader, and the name that it is kept under."""
-
-    group: Group
-    draft: Draft
-    name: str
+_NEWS, _DROPS = "upload news", "drops"
 
 
 def as_file(uploaded: Any) -> File:
-    return File(uploaded.name, uploaded.getvalue())
+    # A browser writes a quote in a file's name as %22.
+    return File(uploaded.name.replace("%22", '"'), uploaded.getvalue())
 
 
 def uploader() -> None:
-    uploaded = st.file_uploader(
-        "ARFF with its XML, CSV, Excel or MATLAB; plain or "
-        "compressed. Drop a set's files together.",
-        [*DATA_SUFFIXES, ".xml", ".zip", *COMPRESSIONS],
-        accept_multiple_files=True,
-        key="data files",
-    )
-    if st.session_state.get("upload ids") != (ids := [file.file_id for file in uploaded]):
-        st.session_state["upload ids"], st.session_state["upload problem"] = ids, None
-        try:
-            with st.spinner("Reading…"):
-                _take_in([as_file(file) for file in uploaded])
-        except InputError as error:
-            st.session_state["upload problem"] = error
-    with reporting_bad_input():
-        if problem := st.session_state["upload problem"]:
-            raise problem
-    loaded = []
-    for upload in reversed(st.session_state.get("uploads", {}).values()):
-        if upload.draft.error and workspace().drafts.get(upload.name) is not upload.draft:
-            ask(upload.draft, f"upload {id(upload)}", partial(_keep, upload))
-        elif upload.name in workspace().uploads:
-            loaded.append(bold(upload.name))
-    if loaded:
-        st.success(f"Loaded {', '.join(loaded)}.", icon=":material/check:")
+    """The drop zone, what became of the last files, and the visitor's sets."""
+    own = workspace().uploads
+    if st.session_state["is new page"] or _NEWS not in st.session_state:
+        st.session_state[_NEWS] = News()
+    _drop_zone("ARFF with its XML, CSV, Excel, MATLAB, Parquet and more; plain or compressed.")
+    for upload in list(own.waiting.values()):
+        _settle(upload)
+    _tell(st.session_state[_NEWS])
+    for file in own.lone_xml:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(f"{bold(file.name)} names labels. Drop the data that it belongs to.")
+            st.button("Discard", f"discard {file.name}", on_click=own.lone_xml.remove, args=[file])
+    for upload in reversed(list(own.waiting.values())):
+        _ask(upload)
+    if own.loaded:
+        with st.container(gap="xxsmall"):
+            for upload in own.loaded.values():
+                _row(upload)
+        keeping_caption("Your uploads")
 
 
-def _take_in(files: list[File]) -> None:
-    """Read the sets whose files changed. A set that fails leaves what was loaded as it was."""
-    before: dict[str, _Upload] = st.session_state.get("uploads", {})
-    groups = groups_of(files) if files else []
-    now = st.session_state["uploads"] = {}
-    for group in groups:
-        known = before.get(group.name)
-        if known and known.group == group:
-            now[group.name] = known
-            continue
-        # More files for the same set complete it; other files under the same name are a new set.
-        is_same_set = known and all(member in group.members for member in known.group.members)
-        name = known.name if known and is_same_set else _free_name(group.name)
-        source = _free_path(_path_of(group, groups), name)
-        upload = now[group.name] = _Upload(group, Draft(_reader(group, source)), name)
-        if data := upload.draft.attempt():
-            _keep(upload, data)
+def _drop_zone(label: str, into: str = "") -> None:
+    """Emptied after each drop: the list below it says what is there."""
+    key = f"data files {st.session_state.get(_DROPS, 0)} {into}"
+
+    def take_in() -> None:
+        files, current = map(as_file, st.session_state[key]), into or library.current_name()
+        news = workspace().uploads.add(list(files), library.shared_sources(), current, bool(into))
+        st.session_state.update({_NEWS: news, _DROPS: st.session_state.get(_DROPS, 0) + 1})
+        for name in news.sets:
+            if name in workspace().uploads.loaded:
+                library.choose(name)
+
+    kinds = [*DATA_SUFFIXES, ".xml", ".zip", *COMPRESSIONS]
+    st.file_uploader(label, kinds, accept_multiple_files=True, key=key, on_change=take_in)
 
 
-def _reader(group: Group, source: str) -> Any:
-    """`source` is what loads this set from the folder that the visitor uploaded it from."""
-    return lambda **answers: replace(read_group(group, Reading(**answers)), source=source)
+def _settle(upload: Upload) -> None:
+    own, cancel = workspace().uploads, st.empty()
+    if not upload.source.knows(upload.options):
+        cancel.button("Cancel", f"cancel {upload.name}", on_click=own.discard, args=[upload.name])
+    with progress_bar(f"Reading {for_markdown(upload.name)}…"):
+        outcome = own.settle(upload.name)
+    if isinstance(outcome, Dataset):
+        news = st.session_state[_NEWS]
+        news.sets.append(upload.name)
+        library.choose(upload.name)
+        for other in own.loaded.values():
+            if other is not upload and other.source.key == upload.source.key:
+                news.notes.append(f"{quoted(upload.name)} holds what {quoted(other.name)} does.")
+    cancel.empty()
 
 
-def _path_of(group: Group, groups: list[Group]) -> str:
-    if archive := group.members[0].file.archive:
-        n_sets = sum(other.members[0].file.archive == archive for other in groups)
-        return archive if n_sets == 1 else f"{archive}/{group.name}"
-    if len(group.members) == 1:
-        return group.members[0].file.name
-    return f"./{group.name}" if any(member.base for member in group.members) else "."
+def _tell(news: News) -> None:
+    own = workspace().uploads
+    for problem in news.problems:
+        show_problem(problem)
+    notes(news.notes)
+    done = [n for n in dict.fromkeys(news.sets) if n in own.loaded and n not in own.waiting]
+    if new := [bold(name) for name in done if name not in own.replaced]:
+        st.success(f"Loaded {', '.join(new)}.", icon=":material/check:")
+    for name in [name for name in done if name in own.replaced]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.success(f"Replaced {bold(name)}.", icon=":material/check:")
+            st.button("Keep both", f"both {name}", on_click=_keep_both, args=[name])
 
 
-def _free_path(path: str, name: str) -> str:
-    """Two uploads with one file name came from two folders, so the later gets one of its own."""
-    others = [data.source for other, data in workspace().uploads.items() if other != name]
-    return str(PurePosixPath(name, path)) if path in others else path
+def _keep_both(name: str) -> None:
+    other = workspace().uploads.keep_both(name, library.shared_sources())
+    st.session_state[_NEWS] = News([other])
+    library.choose(other)
 
 
-def _free_name(name: str) -> str:
-    taken = library.names()
-    return next(n for i in count(1) if (n := name if i == 1 else f"{name} ({i})") not in taken)
+def _ask(upload: Upload) -> None:
+    def apply(options: Options) -> None:
+        upload.options = options
+
+    own = workspace().uploads
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            stays = " The earlier version stays until this one is." * (upload.name in own.loaded)
+            st.markdown(f"{bold(upload.name)} is not loaded yet.{stays}", width="stretch")
+            st.button(
+                "Discard",
+                f"discard {upload.name}",
+                type="tertiary",
+                icon=":material/close:",
+                on_click=_discard,
+                args=[upload],
+            )
+        reading_form(upload.source, upload.options, f"new {upload.name}", apply)
 
 
-def _keep(upload: _Upload, data: Dataset) -> None:
-    workspace().uploads[upload.name] = renamed(data, upload.name)
-    workspace().drafts[upload.name] = upload.draft
-    library.choose(upload.name)
+def _discard(upload: Upload) -> None:
+    workspace().uploads.discard(upload.name)
+    forget(form_prefix(upload.source))
+    st.session_state[_NEWS] = News()
 
 
-def change_labels_button(name: str) -> None:
-    def keep(data: Dataset) -> None:
-        if name in workspace().uploads:
-            workspace().uploads[name] = renamed(data, name)
+def _row(upload: Upload) -> None:
+    name, drops = upload.name, st.session_state.get(_DROPS, 0)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(bold(name), f"show {name}", type="tertiary", on_click=library.choose, args=[name])
+        st.caption(for_markdown(", ".join(file.name for file in upload.files)), width="stretch")
+        with st.popover(
+            "Replace", icon=":material/sync:", type="tertiary", key=f"replace {name} {drops}"
+        ):
+            _drop_zone(f"Corrected files for {bold(name)}, under any name", name)
+        st.button(
+            "Remove",
+            f"remove {name}",
+            type="tertiary",
+            icon=":material/delete:",
+            on_click=_remove,
+            args=[upload],
+        )
 
-    draft = workspace().drafts.get(name)
-    if draft and draft.questions:
-        with st.popover("Change labels", icon=":material/label:", type="tertiary"):
-            ask(draft, f"change {id(draft)}", keep)
 
-
-def remove_button(name: str) -> None:
-    def remove() -> None:
-        workspace().uploads.pop(name, None)
-        workspace().drafts.pop(name, None)
+def _remove(upload: Upload) -> None:
+    if library.current_name() == upload.name:
         library.choose(library.names()[0])
-
-    if name in workspace().uploads:
-        st.button("Remove this upload", icon=":material/delete:", on_click=remove, type="tertiary")
+    _discard(upload)
+    workspace().uploads.remove(upload.name)
 
 
 def catalogue_downloader() -> None:
@@ -146,7 +164,7 @@ def catalogue_downloader() -> None:
     if is_wanted:
         with reporting_bad_input():
             download_sets([entry.name])
-            library.choose(entry.name)
+            library.choose({v: k for k, v in library.shared_sources().items()}[entry.name])
             st.rerun()
 
 

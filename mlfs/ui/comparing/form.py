@@ -116,7 +116,7 @@ def _datasets() -> list[str]:
 
 
 def _has_few_features(name: str) -> bool:
-    return name in workspace().uploads and workspace().uploads[name].n_features <= _FEW_FEATURES
+    return name in workspace().uploads.loaded and library.dataset(name).n_features <= _FEW_FEATURES
 
 
 def _methods(settings: Settings) -> list[str]:

@@ -1,0 +1,1 @@
+"""A visitor's own data sets, apart from how they are drawn."""

@@ -1,0 +1,54 @@
+"""What a visitor sees while work is under way."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import streamlit as st
+
+from mlfs.progress import watching
+from mlfs.ui.jobs import Job
+
+_POLL_SECONDS = 0.5
+_QUIET_SECONDS = 0.3
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[None]:
+    """For work that holds up the page. Any click on the page stops it at its next report."""
+    drawn, bar = time.monotonic(), None
+
+    def draw(share: float) -> None:
+        nonlocal drawn, bar
+        if time.monotonic() - drawn < _QUIET_SECONDS:
+            return
+        # Made only now, so that quick work moves nothing on the page.
+        if bar is None:
+            shown.close()
+            bar = st.empty()
+            shown.callback(bar.empty)
+        bar.progress(min(share, 1.0), doing)
+        drawn = time.monotonic()
+
+    with ExitStack() as shown, watching(draw):
+        shown.enter_context(st.spinner(doing))
+        yield
+
+
+def watch(
+    job: Job[Any], key: str, doing: str = "", news: Callable[[], object] = lambda: None
+) -> None:
+    """A moving bar with Cancel. The page is drawn again when the job ends or `news` changes."""
+    shown, is_drawing_page = news(), True
+
+    @st.fragment(run_every=_POLL_SECONDS)
+    def bar() -> None:
+        if not is_drawing_page and (not job.is_running or news() != shown):
+            st.rerun()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(job.share, "Stopping…" if job.is_cancelled else f"{doing} {job.status}")
+            st.button("Cancel", f"cancel {key}", on_click=job.cancel, disabled=job.is_cancelled)
+
+    bar()
+    is_drawing_page = False
