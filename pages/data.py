@@ -5,6 +5,7 @@ import streamlit as st
 from mlfs.escaping import for_markdown
 from mlfs.export.recipes import info_recipe
 from mlfs.information.diagnostics import BinnedData
+from mlfs.information.suspects.finding import column_warnings
 from mlfs.plots import data as figures
 from mlfs.ui import columns, frame, library, parts, uploads
 from mlfs.ui.memo import kept
@@ -83,10 +84,11 @@ with picture:
         " · ".join(f"{parts.bold(bin_name)}: {size:,} rows" for bin_name, size in sizes.items())
     )
 with advice:
+    columns.column_warnings(name, column_warnings(data))
     parts.notes(data.notes)
     for caution in binned.cautions:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(for_markdown(caution.text))
+            parts.notes([caution.text], st.warning)
             if caution.kind == "crowded" and binned.strategy == "width":
                 st.button("Use equal-frequency bins", on_click=use_equal_frequency)
 parts.recipe(info_recipe(data))

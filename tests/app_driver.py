@@ -76,7 +76,7 @@ def run_comparison(app, label="Run comparison", slot="compare"):
 
 
 def wait_for_jobs(app):
-    memo = app.session_state["memo"] if "memo" in app.session_state else {}
+    memo = app.session_state.get("memo", {})
     jobs = [*memo.values(), *app.session_state["workspace"].jobs.values()]
     for job in jobs:
         if isinstance(job, Job):
