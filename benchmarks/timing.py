@@ -29,8 +29,9 @@ def seconds(work: Work) -> float:
 
 
 def print_ratio(title: str, ours: float, theirs: float, target: str) -> None:
+    """One row of the table in docs/performance.md. The ratio is theirs to ours."""
     print(
-        f"{title:<58}{ours:8.3f} s against {theirs:7.3f} s {theirs / ours:7.1f}x  target {target}"
+        f"| {title} | {ours:.3g} s | {theirs:.3g} s | {theirs / ours:.3g}x | {target} |", flush=True
     )
 
 
@@ -50,4 +51,4 @@ def print_alone(title: str, work: Callable[..., dict[str, float]], *arguments: A
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         times, megabytes = pool.submit(_measured, work, *arguments).result()
     parts = ", ".join(f"{name} {value:.2f} s" for name, value in times.items())
-    print(f"{title:<44}peak {megabytes:5.0f} MB; {parts}")
+    print(f"| {title} | {parts}; peak {megabytes:,.0f} MB | | | |", flush=True)

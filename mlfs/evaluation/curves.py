@@ -1,20 +1,21 @@
 """Test performance of the first k features of a ranking, for many k."""
 
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.svm import LinearSVC
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Rows
 from mlfs.evaluation.classifiers import mlknn, svm
 from mlfs.evaluation.classifiers.refitted import DEFAULT_CLASSIFIER, predict_with
-from mlfs.evaluation.metrics import METRICS, f1_metrics, row_metrics, row_totals
+from mlfs.evaluation.metrics import METRICS, N_TOTALS, f1_metrics, row_metrics, row_totals
 from mlfs.evaluation.protocols import View, view_of
+from mlfs.information.kernels import interpreted
+from mlfs.information.threads import each
+from mlfs.progress import stage
 
 # The one-pass SVM holds two k x k matrices, so past this k the curve is refitted at a few points.
 MOST_K_IN_ONE_PASS = 600
@@ -46,32 +47,30 @@ def curve_of(
     protocol: str = "standard",
     classifier: Any = DEFAULT_CLASSIFIER,
     threads: int = 1,
+    metrics: Collection[str] = tuple(METRICS),
 ) -> Curve:
     view = view_of(train, test, ranking[: ks[-1]], protocol)
     view = view._replace(widths=view.widths[ks - 1])
     truth, is_paper = np.array(test.Y, dtype=bool, order="C"), protocol == "paper"
-    if classifier == DEFAULT_CLASSIFIER:
-        with _mapper(threads) as each:
-            hits, claimed = _svm_counts(view, train.Y, truth, each)
-            model = mlknn.fit(view.train, train.Y, view.widths, is_paper, each)
-            totals = mlknn.totals_on(model, view.test, truth, each)
-    else:
-        hits, claimed, totals = _refitted(classifier, view, train.Y, truth)
+    hits, claimed = np.full((2, len(ks), truth.shape[1]), np.nan)
+    totals = np.full((len(ks), N_TOTALS), np.nan)
+    is_tiny = (len(train) + len(test)) * view.widths[-1] * truth.shape[1] <= 1000
+    mapper = partial(each, threads=1 if is_tiny else threads)
+    with interpreted(is_tiny):
+        if classifier != DEFAULT_CLASSIFIER:
+            hits, claimed, totals = _refitted(classifier, view, train.Y, truth)
+        else:
+            if {"macro_f1", "micro_f1"} & set(metrics):
+                with stage(0, 0.5):
+                    hits, claimed = _svm_counts(view, train.Y, truth, mapper)
+            if set(metrics) - {"macro_f1", "micro_f1"}:
+                with stage(0.5, 0.8):
+                    model = mlknn.fit(view.train, train.Y, view.widths, is_paper, mapper)
+                with stage(0.8, 1):
+                    totals = mlknn.totals_on(model, view.test, truth, mapper)
     f1, by_label = f1_metrics(hits, claimed, truth)
     found = f1 | row_metrics(totals, truth, is_paper)
-    return Curve(ks, {name: found[name] for name in METRICS}, by_label)
-
-
-@contextmanager
-def _mapper(threads: int) -> Iterator[mlknn.Mapper]:
-    if threads == 1:
-        yield map
-        return
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return Curve(ks, {name: found[name] for name in METRICS if name in metrics}, by_label)
 
 
 def _svm_counts(view: View, Y: Array, truth: Array, each: mlknn.Mapper) -> Array:
@@ -83,6 +82,8 @@ def _svm_counts(view: View, Y: Array, truth: Array, each: mlknn.Mapper) -> Array
     by_row = None if in_one_pass else view.train.by_row()
 
     def refitted_path(y: Array) -> Array:
+        from sklearn.svm import LinearSVC
+
         path = np.zeros((len(widths), widths[-1] + 1))
         for weights, width in zip(path, widths, strict=True):
             assert by_row is not None

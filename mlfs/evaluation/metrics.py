@@ -6,7 +6,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.errors import InputError, near_match, quoted
-from mlfs.information.columns import kernel
+from mlfs.information.kernels import kernel
 
 
 @dataclass(frozen=True)

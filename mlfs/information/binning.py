@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns, kernel
-from mlfs.information.packed import Variables, pack
+from mlfs.information.columns import Columns
+from mlfs.information.kernels import kernel
+from mlfs.information.packed import Variables, pack, pack_dense
 
 STRATEGIES = ("width", "frequency")
 # An edge is lowered by its rounding error, so that 0.3 counts as lying on 0.1 + 0.2.
@@ -32,9 +33,19 @@ class Binning:
         cls, columns: Columns, nominal: Array, n_bins: int = 3, strategy: str = "width"
     ) -> "Binning":
         nominal = np.array(nominal, dtype=bool)
-        cuts, is_exact, missing_code = _find_cuts(columns, nominal, int(n_bins))
+        cuts = np.full((len(nominal), n_bins - 1), np.inf)
+        missing_code = np.full(len(nominal), n_bins, np.int64)
+        survey = _survey_plainly if columns.is_small else _survey
+        distinct = np.full((len(nominal), n_bins + 1), np.inf)
+        low, high = np.full(len(nominal), np.inf), np.full(len(nominal), -np.inf)
+        survey(columns, distinct, low, high)
+        is_exact = ~nominal & np.isinf(distinct[:, -1])
+        is_cut = ~nominal & ~is_exact
+        cuts[is_exact] = distinct[is_exact, 1:-1]
+        cuts[is_cut] = _equal_width_cuts(low[is_cut, None], high[is_cut, None], n_bins)
+        missing_code[nominal] = np.maximum(high[nominal], 0) + 1
         if strategy == "frequency":
-            for feature in np.flatnonzero(~is_exact & ~nominal).tolist():
+            for feature in np.flatnonzero(is_cut).tolist():
                 cuts[feature] = _equal_frequency_cuts(columns, feature, n_bins)
         return cls(cuts, nominal, is_exact, missing_code)
 
@@ -46,7 +57,11 @@ class Binning:
 
     def variables(self, columns: Columns) -> Variables:
         """Every feature, binned and packed."""
-        codes = _encode(columns, self.cuts, self.nominal, self.missing_code)
+        if columns.is_small:
+            every = range(columns.n_columns)
+            return pack_dense(np.array([self.codes(columns.dense(j), j) for j in every]))
+        codes = np.zeros(len(columns.values), np.int32)
+        _encode(columns, self.cuts, self.nominal, self.missing_code, codes)
         zero_code = np.where(self.nominal, 0, (self.cuts <= 0).sum(axis=1))
         return pack(columns.start, columns.rows, codes, zero_code, columns.n_rows)
 
@@ -62,13 +77,9 @@ def equal_width_codes(values: Array, n_bins: int) -> Array:
     return np.where(np.isnan(values), n_bins, codes).astype(np.float64)
 
 
-@kernel
-def _equal_width_cuts(low: float, high: float, n_bins: int) -> Array:
-    cuts = np.empty(n_bins - 1)
-    for edge in range(1, n_bins):
-        share = edge / n_bins
-        cuts[edge - 1] = low * (1 - share) + high * share - _ROUNDING * max(abs(low), abs(high))
-    return cuts
+def _equal_width_cuts(low: Array, high: Array, n_bins: int) -> Array:
+    shares = np.arange(1, n_bins) / n_bins
+    return low * (1 - shares) + high * shares - _ROUNDING * np.maximum(abs(low), abs(high))
 
 
 def _equal_frequency_cuts(columns: Columns, feature: int, n_bins: int) -> Array:
@@ -86,33 +97,28 @@ def _equal_frequency_cuts(columns: Columns, feature: int, n_bins: int) -> Array:
     return cuts
 
 
+def _survey_plainly(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
+    for feature, few in enumerate(distinct):
+        values = np.unique(columns.dense(feature))
+        if (values := values[~np.isnan(values)]).size:
+            few[: len(values)] = values[: len(few)]
+            low[feature], high[feature] = values[0], values[-1]
+
+
 @kernel
-def _find_cuts(columns: Columns, nominal: Array, n_bins: int) -> tuple[Array, Array, Array]:
-    cuts = np.full((len(nominal), n_bins - 1), np.inf)
-    is_exact = np.zeros(len(nominal), np.bool_)
-    missing_code = np.full(len(nominal), n_bins)
-    distinct = np.empty(n_bins + 1)
-    for feature in range(len(nominal)):
+def _survey(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
+    """Each feature's range, and as many of its values as `distinct` has room for, in order."""
+    for feature in range(len(distinct)):
         stored = columns.values[columns.start[feature] : columns.start[feature + 1]]
-        low, high, n_distinct = np.inf, -np.inf, 0
+        few, n_distinct, least, most = distinct[feature], np.int64(0), np.inf, -np.inf
         if len(stored) < columns.n_rows:
-            low, high, distinct[0], n_distinct = 0.0, 0.0, 0.0, 1
+            least, most, few[0], n_distinct = 0.0, 0.0, 0.0, 1
         for value in stored:
-            if np.isnan(value):
-                continue
-            low, high = min(low, value), max(high, value)
-            if n_distinct <= n_bins:
-                n_distinct = _insert_if_new(distinct, n_distinct, value)
-        if nominal[feature]:
-            missing_code[feature] = int(max(high, 0.0)) + 1
-        elif n_distinct <= n_bins:
-            is_exact[feature] = True
-            for position in range(1, n_distinct):
-                cuts[feature, position - 1] = distinct[position]
-        else:
-            for position, cut in enumerate(_equal_width_cuts(low, high, n_bins)):
-                cuts[feature, position] = cut
-    return cuts, is_exact, missing_code
+            if value == value:
+                least, most = value if value < least else least, value if value > most else most
+                if n_distinct < len(few):
+                    n_distinct = _insert_if_new(few, n_distinct, value)
+        low[feature], high[feature] = least, most
 
 
 @kernel
@@ -129,8 +135,9 @@ def _insert_if_new(ordered: Array, size: int, value: float) -> int:
 
 
 @kernel
-def _encode(columns: Columns, cuts: Array, nominal: Array, missing_code: Array) -> Array:
-    codes = np.zeros(len(columns.values), np.int32)
+def _encode(
+    columns: Columns, cuts: Array, nominal: Array, missing_code: Array, codes: Array
+) -> None:
     for feature in range(len(nominal)):
         stored = columns.values[columns.start[feature] : columns.start[feature + 1]]
         out = codes[columns.start[feature] : columns.start[feature + 1]]
@@ -142,4 +149,3 @@ def _encode(columns: Columns, cuts: Array, nominal: Array, missing_code: Array) 
                 out[entry] = missing_code[feature]
             elif nominal[feature]:
                 out[entry] = int(stored[entry])
-    return codes

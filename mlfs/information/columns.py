@@ -1,20 +1,16 @@
 """One column-wise layout for dense and sparse matrices, so that each kernel is written once."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
+from mlfs.information.kernels import kernel  # noqa: F401
 
-# Kernels release the GIL, so threads run them side by side and the app stays responsive.
-kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy")
-# For loops whose sums may be reordered to use vector instructions. They must never see a NaN.
-vector_kernel: Any = numba.njit(
-    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
-)
+# Up to this many cells, NumPy bins and counts in less time than it takes to load a kernel.
+MOST_PLAIN_CELLS = 400_000
 
 
 class Columns(NamedTuple):
@@ -31,6 +27,10 @@ class Columns(NamedTuple):
     @property
     def n_columns(self) -> int:
         return len(self.start) - 1
+
+    @property
+    def is_small(self) -> bool:
+        return self.n_rows * self.n_columns <= MOST_PLAIN_CELLS
 
     def dense(self, column: int) -> Array:
         """One column with its zeros."""

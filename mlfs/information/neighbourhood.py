@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns, kernel
+from mlfs.information.columns import Columns
 from mlfs.information.distances import TIE, distances_from, read_row
+from mlfs.information.kernels import kernel
+from mlfs.information.lanes import popcount
 from mlfs.information.measures import entropy_of_counts
-from mlfs.information.packed import popcount
 
 
 class _Intervals(NamedTuple):

@@ -7,13 +7,14 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.evaluation.metrics import N_TOTALS, add_row
-from mlfs.information.columns import Columns, kernel
+from mlfs.information.columns import Columns
 from mlfs.information.distances import nearest_along, row_blocks
+from mlfs.information.kernels import kernel
 
 NEIGHBOURS = 10
 SMOOTHING = 1.0
 
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+Mapper = Callable[[Callable[[Any], Any], Any], Iterable[Any]]
 
 
 class Model(NamedTuple):

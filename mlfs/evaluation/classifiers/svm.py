@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns, kernel, vector_kernel
+from mlfs.information.columns import Columns
+from mlfs.information.kernels import kernel
 
 # The Hessian is at least the identity, so this also bounds the error in the weights.
 _GRADIENT_TOLERANCE = 1e-7
@@ -88,7 +89,7 @@ def count_predictions(test: Columns, truth: Array, path: Array, widths: Array) -
     return counts
 
 
-@vector_kernel
+@kernel(reorder=True)
 def _dot(a: Array, b: Array) -> float:
     total = 0.0
     for index in range(len(a)):
@@ -96,13 +97,13 @@ def _dot(a: Array, b: Array) -> float:
     return total
 
 
-@vector_kernel
+@kernel(reorder=True)
 def _add(target: Array, scale: float, source: Array) -> None:
     for index in range(len(target)):
         target[index] += scale * source[index]
 
 
-@vector_kernel
+@kernel(reorder=True)
 def _multiply(columns: Columns, weights: Array, out: Array) -> None:
     for row in range(len(out)):
         out[row] = weights[0]
@@ -116,7 +117,7 @@ def _multiply(columns: Columns, weights: Array, out: Array) -> None:
                 out[np.uint32(rows[entry])] += weight * values[entry]
 
 
-@vector_kernel
+@kernel(reorder=True)
 def _gradient(
     columns: Columns, y: Array, outputs: Array, weights: Array, residual: Array, gradient: Array
 ) -> None:
@@ -137,7 +138,7 @@ def _gradient(
         gradient[column + 1] = weights[column + 1] + total
 
 
-@vector_kernel
+@kernel(reorder=True)
 def _line_search(
     y: Array, outputs: Array, change: Array, w_dot_d: float, d_dot_d: float, first_slope: float
 ) -> float:
@@ -192,7 +193,7 @@ def _extend_inverse(hessian: Array, inverse: Array, size: int) -> None:
     _add_outer(inverse, 1 / pivot, solved)
 
 
-@vector_kernel
+@kernel(reorder=True)
 def _add_outer(matrix: Array, scale: float, vector: Array) -> None:
     for row in range(len(vector)):
         factor = scale * vector[row]
