@@ -2,15 +2,23 @@
 
 import numpy as np
 
+from mlfs.arrays import Array
 from mlfs.information.measures import Information
+from mlfs.selection import sources
 from mlfs.selection.about import GREEDY, About
+from mlfs.selection.base import parameters
 from mlfs.selection.greedy.loop import GreedySelector, Selected, Terms
+from mlfs.selection.options import option
 
-WFRFS_PAPER = "Zhang, Sheng, Gao, Hu and Li 2021, doi:10.21203/rs.3.rs-604646/v1"
+_MOST_RELEVANT = "The largest Σ I(f;l)."
 
 
+@parameters
 class WFRFS(GreedySelector):
     """Weighted Feature Relevancy (Eq. 14-16): labels still unexplained count for more.
+
+    `focus` is this project's dial on the weight: 1 is the paper, 0 gives every label the mean
+    ratio, and more than 1 exaggerates the differences between labels.
 
     >>> import mlfs
     >>> data = mlfs.load("teaching")
@@ -27,12 +35,32 @@ class WFRFS(GreedySelector):
         GREEDY,
         "Weights each label by how much of it the selected features leave unexplained.",
         r"\sum_l R(l,S)\,I(f;l) - \sum_{s} I(f;s),\quad R(l,S) = \sum_{s} \frac{H(l \mid s)}{H(l)}",
-        WFRFS_PAPER,
+        sources.WFRFS,
+        first_pick="The largest Σ I(f;l): with nothing selected, every label has weight 1.",
+    )
+
+    focus: float = option(
+        1.0,
+        "How much the label weights differ: 0 is equal weights, 1 is the paper",
+        0.0,
+        grid=(0.0, 1.0, 2.0, 8.0, 32.0),
     )
 
     def terms(self, info: Information, S: Selected) -> Terms:
-        relevancy = info.relevance @ S.sum(info.unexplained) if S else info.total_relevance
+        relevancy = info.total_relevance
+        if S:
+            ratio = S.sum(info.unexplained)
+            relevancy = info.relevance @ focused(ratio, info.label_entropy > 0, self.focus)
         return {"relevancy": relevancy, "redundancy": -S.sum(info.redundancy)}
+
+
+def focused(ratio: Array, varies: Array, focus: float) -> Array:
+    """Weights in proportion to ratio ** focus, with the ratios' mean over the labels that vary."""
+    if focus == 1 or not ratio.any():
+        return ratio
+    # Relative to the largest, so that no power overflows.
+    power = (ratio / ratio.max()) ** focus * varies
+    return power * (ratio.sum() / power.sum())
 
 
 class WFRFSStatic(GreedySelector):
@@ -44,7 +72,8 @@ class WFRFSStatic(GreedySelector):
         GREEDY,
         "WFRFS with no label ever counted as explained.",
         r"\lvert S \rvert \sum_l I(f;l) - \sum_{s} I(f;s)",
-        "This project's ablation of WFRFS",
+        sources.WFRFS_STATIC,
+        first_pick=_MOST_RELEVANT,
     )
 
     def terms(self, info: Information, S: Selected) -> Terms:
@@ -61,7 +90,8 @@ class D2F(GreedySelector):
         GREEDY,
         "Subtracts the label information that a selected feature already carries.",
         r"\sum_l I(f;l) - \sum_{s} \sum_l I_3(f;s;l)",
-        "Lee and Kim 2015",
+        sources.D2F,
+        first_pick=_MOST_RELEVANT,
     )
 
     def terms(self, info: Information, S: Selected) -> Terms:
@@ -77,7 +107,8 @@ class PMU(D2F):
         GREEDY,
         "D2F, less the information that a feature gives twice through related labels.",
         r"\sum_l I(f;l) - \sum_{s} \sum_l I_3(f;s;l) - \sum_{i<j} I_3(f;l_i;l_j)",
-        "Lee and Kim 2013",
+        sources.PMU,
+        first_pick="The largest Σ I(f;l) less the term for label pairs.",
     )
 
     def terms(self, info: Information, S: Selected) -> Terms:
@@ -93,7 +124,8 @@ class SCLS(GreedySelector):
         GREEDY,
         "Scales relevancy down by the share of a feature that selected ones repeat.",
         r"\sum_l I(f;l) \left(1 - \sum_{s} \frac{I(f;s)}{H(f)}\right)",
-        "Lee and Kim 2017",
+        sources.SCLS,
+        first_pick=_MOST_RELEVANT,
     )
 
     def terms(self, info: Information, S: Selected) -> Terms:
@@ -111,7 +143,8 @@ class LRFS(GreedySelector):
         GREEDY,
         "Counts what a feature says about a label once another label is known.",
         r"\sum_{i \ne j} I(f;l_i \mid l_j) - \frac{1}{\lvert S \rvert} \sum_{s} I(f;s)",
-        "Zhang et al. 2019, as PyIT-MLFS computes it",
+        sources.LRFS,
+        first_pick="The largest conditional relevancy.",
     )
 
     def terms(self, info: Information, S: Selected) -> Terms:
@@ -131,7 +164,8 @@ class MDMR(GreedySelector):
         "Adds what a feature still says once a selected one is known, less redundancy.",
         r"\sum_l I(f;l) - \frac{1}{\lvert S \rvert} \sum_{s}"
         r" \left[I(f;s) - \sum_l I(f;l \mid s)\right]",
-        "Lin et al. 2015",
+        sources.MDMR,
+        first_pick=_MOST_RELEVANT,
         caveat="The formula has not been checked against its paper.",
     )
 
