@@ -18,7 +18,10 @@ FAMILY_ORDER = (
 
 @dataclass(frozen=True)
 class About:
-    """`formula` is LaTeX for the score of a feature f. A `caveat` is shown wherever it runs."""
+    """`formula` is LaTeX for the score of a feature f. A `caveat` is shown wherever it runs.
+
+    `departures` says where the method differs from its source, or fills a gap in it.
+    """
 
     name: str
     title: str
@@ -28,3 +31,4 @@ class About:
     citation: str
     caveat: str = ""
     first_pick: str = "The feature with the top score."
+    departures: str = ""

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -46,6 +47,15 @@ class Problem(NamedTuple):
         return cls(columns_of(X), nominal, constant_columns(X), Y)
 
 
+class Learnt:
+    """Stands in for an attribute until `fit` sets it."""
+
+    def __get__(self, selector: Any, owner: type) -> Any:
+        if selector is None:
+            return self
+        raise NotFittedError(f"This {owner.__name__} is not fitted yet. Call `fit` first.")
+
+
 @parameters
 class Selector(SelectorMixin, BaseEstimator):
     """A multi-label feature selector.
@@ -64,7 +74,10 @@ class Selector(SelectorMixin, BaseEstimator):
     about: ClassVar[About]
     # Whether the first picks are the same whatever `n_features_to_select` is.
     is_nested: ClassVar[bool] = False
+    # Whether the time of a fit grows with the square of the rows; costs.py prices that.
+    is_quadratic: ClassVar[bool] = False
     n_features_to_select: int | float | None = None
+    selected_, selected_scores_ = Learnt(), Learnt()
 
     def fit(self, X: Any, y: Any) -> Self:
         """Select from X, shape (rows, features), for the 0/1 labels y, shape (rows, labels).
@@ -94,6 +107,19 @@ class Selector(SelectorMixin, BaseEstimator):
         self.n_features_in_ = len(rows.features)
         return self._fit_matrix(rows.values, rows.Y, rows.nominal)
 
+    def transform(self, X: Any) -> Any:
+        """The selected columns of X, in their order in X."""
+        check_is_fitted(self)
+        try:
+            return super().transform(X)
+        except np.exceptions.DTypePromotionError:
+            # NumPy has no common type for dates and numbers; pandas falls back on objects.
+            return X.iloc[:, self.get_support()].to_numpy()
+
+    def __sklearn_is_fitted__(self) -> bool:
+        # A fit that fails leaves `n_features_in_` behind, which scikit-learn would take as fitted.
+        return hasattr(self, "selected_")
+
     def _fit_matrix(self, X: Matrix, Y: Array, nominal: Array | None) -> Self:
         for setting in options_of(self):
             setting.check(getattr(self, setting.name))
@@ -106,7 +132,7 @@ class Selector(SelectorMixin, BaseEstimator):
         """The first k picks and their scores."""
 
     def _get_support_mask(self) -> Array:
-        check_is_fitted(self, "selected_")
+        check_is_fitted(self)
         return np.isin(np.arange(self.n_features_in_), self.selected_)
 
     def __sklearn_tags__(self) -> Any:
@@ -121,7 +147,7 @@ class Selector(SelectorMixin, BaseEstimator):
 class Binned(Selector):
     """A selector that counts, and so bins numeric features inside `fit`."""
 
-    n_bins: int = option(3, "Bins for each numeric feature", 2, 32)
+    n_bins: int = option(3, "Bins for each numeric feature", 2, 32, grid=(3, 5, 8))
     strategy: str = option("width", "Bins of equal width or equal frequency", choices=STRATEGIES)
 
     def _bin(self, problem: Problem) -> Variables:
@@ -133,14 +159,19 @@ class Ranker(Selector):
     """A selector that scores every feature once; the scores are kept in `scores_`."""
 
     is_nested = True
+    scores_ = Learnt()
 
     @abstractmethod
     def _score(self, problem: Problem) -> Array:
         """One score per feature; higher is better."""
 
+    def _on_tie_scale(self, scores: Array) -> Array:
+        """The scores on a scale where those equal to 10 decimals should tie, as bits do."""
+        return scores
+
     def _select(self, problem: Problem, k: int) -> tuple[Array, Array]:
         self.scores_ = self._score(problem)
-        selected = order_by(self.scores_, problem.is_constant)[:k]
+        selected = order_by(self._on_tie_scale(self.scores_), problem.is_constant)[:k]
         return selected, self.scores_[selected]
 
 

@@ -3,7 +3,15 @@
 from mlfs.selection import about
 from mlfs.selection.base import Selector
 from mlfs.selection.embedded.grro import GRRO
+from mlfs.selection.embedded.lrdg import LRDG
+from mlfs.selection.embedded.mdfs import MDFS
 from mlfs.selection.embedded.mifs import MIFS
+from mlfs.selection.embedded.rfs import RFS
+from mlfs.selection.embedded.scmfs import SCMFS
+from mlfs.selection.embedded.ssfs import SSFS
+from mlfs.selection.filters.mfs_mcdm import MFSMCDM
+from mlfs.selection.filters.mgfs import MGFS
+from mlfs.selection.filters.pmfs import PMFS
 from mlfs.selection.filters.relieff import BRReliefF, LPReliefF
 from mlfs.selection.filters.univariate import BRMI, FIMF, IGMF, LPMI, PPTMI, PPTChi, RandomSelector
 from mlfs.selection.greedy.criteria import D2F, LRFS, MDMR, PMU, SCLS, WFRFS, WFRFSStatic
@@ -11,8 +19,7 @@ from mlfs.selection.greedy.forward_ridge import ForwardRidge
 from mlfs.selection.greedy.mfnmi import MFNMIMax, MFNMIMean, MFNMIMin
 
 PAPER: tuple[type[Selector], ...] = (WFRFS, PPTMI, PPTChi, MIFS, D2F, PMU, SCLS)
-
-
+RIVALS: tuple[type[Selector], ...] = (RFS, MDFS, SCMFS, SSFS, LRDG, MGFS, MFSMCDM, PMFS)
 BUILT_IN: tuple[type[Selector], ...] = (
     *PAPER,
     WFRFSStatic,
@@ -30,6 +37,7 @@ BUILT_IN: tuple[type[Selector], ...] = (
     LPReliefF,
     RandomSelector,
     ForwardRidge,
+    *RIVALS,
 )
 
 
@@ -46,5 +54,6 @@ FAMILIES: dict[str, tuple[str, ...]] = {
 PRESETS: dict[str, tuple[str, ...]] = {
     "Quick look": _names(WFRFS, ForwardRidge, SCLS, PPTMI, RandomSelector),
     "The WFRFS paper": _names(*PAPER),
+    "Recent rivals": _names(WFRFS, ForwardRidge, GRRO, *RIVALS),
     "Does the weight help?": _names(WFRFS, WFRFSStatic, BRMI),
 }

@@ -6,9 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from mlfs.arrays import Array, Matrix
+from mlfs.data.dataset import dense
+from mlfs.errors import MethodError
 from mlfs.information.columns import Columns
 from mlfs.information.scaling import Scaling
 from mlfs.selection.base import Problem
+
+LARGEST_SIDE = 6_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,3 +40,47 @@ class Design:
     def norms(self, W: Array) -> Array:
         """‖W_f‖ of each feature, over all the rows of W that are its own."""
         return np.sqrt(np.add.reduceat((W**2).sum(axis=1), self.bounds[:-1]))
+
+    def best_of(self, scores: Array) -> Array:
+        """Each feature's top score, from one for each column."""
+        return np.maximum.reduceat(scores, self.bounds[:-1])
+
+    @cached_property
+    def means(self) -> Array:
+        return self.X.sum(axis=0) / self.columns.n_rows
+
+    @cached_property
+    def squares(self) -> Array:
+        """Each column's squared length."""
+        return (self.X * self.X).sum(axis=0)
+
+    @cached_property
+    def centred_squares(self) -> Array:
+        return np.maximum(self.squares - self.columns.n_rows * self.means**2, 0.0)
+
+    def gram_times(self, W: Array) -> Array:
+        """XᵀXW, in whichever order is cheaper."""
+        return self.X.T @ (self.X @ W) if self._gram is None else self._gram @ W
+
+    @cached_property
+    def _gram(self) -> Array | None:
+        is_small = self.columns.n_columns**2 <= 4 * len(self.columns.values)
+        return dense(self.X.T @ self.X) if is_small else None
+
+
+def require_small(side: int, method: str, what: str) -> None:
+    """Refuse a dense square matrix that would take minutes and gigabytes."""
+    if side > LARGEST_SIDE:
+        raise MethodError(
+            f"{method} needs a {what} x {what} matrix, so it takes up to {LARGEST_SIDE:,} "
+            f"{what}; this set has {side:,}. Use a greedy method."
+        )
+
+
+def ridge(X: Matrix, Y: Array, penalty: float, method: str) -> Array:
+    """(XᵀX + penalty·Id)⁻¹XᵀY, solved on the shorter side of X."""
+    is_wide = X.shape[0] < X.shape[1]
+    require_small(min(X.shape), method, "rows" if is_wide else "features")
+    square = dense(X @ X.T if is_wide else X.T @ X)
+    square.flat[:: len(square) + 1] += penalty
+    return X.T @ np.linalg.solve(square, Y) if is_wide else np.linalg.solve(square, X.T @ Y)

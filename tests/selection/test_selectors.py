@@ -5,21 +5,25 @@ import pandas as pd
 import pytest
 from made_up import awkward_rows, planted
 from scipy import sparse
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import mlfs
+from mlfs import progress
 from mlfs.data.dataset import Rows
+from mlfs.selection.costs import quadratic_seconds
 from mlfs.selection.greedy import loop
+from mlfs.selection.options import options_of
 from mlfs.selection.registry import METHODS, with_defaults
 
 every_method = pytest.mark.parametrize("method", METHODS)
 
 
 # The checks use a handful of rows, which the default pruning would rightly refuse.
-@parametrize_with_checks([with_defaults(name, min_rows=1) for name in METHODS])
+@parametrize_with_checks([with_defaults(name, min_rows=1, max_iter=3) for name in METHODS])
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -110,3 +114,85 @@ def test_the_trace_stays_small_on_wide_data(monkeypatch):
         *(v for v in vars(whole).values() if isinstance(v, np.ndarray)),
     ]
     assert max(array.ndim for array in arrays) == 2
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Berlin"])
+def test_a_frame_with_dates_is_transformed(zone):
+    X, Y = planted(0, 60)
+    days = pd.date_range("2024-03-01", periods=60, tz=zone)
+    frame = pd.DataFrame({"a": X[:, 4], "day": days, "wait": days - days[0], "b": X[:, 11]})
+    assert mlfs.WFRFS(2).fit_transform(frame, Y).tolist() == X[:, [4, 11]].tolist()
+    selector = mlfs.WFRFS(2, force=["day", "a"]).fit(frame, Y)
+    assert selector.transform(frame)[5].tolist() == [X[5, 4], days[5]]
+    assert selector.set_output(transform="pandas").transform(frame).equals(frame[["a", "day"]])
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda selector: selector.transform(pd.DataFrame({"a": [1.0]})),
+        lambda selector: selector.inverse_transform([[1.0]]),
+        lambda selector: selector.get_support(),
+        lambda selector: selector.get_feature_names_out(),
+        lambda selector: selector.selected_,
+        lambda selector: selector.selected_scores_,
+        lambda selector: selector.trace_ if isinstance(selector, loop.Greedy) else selector.scores_,
+    ],
+)
+def test_an_unfitted_selector_says_so_also_after_a_fit_that_failed(use):
+    failed = mlfs.WFRFS(99)
+    with pytest.raises(mlfs.InputError):
+        failed.fit(*planted(0, 20))
+    for selector in mlfs.ForwardRidge(), mlfs.MIFS(), failed:
+        with pytest.raises(NotFittedError):
+            use(selector)
+
+
+@pytest.mark.parametrize("method", ["mifs", "mdfs", "scmfs", "ssfs", "lrdg", "random"])
+def test_a_seed_repeats_a_fit_and_none_draws_a_new_one(method):
+    def scores(seed):
+        return with_defaults(method, random_state=seed, max_iter=2).fit(*planted(0, 20)).scores_
+
+    assert scores(3).tolist() == scores(3).tolist()
+    assert scores(None).tolist() != scores(None).tolist()
+
+
+@pytest.mark.parametrize(
+    "method", ["mifs:gamma=1e4", "mifs:gamma=1e6", "rfs:gamma=1e6", "mdfs:gamma=1e6:tol=0"]
+)
+def test_tiny_weights_keep_their_order(method):
+    selector = mlfs.make_selector(method, n_features_to_select=30).fit(*planted(0, 60))
+    assert np.ptp(selector.scores_) < 1e-8
+    assert selector.selected_.tolist() == np.argsort(-selector.scores_).tolist()
+
+
+def test_grro_keeps_the_order_of_tiny_weights():
+    selector = mlfs.GRRO(400, alpha=1e6).fit(*planted(0, 200, 400))
+    assert len(set(selector.scores_.round(10))) < 400
+    assert selector.selected_.tolist() == np.argsort(-selector.scores_).tolist()
+
+
+@every_method
+def test_what_a_method_declares_holds(method):
+    rows, shares = awkward_rows(2, 40), []
+    with progress.watching(shares.append):
+        long = with_defaults(method, n_features_to_select=6, min_rows=1).fit_rows(rows)
+    short = with_defaults(method, n_features_to_select=3, min_rows=1).fit_rows(rows)
+    assert long.is_nested
+    assert short.selected_.tolist() == long.selected_[:3].tolist()
+    assert (np.diff([0, *shares, 1]) > -1e-12).all()
+    if isinstance(long, loop.Greedy) or long.is_quadratic or hasattr(long, "n_iter_"):
+        assert len(set(shares)) > 5
+    assert (quadratic_seconds(long, rows) > 0) == long.is_quadratic
+
+
+@every_method
+def test_a_method_with_options_has_a_modest_grid_around_its_defaults(method):
+    options = [option for option in options_of(METHODS[method]) if option.name != "random_state"]
+    tuned = [option for option in options if option.grid]
+    assert bool(tuned) == bool(options)
+    assert np.prod([len(option.grid) for option in tuned]) <= 27
+    for option in tuned:
+        assert option.default in option.grid
+        for value in option.grid:
+            option.check(value)

@@ -6,11 +6,12 @@ from sklearn.metrics.pairwise import cosine_distances
 from mlfs.arrays import Array
 from mlfs.errors import MethodError
 from mlfs.information.measures import Information
+from mlfs.progress import stage, tracked
+from mlfs.selection import sources
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import Binned, Problem, Ranker, parameters
+from mlfs.selection.design import require_small
 from mlfs.selection.options import option
-
-MOST_FEATURES = 6_000
 
 
 @parameters
@@ -23,20 +24,20 @@ class GRRO(Binned, Ranker):
         OPTIMISATION,
         "Solves for all weights at once; C is I(f;l), G is I(f;g), R the labels' cosine distance.",
         r"\sum_l W_{fl},\quad (\mathrm{Id} + \alpha G)\,W + \beta\,W R = C",
-        "Zhang, Lin, Jiang, Li, Tang and Tan 2020",
+        sources.GRRO,
+        first_pick="The feature whose row of W has the largest sum.",
     )
-    alpha: float = option(100.0, "Weight of redundancy between features", 0.0, 1e6)
-    beta: float = option(0.1, "Weight of distance between labels", 0.0, 1e6)
+    alpha: float = option(
+        100.0, "Weight of redundancy between features", 0.0, 1e6, grid=(1.0, 10.0, 100.0)
+    )
+    beta: float = option(0.1, "Weight of distance between labels", 0.0, 1e6, grid=(0.01, 0.1))
 
     def _score(self, problem: Problem) -> Array:
         n_features = len(problem.nominal)
-        if n_features > MOST_FEATURES:
-            raise MethodError(
-                f"GRRO needs a features x features matrix, so it takes up to {MOST_FEATURES:,} "
-                f"features; this set has {n_features:,}. Use a greedy method."
-            )
+        require_small(n_features, "GRRO", "features")
         info = Information(self._bin(problem), problem.Y)
-        G = np.array([info.redundancy(feature) for feature in range(n_features)])
+        with stage(0, 0.5):
+            G = np.array([info.redundancy(f) for f in tracked(range(n_features), n_features)])
         np.fill_diagonal(G, 1.0)
         # G and R are symmetric, so the equation falls apart in their eigenbases.
         g, feature_basis = np.linalg.eigh(G)
@@ -46,3 +47,7 @@ class GRRO(Binned, Ranker):
             raise MethodError("GRRO's equation is singular on this data. Change alpha or beta.")
         rotated = feature_basis.T @ info.relevance @ label_basis / scale
         return (feature_basis @ rotated @ label_basis.T).sum(axis=1)
+
+    def _on_tie_scale(self, scores: Array) -> Array:
+        # A large alpha shrinks all weights alike: keep at least 8 digits of the largest.
+        return scores / (min(100 * np.abs(scores).max(), 1.0) or 1.0)

@@ -3,19 +3,24 @@
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns, kernel
-from mlfs.information.distances import difference, distances_from, read_row
+from mlfs.information.columns import kernel
+from mlfs.information.distances import difference
 from mlfs.information.measures import label_sets
 from mlfs.information.scaling import scale_all
+from mlfs.progress import tracked
+from mlfs.selection import sources
 from mlfs.selection.about import TRANSFORMATION, About
 from mlfs.selection.base import Problem, Ranker, parameters
-from mlfs.selection.filters.univariate import SPOLAOR
+from mlfs.selection.neighbours import Distances, nearest_first
 from mlfs.selection.options import option
 
 
 @parameters
 class _ReliefF(Ranker):
-    n_neighbors: int = option(10, "Nearest hits, and nearest misses of each class", 1)
+    is_quadratic = True
+    n_neighbors: int = option(
+        10, "Nearest hits, and nearest misses of each class", 1, grid=(5, 10, 20)
+    )
 
     def _mean_over(self, targets: Array, problem: Problem) -> Array:
         """ReliefF's weights averaged over `targets`, class codes of shape targets x rows."""
@@ -25,13 +30,13 @@ class _ReliefF(Ranker):
         if len(varying) == 0:
             return weights
         sizes = np.array([np.bincount(t, minlength=varying.max() + 1) for t in varying])
-        for row in range(scaled.n_rows):
-            query = read_row(scaled, row)
-            distances = distances_from(scaled, query, problem.nominal, False)
-            order = np.argsort(distances.round(10), kind="stable")
+        n_rows, X = scaled.n_rows, scaled.by_row()
+        distances = Distances(scaled, problem.nominal, squared=False)
+        for row in tracked(range(n_rows), n_rows):
+            order = nearest_first(distances.of(row), row, n_rows - 1)
             pull = _pull_of_rows(order, row, varying, sizes, int(self.n_neighbors))
-            _add_differences(weights, pull, query, scaled, problem.nominal)
-        return weights / (scaled.n_rows * len(targets))
+            _add_differences(weights, pull, row, (X.indptr, X.indices, X.data), problem.nominal)
+        return weights / (n_rows * len(targets))
 
 
 class BRReliefF(_ReliefF):
@@ -43,7 +48,8 @@ class BRReliefF(_ReliefF):
         TRANSFORMATION,
         "Rewards differing from near rows of the other class, for each label in turn.",
         r"\frac{1}{q} \sum_l \text{ReliefF}(f, l)",
-        SPOLAOR,
+        sources.SPOLAOR,
+        first_pick="The feature with the largest mean ReliefF weight.",
     )
 
     def _score(self, problem: Problem) -> Array:
@@ -59,7 +65,8 @@ class LPReliefF(_ReliefF):
         TRANSFORMATION,
         "Rewards differing from near rows with another label set.",
         r"\text{ReliefF}(f, Y)",
-        SPOLAOR,
+        sources.SPOLAOR,
+        first_pick="The feature with the largest ReliefF weight.",
     )
 
     def _score(self, problem: Problem) -> Array:
@@ -69,7 +76,7 @@ class LPReliefF(_ReliefF):
 @kernel
 def _pull_of_rows(order: Array, row: int, targets: Array, sizes: Array, count: int) -> Array:
     """The weight of each row's difference from `row`: negative as a hit, positive as a miss."""
-    pull = np.zeros(len(order))
+    pull = np.zeros(targets.shape[1])
     for target in range(len(targets)):
         classes, size = targets[target], sizes[target]
         own = classes[row]
@@ -78,9 +85,9 @@ def _pull_of_rows(order: Array, row: int, targets: Array, sizes: Array, count: i
         missing, total_missing = wanted.copy(), wanted.sum()
         for other in order:
             group = classes[other]
-            if other == row or missing[group] == 0:
+            if missing[group] == 0:
                 continue
-            share = -1.0 if group == own else size[group] / (len(order) - size[own])
+            share = -1.0 if group == own else size[group] / (len(pull) - size[own])
             pull[other] += share / wanted[group]
             missing[group] -= 1
             total_missing -= 1
@@ -91,14 +98,23 @@ def _pull_of_rows(order: Array, row: int, targets: Array, sizes: Array, count: i
 
 @kernel
 def _add_differences(
-    weights: Array, pull: Array, query: Array, scaled: Columns, nominal: Array
+    weights: Array, pull: Array, row: int, by_row: tuple[Array, Array, Array], nominal: Array
 ) -> None:
-    total_pull, plain = pull.sum(), np.bool_(False)
+    """Every row first counts as all zeros, so that only the entries of pulled rows are read."""
+    start, columns, values = by_row
+    query, from_zero, plain = np.zeros(len(weights)), np.zeros(len(weights)), np.bool_(False)
+    for entry in range(start[row], start[row + 1]):
+        column = columns[entry]
+        query[column] = values[entry]
+        from_zero[column] = difference(values[entry], 0.0, nominal[column], plain)
+    total_pull = 0.0
+    for other in range(len(pull)):
+        if pull[other] == 0:
+            continue
+        total_pull += pull[other]
+        for entry in range(start[other], start[other + 1]):
+            column = columns[entry]
+            gap = difference(query[column], values[entry], nominal[column], plain)
+            weights[column] += pull[other] * (gap - from_zero[column])
     for column in range(len(weights)):
-        first, last = scaled.start[column], scaled.start[column + 1]
-        from_zero = difference(query[column], 0.0, nominal[column], plain)
-        total = total_pull * from_zero
-        for entry in range(first, last):
-            gap = difference(query[column], scaled.values[entry], nominal[column], plain)
-            total += pull[scaled.rows[entry]] * (gap - from_zero)
-        weights[column] += total
+        weights[column] += total_pull * from_zero[column]

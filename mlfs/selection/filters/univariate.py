@@ -13,18 +13,17 @@ from mlfs.information.measures import (
     mutual_information_of,
 )
 from mlfs.information.packed import entropy
+from mlfs.selection import sources
 from mlfs.selection.about import BASELINE, TRANSFORMATION, UNIVARIATE, About
 from mlfs.selection.base import TIE_DECIMALS, Binned, Problem, Ranker, parameters
 from mlfs.selection.options import option
-
-SPOLAOR = "Spolaôr, Cherman, Monard and Lee 2013"
 
 
 @parameters
 class _Pruned(Binned, Ranker):
     """Pruned problem transformation: each label set is a class, and rare classes are dropped."""
 
-    min_rows: int = option(6, "Label sets with fewer rows are dropped", 1)
+    min_rows: int = option(6, "Label sets with fewer rows are dropped", 1, grid=(2, 6, 12))
 
     def _classes(self, Y: Array) -> Array:
         classes = label_sets(Y)
@@ -46,7 +45,8 @@ class PPTMI(_Pruned):
         TRANSFORMATION,
         "Mutual information with the label set as one class, rare sets dropped.",
         r"I(f; \text{class})",
-        "Doquire and Verleysen 2011",
+        sources.PPT_MI,
+        first_pick="The feature that says most about the pruned label set.",
     )
 
     def _score(self, problem: Problem) -> Array:
@@ -62,7 +62,8 @@ class PPTChi(_Pruned):
         TRANSFORMATION,
         "χ² against the label set as one class, rare sets dropped.",
         r"\chi^2(f, \text{class})",
-        "Read 2008",
+        sources.PPT_CHI,
+        first_pick="The feature with the largest χ².",
     )
 
     def _score(self, problem: Problem) -> Array:
@@ -78,7 +79,8 @@ class BRMI(Binned, Ranker):
         TRANSFORMATION,
         "Mutual information with each label, averaged.",
         r"\frac{1}{q} \sum_l I(f;l)",
-        SPOLAOR,
+        sources.SPOLAOR,
+        first_pick="The largest Σ I(f;l), as in WFRFS.",
     )
 
     def _score(self, problem: Problem) -> Array:
@@ -94,7 +96,8 @@ class LPMI(Binned, Ranker):
         TRANSFORMATION,
         "Mutual information with the label set as one class.",
         r"I(f;Y)",
-        SPOLAOR,
+        sources.SPOLAOR,
+        first_pick="The feature that says most about the label set.",
     )
 
     def _score(self, problem: Problem) -> Array:
@@ -110,7 +113,8 @@ class IGMF(Binned, Ranker):
         UNIVARIATE,
         "Information gain about the whole label set, normalised by the two entropies.",
         r"\frac{2\,I(f;Y)}{H(f) + H(Y)}",
-        "Li et al. 2014",
+        sources.IGMF,
+        first_pick="The largest normalised gain about the label set.",
     )
 
     def _score(self, problem: Problem) -> Array:
@@ -130,9 +134,10 @@ class FIMF(Binned, Ranker):
         UNIVARIATE,
         "Relevancy, less the interaction with pairs of the most uncertain labels Q.",
         r"\sum_l I(f;l) - \sum_{i<j \in Q} I_3(f;l_i;l_j)",
-        "Lee and Kim 2015",
+        sources.FIMF,
+        first_pick="The largest Σ I(f;l) less the term for label pairs in Q.",
     )
-    n_labels: int = option(10, "The size of Q", 1)
+    n_labels: int = option(10, "The size of Q", 1, grid=(2, 5, 10))
 
     def _score(self, problem: Problem) -> Array:
         info = Information(self._bin(problem), problem.Y)
@@ -150,7 +155,8 @@ class RandomSelector(Ranker):
         BASELINE,
         "A seeded shuffle: the floor that every method should beat.",
         r"\text{uniform}(0, 1)",
-        "None",
+        sources.RANDOM,
+        first_pick="Any feature that is not constant, with equal chance.",
     )
     random_state: int = option(0, "The seed", 0)
 

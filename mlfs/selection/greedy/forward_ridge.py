@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Rows
@@ -51,7 +50,6 @@ class ForwardRidge(Greedy):
 
     def gains_by_label(self, rows: Rows) -> Iterator[Array]:
         """For each step, every open feature's gain by label, on the rows that were fitted."""
-        check_is_fitted(self, "selected_")
         regression = self._information(Problem.of(rows.values, rows.Y, rows.nominal))
         for step in range(len(self.selected_)):
             yield regression.given(self.selected_[:step]).gains()
@@ -78,7 +76,7 @@ class Regression:
     def __init__(self, design: Design, targets: Array, alpha: float) -> None:
         self._design, self._alpha, X = design, alpha, design.X
         self._C = X.T @ targets
-        self._v = (X * X).sum(axis=0) - X.sum(axis=0) ** 2 / len(targets) + alpha
+        self._v = design.centred_squares + alpha
         self._blocks = _blocks_of(design, alpha)
         # One row for each selected column, on the shorter side of X.
         self._is_wide = X.shape[0] < X.shape[1]

@@ -11,8 +11,8 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.errors import InputError, MethodError, near_match, quoted
 from mlfs.information.measures import Information
-from mlfs.progress import tracked
-from mlfs.selection.base import TIE_DECIMALS, Binned, Problem, Selector, parameters
+from mlfs.progress import stage
+from mlfs.selection.base import TIE_DECIMALS, Binned, Learnt, Problem, Selector, parameters
 from mlfs.selection.greedy.trace import Trace
 
 TRACE_CELLS = 5_000_000
@@ -64,6 +64,7 @@ class Greedy(Selector):
     is_nested = True
     force: Sequence[int | str] | Mapping[int, int | str] | None = field(default=None, kw_only=True)
     exclude: Sequence[int | str] | None = field(default=None, kw_only=True)
+    trace_ = Learnt()
 
     @abstractmethod
     def terms(self, info: Any, S: Selected) -> Terms:
@@ -80,14 +81,17 @@ class Greedy(Selector):
     def _select(self, problem: Problem, k: int) -> tuple[Array, Array]:
         n_features = len(problem.nominal)
         forced, is_excluded = self._constraints(n_features, k)
-        info, S = self._information(problem), Selected()
+        ends = np.linspace(0.4 if self.is_quadratic else 0.1, 1, k + 1).tolist()
+        with stage(0, ends[0]):
+            info, S = self._information(problem), Selected()
         is_open = ~is_excluded
         is_open[list(forced.values())] = False
         kept_steps = min(k, max(TRACE_CELLS // n_features, 1))
         kept: dict[str, Array] = {}
         of_picks: dict[str, Array] = {}
-        for step in tracked(range(k), k):
-            terms = self.terms(info, S)
+        for step in range(k):
+            with stage(ends[step], ends[step + 1]):
+                terms = self.terms(info, S)
             scores = np.asarray(sum(terms.values(), np.zeros(n_features)))
             pick = forced[step] if step in forced else best(scores, is_open, problem.is_constant)
             for name, values in terms.items():
