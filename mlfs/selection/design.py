@@ -13,6 +13,8 @@ from mlfs.information.scaling import Scaling
 from mlfs.selection.base import Problem
 
 LARGEST_SIDE = 6_000
+# MIFS magnifies rounding, so moving this changes its scores, by up to 0.1%, on the sets in between.
+_MANY_VALUES = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +61,13 @@ class Design:
         return np.maximum(self.squares - self.columns.n_rows * self.means**2, 0.0)
 
     def gram_times(self, W: Array) -> Array:
-        """XᵀXW, in whichever order is cheaper."""
-        return self.X.T @ (self.X @ W) if self._gram is None else self._gram @ W
+        """XᵀXW. XᵀX is formed only where X is large and it is smaller."""
+        is_tall = len(self.columns.values) > max(self.columns.n_columns**2, _MANY_VALUES)
+        return self.gram @ W if is_tall else self.X.T @ (self.X @ W)
 
     @cached_property
-    def _gram(self) -> Array | None:
-        is_small = self.columns.n_columns**2 <= 4 * len(self.columns.values)
-        return dense(self.X.T @ self.X) if is_small else None
+    def gram(self) -> Array:
+        return dense(self.X.T @ self.X)
 
 
 def require_small(side: int, method: str, what: str) -> None:

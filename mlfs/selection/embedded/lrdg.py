@@ -4,7 +4,6 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import dense
 from mlfs.information.columns import columns_of
 from mlfs.selection import sources
 from mlfs.selection.about import OPTIMISATION, About
@@ -60,8 +59,7 @@ class LRDG(Iterative):
     def _rounds(self, design: Design, Y: Array, graph: Matrix) -> Rounds:
         X, alpha, beta, gamma = design.X, self.alpha, self.beta, self.gamma
         Sx, (Sy, Py) = graph, _links(nearest_rows(columns_of(Y), GRAPH_NEIGHBOURS))
-        XHX = dense(X.T @ X) - len(Y) * np.outer(design.means, design.means)
-        XHX_plus, XHX_minus = _by_sign(XHX)
+        XHX_plus, XHX_minus = _by_sign(design.gram - len(Y) * np.outer(design.means, design.means))
         shapes = (X.shape[1], Y.shape[1]), Y.shape
         W, V = map(np.random.default_rng(self.random_state).random, shapes)
         while True:

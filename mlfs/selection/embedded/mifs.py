@@ -82,9 +82,8 @@ class MIFS(Converging):
 
     @staticmethod
     def _update_weights(design: Design, V: Array, W: Array, penalty: Array) -> Array:
-        # Few steps magnify rounding: another order of these products moves scores by up to 0.1%.
-        X, diagonal = design.X, design.squares[:, None] + penalty
-        return descend(lambda M: X.T @ (X @ M) + penalty * M, X.T @ V, W, diagonal, _STEPS)
+        target, diagonal = design.X.T @ V, design.squares[:, None] + penalty
+        return descend(lambda M: design.gram_times(M) + penalty * M, target, W, diagonal, _STEPS)
 
     def _update_latent(self, V: Array, B: Array, fitted: Array, Y: Array, L: Matrix) -> Array:
         gram = self.alpha * B @ B.T

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import kernel
 from mlfs.information.distances import difference
+from mlfs.information.kernels import kernel
 from mlfs.information.measures import label_sets
 from mlfs.information.scaling import scale_all
 from mlfs.progress import tracked

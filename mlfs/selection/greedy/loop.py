@@ -92,7 +92,9 @@ class Greedy(Selector):
         for step in range(k):
             with stage(ends[step], ends[step + 1]):
                 terms = self.terms(info, S)
-            scores = np.asarray(sum(terms.values(), np.zeros(n_features)))
+            scores = np.zeros(n_features)
+            for values in terms.values():
+                scores += values
             pick = forced[step] if step in forced else best(scores, is_open, problem.is_constant)
             for name, values in terms.items():
                 if name not in kept:
@@ -153,7 +155,10 @@ class GreedySelector(Binned, Greedy):
 def best(scores: Array, is_open: Array, is_constant: Array) -> int:
     """The open feature with the top score: constant ones last, and ties to the lowest index."""
     varying = is_open & ~is_constant
-    candidates = np.flatnonzero(varying if varying.any() else is_open)
+    allowed = varying if varying.any() else is_open
+    # Only scores near the top need rounding. A NaN at the top keeps all in, and then wins.
+    top = np.where(allowed, scores, -np.inf).max()
+    candidates = np.flatnonzero(allowed & ~(scores < top - 2 * 10.0**-TIE_DECIMALS))
     pick = int(candidates[np.round(scores[candidates], TIE_DECIMALS).argmax()])
     if np.isnan(scores[pick]) and not is_constant[pick]:
         raise MethodError(f"The criterion gave NaN for feature {pick}. Check it for 0/0.")
