@@ -6,6 +6,8 @@ from .errors import MethodError as MethodError
 from .evaluation.splits import split as split
 from .explanation.explain import Explanation as Explanation
 from .explanation.explain import explain as explain
+from .export.folders import load_results as load_results
+from .export.folders import save_results as save_results
 from .export.latex import to_latex as to_latex
 from .export.report import report as report
 from .io.catalogue import fetch as fetch
@@ -44,14 +46,18 @@ from .selection.greedy.mfnmi import MFNMIMax as MFNMIMax
 from .selection.greedy.mfnmi import MFNMIMean as MFNMIMean
 from .selection.greedy.mfnmi import MFNMIMin as MFNMIMin
 from .selection.greedy.trace import Trace as Trace
+from .selection.plugins import load_plugin as load_plugin
 from .selection.registry import make_selector as make_selector
 from .statistics.significance import Significance as Significance
 from .statistics.significance import significance as significance
 from .study.choosing.choice import Choice as Choice
 from .study.choosing.choice import load_choice as load_choice
 from .study.choosing.search import choose as choose
+from .study.comparing import compare as compare
 from .study.paper import published as published
 from .study.results import Results as Results
-from .study.runner import compare as compare
+from .study.study import Study as Study
+from .study.tuning import Tuned as Tuned
+from .study.tuning import sweep as sweep
 
 __version__: str

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+import mlfs
 from mlfs.data.dataset import Dataset, Feature, Rows, dense
 
 HOSTILE = ["=cmd|' /C calc'!A0", "<img src=x onerror=alert(1)>", "-x, $5 & 50%_\\{", "[戈] @a ~^#"]
@@ -59,3 +60,10 @@ def contents(data, names=True):
     ]
     headings = (data.feature_names, data.label_names) if names else None
     return headings, len(data.train), cells, rows.Y.tolist()
+
+
+def compared(data, methods=("wfrfs",), **options):
+    """The results, and how many cells had to be computed."""
+    reports = []
+    options = {"max_k": 4, "baseline": False, "progress": reports.append} | options
+    return mlfs.compare([data], methods, **options), reports[-1].done - reports[-1].reused

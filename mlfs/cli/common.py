@@ -1,28 +1,23 @@
 """Arguments and output that several commands share."""
 
 import argparse
-import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
-from mlfs.atomic import write_atomically
-from mlfs.cli.terminal import notice, showing_progress
+from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.data.dataset import Dataset
-from mlfs.export.report import failure_lines
+from mlfs.errors import InputError, with_flags
 from mlfs.information.binning import STRATEGIES
+from mlfs.information.suspects.finding import column_warnings
+from mlfs.information.suspects.warning import warning_lines
 from mlfs.io import catalogue
 from mlfs.io.loading import load
 from mlfs.io.tables.numbers import DECIMALS
-from mlfs.selection.registry import caveats_of
-from mlfs.study.results import Results
-from mlfs.study.runner import Experiment, Progress
-from mlfs.study.store import Store
+from mlfs.progress import advance
+from mlfs.selection.plugins import load_plugin
 
 DATA_HELP = "a folder, a file, or a sample or catalogue name"
-READING_OPTIONS = ("labels", "decimal", "sheet")
+READING_OPTIONS = ("labels", "decimal", "sheet", "groups", "time", "drop", "positive")
 
 
 def count_or_share(text: str) -> int | float:
@@ -46,6 +41,26 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_decimal_argument(group)
     group.add_argument("--sheet", help="the sheet of a workbook that has several")
+    add = group.add_argument
+    add("--positive", metavar="VALUE", help="which of the labels' two values means yes")
+    add(
+        "--groups", metavar="COLUMN", help="keep rows with one value of this on one side of a split"
+    )
+    add("--time", metavar="COLUMN", help="test on rows that are later by this column")
+    add(
+        "--drop",
+        action=_Joined,
+        metavar="COLUMNS",
+        help="columns to leave out, with commas between",
+    )
+
+
+class _Joined(argparse.Action):
+    """A flag that is given twice adds to its list."""
+
+    def __call__(self, _: Any, options: argparse.Namespace, value: Any, __: Any = None) -> None:
+        earlier = getattr(options, self.dest)
+        setattr(options, self.dest, f"{earlier},{value}" if earlier else value)
 
 
 def add_decimal_argument(parser: Any) -> None:
@@ -59,32 +74,36 @@ def add_binning_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_running_arguments(parser: argparse.ArgumentParser) -> None:
+def add_plugin_argument(parser: argparse.ArgumentParser) -> None:
+    """The file is loaded as the flag is read, so that its methods have names from then on."""
+
+    def loaded(path: str) -> Path:
+        try:
+            load_plugin(path)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(printable(with_flags(str(error)))) from error
+        return Path(path)
+
     parser.add_argument(
-        "--out",
-        type=Path,
-        required=True,
-        metavar="DIR",
-        help="where to write; a rerun resumes from here",
+        "--plugin",
+        type=loaded,
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="run this file, and add its selector classes as methods, named in lower case",
     )
-    parser.add_argument(
-        "--jobs", type=_jobs, default=-1, metavar="N", help="cells to run at once (one per core)"
-    )
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
-def _jobs(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"{text} is not a count from 1 up")
-    return int(text)
+def add_sample_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sample", type=int, metavar="ROWS", help="use a seeded sample of at most so many rows"
+    )
 
 
 def download(entry: catalogue.Entry) -> Path:
     notice(f"{entry.name}: {entry.credit}")
-    with tqdm(
-        desc=entry.name, total=entry.size, unit="B", unit_scale=True, disable=entry.is_cached
-    ) as bar:
-        return catalogue.fetch(entry.name, progress=lambda done, _: bar.update(done - bar.n))
+    with showing_progress(f"Downloading {entry.name}"):
+        return catalogue.fetch(entry.name, progress=lambda done, _: advance(done / entry.size))
 
 
 def read(source: str, options: argparse.Namespace, **own: str) -> Dataset:
@@ -92,36 +111,14 @@ def read(source: str, options: argparse.Namespace, **own: str) -> Dataset:
     # `load` would download it too, but with no progress and no credit.
     if entry and not entry.is_cached and not any(Path().glob(f"{source}*")):
         download(entry)
+    reading = {name: getattr(options, name) for name in READING_OPTIONS}
     with showing_progress(f"Reading {source}"):
-        data = load(source, **{name: getattr(options, name) for name in READING_OPTIONS} | own)
+        data = load(source, **{k: v for k, v in (reading | own).items() if v is not None})
     for note in data.notes:
         notice(f"{data.name}: {note}")
     return data
 
 
-def run_experiment(experiment: Experiment, options: argparse.Namespace) -> Results:
-    for caveat in caveats_of([entrant.name for entrant in experiment.entrants]):
-        notice(caveat)
-    store = Store(options.out / "store")
-    interval = 0.1 if sys.stderr.isatty() else 5
-    with tqdm(
-        total=experiment.progress.total,
-        bar_format="{bar:24} {desc}",
-        mininterval=interval,
-        miniters=0,
-    ) as bar:
-
-        def show(progress: Progress) -> None:
-            bar.set_description_str(str(progress), refresh=False)
-            bar.update(progress.done - bar.n)
-
-        results = experiment.run(store, options.jobs, options.scheduler, show)
-    for line in failure_lines(results) + results.notes:
-        notice(line)
-    return results
-
-
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
-    for name, text in files.items():
-        write_atomically(folder / name, text.encode())
-    notice(f"Wrote {', '.join(files)} in {folder}.")
+def warn_of_columns(data: Dataset) -> None:
+    for line in warning_lines(column_warnings(data)):
+        notice(f"{data.name}: {line}")

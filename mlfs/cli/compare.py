@@ -1,21 +1,21 @@
 """Compare methods on data sets, and write curves, tables and a report."""
 
 import argparse
+from typing import Any
 
-from mlfs.cli import common
+from mlfs.cli import common, running
 from mlfs.cli.common import count_or_share
 from mlfs.cli.methods import overview
 from mlfs.errors import InputError, listed, quoted
 from mlfs.evaluation.classifiers.refitted import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.export.bundles import comparison_files
-from mlfs.export.tables import csv_of
 from mlfs.io.ranking_files import read_ranking
 from mlfs.selection.registry import PAPER_METHODS
-from mlfs.study.runner import Experiment
 from mlfs.study.settings import Settings
+from mlfs.study.study import Study
 
-_OWN_OPTIONS = ("name", *common.READING_OPTIONS)
+_DATA_OPTIONS: tuple[str, ...] = ("name", *common.READING_OPTIONS)
+_RANKING_OPTIONS = ("name", "index_base")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,9 +50,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--at", type=count_or_share, metavar="K", help="also write the scores at this k to at-k.csv"
     )
     add("--folds", type=int, metavar="N", help="cross-validate, and do not use a given split")
+    add(
+        "--repeats", type=int, default=1, metavar="N", help="so many splits, or rounds of folds (1)"
+    )
+    add("--test-size", type=count_or_share, metavar="SIZE", help="rows to hold out: 30%% or 500")
+    common.add_sample_argument(parser)
     add("--seed", type=int, default=0, help="for splits and random methods (0)")
     common.add_binning_arguments(parser)
-    common.add_running_arguments(parser)
+    running.add_arguments(parser)
+    common.add_plugin_argument(parser)
     common.add_reading_arguments(parser)
     add(
         "--for",
@@ -60,44 +66,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs=3,
         action="append",
         default=[],
-        metavar=("DATA", "OPTION", "VALUE"),
-        help="set the name, labels, decimal or sheet for one data set only",
+        metavar=("FILE", "OPTION", "VALUE"),
+        help="set the name or a reading option for one data set, or index-base for one ranking",
     )
 
 
 def run(options: argparse.Namespace) -> None:
     settings = Settings(
-        options.protocol,
-        options.max_k,
-        options.min_k,
-        options.folds,
-        options.seed,
-        options.classifier,
-        options.bins,
-        options.strategy,
+        protocol=options.protocol,
+        max_k=options.max_k,
+        min_k=options.min_k,
+        folds=options.folds,
+        seed=options.seed,
+        classifier=options.classifier,
+        n_bins=options.bins,
+        strategy=options.strategy,
+        repeats=options.repeats,
+        test_size=options.test_size,
+        sample=options.sample,
+        at=options.at,
     )
-    own: dict[str, dict[str, str]] = {source: {} for source in options.data}
-    for source, option, value in options.own_options:
-        if source not in own or option not in _OWN_OPTIONS:
-            raise InputError(
-                f"--for takes one of {listed(own)}, then one of {listed(_OWN_OPTIONS)}; "
-                f"not {quoted(source)} and {quoted(option)}."
-            )
-        own[source][option] = value
-    datasets = [common.read(source, options, **own[source]) for source in own]
+    own = _own_options(options)
     methods = [name for name in options.methods.split(",") if name.strip()]
-    rankings = [read_ranking(path, index_base=options.index_base) for path in options.ranking]
-    experiment = Experiment(datasets, methods + rankings, settings)
-    if options.at is not None and all(settings.step_at(options.at, d) is None for d in datasets):
-        raise InputError(
-            f"--at {options.at} is not among the values of k. Choose one in the range."
-        )
-    results = common.run_experiment(experiment, options)
-    files = comparison_files(results)
-    # One left by an earlier run would pass for this run's.
-    (options.out / "at-k.csv").unlink(missing_ok=True)
-    if options.at is not None:
-        files["at-k.csv"] = csv_of(results.at(options.at))
-    common.write_files(options.out, files)
-    if results.summary.empty:
-        raise InputError("No method could run; the reasons are above and in failures.csv.")
+    rankings = [
+        read_ranking(path, **{"index_base": options.index_base} | own[path])
+        for path in options.ranking
+    ]
+    datasets = [
+        common.read(source, options, **own[source]) for source in dict.fromkeys(options.data)
+    ]
+    running.run_and_write(Study.of(datasets, methods + rankings, settings), options)
+
+
+def _own_options(options: argparse.Namespace) -> dict[str, dict[str, Any]]:
+    offered = dict.fromkeys(options.data, _DATA_OPTIONS) | dict.fromkeys(
+        options.ranking, _RANKING_OPTIONS
+    )
+    own: dict[str, dict[str, Any]] = {source: {} for source in offered}
+    for source, written, value in options.own_options:
+        option = written.replace("-", "_")
+        if option not in offered.get(source, ()):
+            raise InputError(
+                f"--for takes one of {listed(own)}, then one of "
+                f"{listed(offered.get(source, _DATA_OPTIONS))}; "
+                f"not {quoted(source)} and {quoted(written)}."
+            )
+        own[source][option] = int(value) if option == "index_base" and value.isdecimal() else value
+    return own

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from mlfs.cli import common
+from mlfs.cli import common, running
 from mlfs.cli.terminal import notice
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
@@ -15,8 +15,8 @@ from mlfs.io.grouping import discover
 from mlfs.io.loading import load
 from mlfs.selection.registry import PAPER_METHODS
 from mlfs.study import paper
-from mlfs.study.runner import Experiment
 from mlfs.study.settings import Settings
+from mlfs.study.study import Study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,14 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data", type=Path, metavar="DIR", help="use the paper's sets under DIR, and download none"
     )
     parser.add_argument("--protocol", choices=PROTOCOLS, default="paper", help="(paper)")
-    common.add_running_arguments(parser)
+    running.add_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     datasets = _found_under(options.data) if options.data else _downloaded()
-    experiment = Experiment(datasets, PAPER_METHODS, Settings(options.protocol))
-    results = common.run_experiment(experiment, options)
-    common.write_files(options.out, reproduction_files(results))
+    study = Study.of(datasets, PAPER_METHODS, Settings(options.protocol))
+    results = running.run_and_write(study, options, reproduction_files)
     print(paper.agreement_sentence(paper.beside_published(results.summary)))
 
 

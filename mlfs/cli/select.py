@@ -11,17 +11,25 @@ from mlfs.atomic import write_atomically
 from mlfs.cli.common import (
     DATA_HELP,
     add_binning_arguments,
+    add_plugin_argument,
     add_reading_arguments,
+    add_sample_argument,
     count_or_share,
     read,
+    warn_of_columns,
 )
 from mlfs.cli.methods import overview
-from mlfs.cli.terminal import notice, printable
+from mlfs.cli.terminal import notice, printable, showing_progress
+from mlfs.data.dataset import Dataset, Rows
 from mlfs.errors import InputError
+from mlfs.evaluation.splits import sample_of
 from mlfs.export.tables import csv_of
 from mlfs.io.writing import FORMATS, files_of
+from mlfs.selection.base import Selector
+from mlfs.selection.costs import quadratic_seconds
 from mlfs.selection.greedy.loop import Greedy
 from mlfs.selection.registry import caveats_of, with_defaults
+from mlfs.study.waits import long_wait
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--exclude", action="append", default=[], metavar="FEATURE", help="never pick this"
     )
     greedy.add_argument("--trace", type=Path, metavar="FILE", help="write each pick's terms as CSV")
+    add_sample_argument(parser)
+    add_plugin_argument(parser)
     add_reading_arguments(parser)
 
 
@@ -59,7 +69,10 @@ def run(options: argparse.Namespace) -> None:
     data = read(options.data, options)
     for caveat in caveats_of([selector.about.name]):
         notice(caveat)
-    selected = selector.fit_rows(data.train).selected_
+    warn_of_columns(data)
+    rows = _rows_to_fit(data, selector, options.sample)
+    with showing_progress(f"Selecting with {selector.about.title}"):
+        selected = selector.fit_rows(rows).selected_
     if options.trace:
         trace = selector.trace_.to_frame(data.feature_names, data.label_names)
         write_atomically(options.trace, csv_of(trace).encode())
@@ -72,6 +85,18 @@ def run(options: argparse.Namespace) -> None:
         "score": selector.selected_scores_.round(10) + 0.0,
     }
     print(printable(csv_of(pd.DataFrame(picks))), end="")
+
+
+def _rows_to_fit(data: Dataset, selector: Selector, sample: int | None) -> Rows:
+    rows = data.train
+    if sample is not None and sample < 2:
+        raise InputError(f"Selection needs two rows or more, not a sample of {sample}.")
+    if sample and sample < len(rows):
+        notice(f"{data.name}: a seeded sample of {sample:,} of its {len(rows):,} training rows.")
+        rows = rows.take(sample_of(len(rows), sample, seed=0))
+    if wait := long_wait(data.name, len(rows), quadratic_seconds(selector, rows)):
+        notice(wait)
+    return rows
 
 
 def _save(files: dict[str, bytes], folder: Path) -> None:

@@ -55,6 +55,11 @@ class Split:
         return len(self.train) + len(self.test)
 
     @cached_property
+    def is_partition(self) -> bool:
+        """Whether no row is in it twice, as one may be in a bootstrap."""
+        return len(np.union1d(self.train, self.test)) == self.n_rows
+
+    @cached_property
     def checksums(self) -> tuple[str, str]:
         """Of the training rows' numbers, and of the test rows'."""
         train, test = (
@@ -232,15 +237,3 @@ def leaks_of(rows: Rows, splits: list[Split]) -> list[str]:
     if time is not None and any(time[s.test].min() < time[s.train].max() for s in splits):
         broken.append("tests on rows that are earlier than training rows")
     return broken
-
-
-def held_out_rows(data: Dataset, folds: int | None, seed: int) -> list[Array | None]:
-    return [None if s.is_given else s.test for s in splits_of_set(data, folds, seed=seed)]
-
-
-def split_at(data: Dataset, test_rows: Array | None) -> tuple[Rows, Rows]:
-    if test_rows is None:
-        assert data.test is not None
-        return data.train, data.test
-    rows = data.all_rows()
-    return rows.take(np.setdiff1d(np.arange(len(rows)), test_rows)), rows.take(test_rows)

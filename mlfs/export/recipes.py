@@ -1,57 +1,133 @@
 """The command and the Python that reproduce a result."""
 
-import csv
-import io
-import shlex
-from dataclasses import dataclass, fields
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from mlfs.data.dataset import Dataset
-from mlfs.data.rankings import Ranking
+from mlfs.errors import InputError
 from mlfs.evaluation.metrics import METRICS
+from mlfs.export.shell import (
+    as_argument,
+    command_line,
+    data_words,
+    flags_of,
+    load_call,
+    option_text,
+    path_of,
+    python_call,
+)
+from mlfs.selection.method import Method, RankingMethod
+from mlfs.selection.plugins import SOURCES
+from mlfs.selection.registry import METHODS
 from mlfs.statistics.significance import Significance
+from mlfs.study.entrants import method_of
 from mlfs.study.results import Results
-from mlfs.study.settings import Settings
+from mlfs.study.settings import settings_entry
+from mlfs.study.study import Study
+from mlfs.study.study_file import study_text
 
 PUBLISHED = "published"
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """`study` is a study.toml to save first, where flags cannot say it all."""
+
     command: str
     python: str
+    study: str = ""
 
 
 def info_recipe(data: Dataset) -> Recipe:
-    command = _line("info", _path(data), *_reading_flags(data))
-    return Recipe(command, f"import mlfs\n\ndata = {_load_call(data)}\nprint(data)")
+    python = f"import mlfs\n\ndata = {load_call(data)}\nprint(data)"
+    return Recipe(command_line("info", *data_words(data)), python)
 
 
-def compare_recipe(results: Results, at: int | float | None = None) -> Recipe:
-    methods = [entrant.method for entrant in results._entrants]
-    named = [method for method in methods if isinstance(method, str)]
-    ranked = [method for method in methods if isinstance(method, Ranking)]
-    options = _changed(vars(results.settings))
-    words = [_path(data) for data in results.datasets]
-    for data in results.datasets:
-        for option, value in data.options.items():
-            words += ["--for", _path(data), option, _option_text(value)]
-    words += ["--methods", ",".join(named)]
-    for ranking in ranked:
-        words += [f"--ranking={ranking.source}"]
-    bases = {ranking.index_base for ranking in ranked} - {None}
-    words += _flags(options | ({"index_base": bases.pop()} if bases else {}))
-    words += [] if at is None else ["--at", _option_text(at)]
-    entries = [repr(name) for name in named] + [
-        _call("mlfs.read_ranking", repr(r.source), index_base=r.index_base) for r in ranked
-    ]
-    loads = "".join(f"    {_load_call(data)},\n" for data in results.datasets)
-    python = (
-        f"import mlfs\n\ndatasets = [\n{loads}]\nmethods = [{', '.join(entries)}]\n"
-        f"results = {_call('mlfs.compare', 'datasets', 'methods', **options)}\n"
-        f"print(results.{'summary' if at is None else f'at({at!r})'})"
+def compare_recipe(results: Results, at: int | float | None = None) -> Recipe | None:
+    """None if data or objects made in Python took part."""
+    study = results.study
+    study = study if at is None else replace(study, settings=replace(study.settings, at=at))
+    entries = [*settings_entry(study.settings).values(), *(m.content for m in study.methods)]
+    if any(isinstance(entry, dict) and "object" in entry for entry in entries) or not all(
+        data.source for data in study.datasets
+    ):
+        return None
+    plugins = plugin_files([method.base for method in study.methods])
+    plugin_words = [f"--plugin={path}" for path in plugins]
+    opening = "import mlfs\n\n" + "".join(f"mlfs.load_plugin({path!r})\n" for path in plugins)
+    ending = f"\nprint(results.{'summary' if at is None else f'at({at!r})'})"
+    if _flags_say_it_all(study):
+        command = command_line("compare", *_words(study), *plugin_words, "--out", "results")
+        return Recipe(command, opening + _python(study) + ending)
+    command = command_line("run", "study.toml", *plugin_words, "--out", "results")
+    python = f"{opening}results = mlfs.Study.read('study.toml').run(){ending}"
+    return Recipe(command, python, study_text(study))
+
+
+def plugin_files(methods: list[Any]) -> list[str]:
+    """The files that define the plug-ins among these registered names."""
+    paths = (SOURCES[METHODS[name]][1] for name in methods if METHODS.get(name) in SOURCES)
+    return list(dict.fromkeys(os.path.relpath(path) for path in paths))
+
+
+def _flags_say_it_all(study: Study) -> bool:
+    is_imported = [method.is_imported for method in study.methods]
+    return (
+        all(map(_has_words, study.methods))
+        # The command puts rankings last.
+        and is_imported == sorted(is_imported)
+        and all(isinstance(data.source, str) for data in study.datasets)
+        and len({data.source for data in study.datasets}) == len(study.datasets)
+        and study.settings.splitter is None
+        and study.settings.baseline
     )
-    return Recipe(_line("compare", *words, "--out", "results"), python)
+
+
+def _has_words(method: Method) -> bool:
+    if isinstance(method, RankingMethod):
+        return method.ranking.source is not None and method.label is None
+    try:
+        return "," not in method.name and method_of(method.name) == method
+    except InputError:
+        return False
+
+
+def _words(study: Study) -> list[str]:
+    words = [path_of(data) for data in study.datasets]
+    own = [(path_of(data), dict(data.options)) for data in study.datasets]
+    words += ["--methods", ",".join(m.name for m in study.methods if not m.is_imported)]
+    for method in study.methods:
+        if isinstance(method, RankingMethod):
+            path = as_argument(str(method.ranking.source))
+            words += ["--ranking", path]
+            own.append((path, _ranking_options(method)))
+    for path, options in own:
+        for option, value in options.items():
+            words += ["--for", path, option, option_text(value)]
+    return words + flags_of(study.settings.changed)
+
+
+def _ranking_options(method: RankingMethod) -> dict[str, Any]:
+    ranking = method.ranking
+    options = {} if ranking.name == Path(str(ranking.source)).stem else {"name": ranking.name}
+    return options | ({} if ranking.index_base is None else {"index_base": ranking.index_base})
+
+
+def _python(study: Study) -> str:
+    methods = [
+        python_call("mlfs.read_ranking", repr(m.ranking.source), **_ranking_options(m))
+        if isinstance(m, RankingMethod)
+        else repr(m.name)
+        for m in study.methods
+    ]
+    loads = "".join(f"    {load_call(data)},\n" for data in study.datasets)
+    options = {name: value for name, value in study.settings.changed.items() if name != "at"}
+    return (
+        f"datasets = [\n{loads}]\nmethods = [{', '.join(methods)}]\n"
+        f"results = {python_call('mlfs.compare', 'datasets', 'methods', **options)}"
+    )
 
 
 def significance_recipe(
@@ -59,78 +135,36 @@ def significance_recipe(
     source: Results | str,
     at: int | float | None = None,
     decimal: str | None = None,
-) -> Recipe:
+    **more_options: Any,
+) -> Recipe | None:
     """`source` is a comparison, a file's name, or PUBLISHED."""
     options: dict[str, Any] = {"test": result.test, "alpha": result.alpha}
-    options |= {
-        name: value for name, value in [("control", result.control), ("decimal", decimal)] if value
-    }
-    flags = [f"--metric={result.metric}", *_flags(options)]
+    given = {"control": result.control, "decimal": decimal, **more_options}
+    options |= {name: value for name, value in given.items() if value is not None}
+    flags = [f"--metric={result.metric}", *flags_of(options)]
     if result.metric not in METRICS:
         flags.append(f"--{'higher' if result.higher_is_better else 'lower'}-is-better")
         options["higher_is_better"] = result.higher_is_better
     if isinstance(source, Results):
-        first = compare_recipe(source, at)
+        if (first := compare_recipe(source, at)) is None:
+            return None
         before, file = first.command + "\n", f"results/{'summary' if at is None else 'at-k'}.csv"
-        opening, scores = first.python.rpartition("\n")[0], "results"
+        opening, scores, study = first.python.rpartition("\n")[0], "results", first.study
         options |= {} if at is None else {"k": at}
     else:
-        before, file, opening = "", _as_argument(source), "import mlfs\n"
+        before, file, opening, study = "", as_argument(source), "import mlfs\n", ""
         scores = "mlfs.published()" if source == PUBLISHED else repr(source)
-    call = _call("mlfs.significance", scores, repr(result.metric), **options)
+    call = python_call("mlfs.significance", scores, repr(result.metric), **options)
     python = f"{opening}\nresult = {call}\nprint(result.conclusion)"
-    return Recipe(before + _line("significance", file, *flags), python)
+    return Recipe(before + command_line("significance", file, *flags), python, study)
 
 
-def _changed(settings: dict[str, Any]) -> dict[str, Any]:
-    defaults = {item.name: item.default for item in fields(Settings)}
-    # A share of 1.0 is not the count 1, though Python calls them equal.
-    return {name: value for name, value in settings.items() if repr(value) != repr(defaults[name])}
-
-
-def _line(*words: str) -> str:
-    return shlex.join(["mlfs", *words])
-
-
-def _flags(options: dict[str, Any]) -> list[str]:
-    words = []
-    for name, value in options.items():
-        flag, text = (
-            f"--{'bins' if name == 'n_bins' else name.replace('_', '-')}",
-            _option_text(value),
-        )
-        words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-    return words
-
-
-def _option_text(value: Any) -> str:
-    if not isinstance(value, list | tuple):
-        return str(value)
-    # Quotes keep a name with a comma whole, and a name like 3 or -x from being a count or a flag.
-    is_plain = all(name[:1].isalpha() for name in value)
-    text = io.StringIO()
-    csv.writer(
-        text, quoting=csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_ALL, lineterminator=""
-    ).writerow(value)
-    return text.getvalue()
+_call, _flags, _line, _load_call, _path = python_call, flags_of, command_line, load_call, path_of
 
 
 def _reading_flags(data: Dataset) -> list[str]:
-    # Only a comparison's results depend on the set's name.
-    return _flags({option: value for option, value in data.options.items() if option != "name"})
+    return data_words(data)[1:]
 
 
-def _path(data: Dataset) -> str:
-    return _as_argument(data.source or data.name)
-
-
-def _as_argument(path: str) -> str:
-    return f"./{path}" if path.startswith("-") else path
-
-
-def _load_call(data: Dataset) -> str:
-    return _call("mlfs.load", repr(data.source or data.name), **data.options)
-
-
-def _call(function: str, *arguments: str, **options: Any) -> str:
-    return f"{function}({', '.join([*arguments, *(f'{k}={v!r}' for k, v in options.items())])})"
+def _changed(settings: dict[str, Any]) -> dict[str, Any]:
+    return {k: v for k, v in settings.items() if v != {"n_bins": 3, "strategy": "width"}[k]}

@@ -1,15 +1,21 @@
 """A selector's settings, which users can change by name."""
 
-from dataclasses import dataclass, field, fields
+import ast
+import inspect
+from dataclasses import dataclass, field, fields, replace
 from math import isfinite
 from numbers import Integral, Real
 from typing import Any, TypeVar
+
+import numpy as np
 
 from mlfs.errors import InputError, listed, quoted
 
 T = TypeVar("T")
 # As in scikit-learn, None there draws a new seed in every fit.
 SEED = "random_state"
+# Parameters of every greedy selector that say which features to take, and not how to score them.
+CONSTRAINTS = ("force", "exclude")
 
 
 @dataclass(frozen=True)
@@ -24,8 +30,13 @@ class Option:
     choices: tuple[str, ...] = ()
     grid: tuple[Any, ...] = ()
 
+    @property
+    def is_free(self) -> bool:
+        """A constructor's parameter that nothing describes, so that any value goes."""
+        return not self.help
+
     def check(self, value: Any) -> None:
-        if value is None and self.name == SEED:
+        if self.is_free or (value is None and self.name == SEED):
             return
         if self.choices:
             valid, wanted = value in self.choices, f"one of {listed(self.choices)}"
@@ -43,12 +54,23 @@ class Option:
             raise InputError(f"{self.name} must be {wanted}, not {quoted(value)}.")
 
     def parse(self, text: str) -> Any:
+        value: Any
         try:
-            value = type(self.default)(text)
-        except ValueError:
+            is_literal = self.is_free or text == "None"
+            value = ast.literal_eval(text) if is_literal else type(self.default)(text.lower())
+        except (ValueError, SyntaxError):
             value = text
         self.check(value)
         return value
+
+    def checked(self, value: Any) -> Any:
+        """A value from Python or a study file, in which 10 and 10.0 are the same setting."""
+        if isinstance(value, np.generic):
+            value = value.item()
+        if isinstance(value, str) and (not self.is_free or value == "None"):
+            return self.parse(value)
+        self.check(value)
+        return value if self.is_free or value is None else type(self.default)(value)
 
 
 def option(
@@ -70,3 +92,22 @@ def options_of(selector: Any) -> list[Option]:
         for item in fields(selector)
         if "option" in item.metadata
     ]
+
+
+def settable_options(selector: type) -> list[Option]:
+    """The described options, and whatever else a subclass's own constructor takes."""
+    described, own = options_of(selector), inspect.signature(selector).parameters
+    taken = {"n_features_to_select", *CONSTRAINTS, *(option.name for option in described)}
+    free = [
+        Option(name, None if parameter.default is parameter.empty else parameter.default, "")
+        for name, parameter in own.items()
+        if name not in taken
+        and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    ]
+    # A subclass that takes a described option in its own constructor may give it another default.
+    return [
+        replace(option, default=own[option.name].default)
+        if option.name in own and type(own[option.name].default) is type(option.default)
+        else option
+        for option in described
+    ] + free

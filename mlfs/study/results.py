@@ -1,52 +1,105 @@
 """A comparison's cells as tidy tables."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
-from mlfs.data.rankings import Ranking
 from mlfs.errors import InputError, listed, quoted
-from mlfs.evaluation.curves import COARSE_POINTS, Curve
+from mlfs.evaluation.curves import Curve
 from mlfs.evaluation.metrics import METRICS, metric_named
-from mlfs.study.entrants import Entrant, rank
+from mlfs.evaluation.splits import Split, sample_of
+from mlfs.selection.method import Method
+from mlfs.study.cells import Cell, CellId
+from mlfs.study.facts import DataFacts, rows_of
 from mlfs.study.settings import Settings
-from mlfs.study.store import Cell
+from mlfs.study.splitting import Splitting
+from mlfs.study.study import ALL_FEATURES, Study
+from mlfs.study.tasks import context_of
+from mlfs.study.tuning import first_k
+from mlfs.study.versions import installed_versions
 
-ALL_FEATURES = "all features"
-
-
-class CellId(NamedTuple):
-    dataset: str
-    method: str
-    fold: int
+SMALLEST_K_CAUTION = (
+    "This k is picked on the test rows, so the score there is a little too good; "
+    "mlfs choose picks it on training rows."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """The outcome of `mlfs.compare`.
 
-    A method appears for a data set only once all its folds are done, so that every figure rests
-    on the same folds. Wherever k is asked for, it is a count or a share of the features.
+    `fold` numbers every split of a data set. A method appears for a set only once all its splits
+    are done, so that every figure rests on the same ones. Wherever k is asked for, it is a count
+    or a share of the features.
     """
 
-    datasets: Sequence[Dataset]
-    _entrants: Sequence[Entrant]
-    settings: Settings
+    study: Study
     _cells: Mapping[CellId, Cell]
+    _splittings: Mapping[str, Splitting]
+    _saved_notes: Sequence[str] | None = None
+    versions: Mapping[str, str] = field(default_factory=installed_versions)
 
     def __repr__(self) -> str:
         return f"<Results: {len(self.methods)} methods on {len(self.datasets)} data sets>"
 
     @property
+    def datasets(self) -> Sequence[Any]:
+        """The `Dataset`s or, in results opened from a folder, their `facts`."""
+        return list(self.study.datasets)
+
+    @property
+    def facts(self) -> Sequence[DataFacts]:
+        """Each data set's name, sizes, names of columns and checksum."""
+        return self.study.facts
+
+    @property
+    def settings(self) -> Settings:
+        return self.study.settings
+
+    @property
     def methods(self) -> list[str]:
-        return [entrant.name for entrant in self._entrants]
+        return [method.name for method in self.study.methods]
+
+    @property
+    def _entrants(self) -> list[Any]:
+        return []
+
+    def method(self, name: str) -> Method:
+        if name not in self.methods:
+            raise InputError(f"The methods are {listed(self.methods)}, not {quoted(name)}.")
+        return self.study.methods[self.methods.index(name)]
+
+    @property
+    def is_complete(self) -> bool:
+        per_split = len(self.methods) + self.settings.baseline
+        return 0 < len(self._cells) == per_split * len(self.splits)
+
+    @property
+    def n_splits(self) -> int:
+        """The most that any data set has."""
+        return max((len(splitting.sizes) for splitting in self._splittings.values()), default=1)
+
+    @cached_property
+    def splits(self) -> pd.DataFrame:
+        """dataset, fold, train_rows, test_rows."""
+        rows = [
+            (name, fold, *sizes)
+            for name, splitting in self._splittings.items()
+            for fold, sizes in enumerate(splitting.sizes)
+        ]
+        return pd.DataFrame(rows, columns=["dataset", "fold", "train_rows", "test_rows"])
+
+    def split_words(self, dataset: str) -> str:
+        """How a data set was split, such as "5 folds by group"."""
+        splitting = self._splittings.get(self._dataset(dataset).name)
+        return splitting.words if splitting else "not split yet"
 
     @cached_property
     def curves(self) -> pd.DataFrame:
@@ -70,6 +123,32 @@ class Results:
         return pd.DataFrame(rows, columns=["dataset", "method", "metric", "mean", "std"])
 
     @cached_property
+    def by_split(self) -> pd.DataFrame:
+        """dataset, method, metric, fold, mean: each split's mean over k."""
+        rows = [
+            (data.name, method, metric, fold, curve.metrics[metric].mean())
+            for data, method, folds in self._finished(self.methods)
+            for metric in METRICS
+            for fold, curve in enumerate(folds)
+        ]
+        return pd.DataFrame(rows, columns=["dataset", "method", "metric", "fold", "mean"])
+
+    @cached_property
+    def timings(self) -> pd.DataFrame:
+        """dataset, method, fold, select_seconds, evaluate_seconds: as first computed."""
+        rows = [(*id, cell.select_seconds, cell.evaluate_seconds) for id, cell in self._shown()]
+        return pd.DataFrame(rows, columns=[*CellId._fields, "select_seconds", "evaluate_seconds"])
+
+    @cached_property
+    def tuned(self) -> pd.DataFrame:
+        """dataset, method, fold, parameter, value: what tuning chose."""
+        rows = [(*id, *chosen) for id, cell in self._shown() for chosen in cell.tuned.items()]
+        columns = [*CellId._fields, "parameter", "value"]
+        frame = pd.DataFrame(rows, columns=columns)
+        # As objects, so that 3 bins beside a weight of 0.1 do not become 3.0.
+        return frame.assign(value=pd.Series([row[-1] for row in rows], dtype=object))
+
+    @cached_property
     def failures(self) -> pd.DataFrame:
         """dataset, method, fold, reason: the cells that could not be computed."""
         rows = [(*id, cell.failure) for id, cell in sorted(self._cells.items()) if cell.failure]
@@ -89,27 +168,21 @@ class Results:
     @property
     def notes(self) -> list[str]:
         """What a reader of these results should bear in mind."""
-        imported = [e.name for e in self._entrants if isinstance(e.method, Ranking)]
-        notes = []
-        if imported and (self.settings.folds or any(d.test is None for d in self.datasets)):
-            notes.append(
-                f"{listed(imported)} was made elsewhere. If it saw rows that are test rows here, "
-                "its scores are too good."
-            )
-        ranges = {data.name: self.settings.ks_for(data) for data in self.datasets}
-        if coarse := [name for name, ks in ranges.items() if ks[-1] - ks[0] >= len(ks)]:
-            notes.append(f"On {listed(coarse)}, k takes {COARSE_POINTS} evenly spaced values.")
-        return notes
+        if self._saved_notes is not None:
+            return list(self._saved_notes)
+        return self.study.notes + [n for s in self._splittings.values() for n in s.notes]
 
     def selected(self, dataset: str, method: str, k: int | float) -> Array:
         """The k features to take away: selected on a given split's training rows, else on all."""
-        data, count = self._dataset_and_count(dataset, k)
-        entrant = next((entrant for entrant in self._entrants if entrant.name == method), None)
-        if entrant is None:
-            raise InputError(f"The methods are {listed(self.methods)}, not {quoted(method)}.")
-        if data.test and not self.settings.folds and (saved := self._rankings(data, method)):
+        (data, count), chosen = self._dataset_and_count(dataset, k), self.method(method)
+        if dataset in self.study.on_given_splits and (saved := self._rankings(data, method)):
             return saved[0][:count]
-        return rank(entrant.prepared(data, self.settings, 0), data.train, count)
+        data, settings = rows_of(data), self.settings
+        used = sample_of(len(data.train), settings.sample, settings.seed)
+        whole = Split(used, used[:0], settings.seed)
+        ks = settings.ks_for(data)
+        context = context_of(data, ks[ks <= count], settings, whole)
+        return first_k(chosen.rank(data.train.take(used), context), count)
 
     def at(self, k: int | float) -> pd.DataFrame:
         """Like `summary`, but at one k; std is across folds. Sets not scored there are absent."""
@@ -125,7 +198,9 @@ class Results:
     def smallest_k(self, metric: str, margin: float = 0.05) -> pd.DataFrame:
         """dataset, method, k, share: the first k no worse than all features by over `margin`.
 
-        The margin is a share of the score with all features. k is missing if none is so good.
+        The margin is a share of the score with all features. k is missing if none in the range is
+        so good: raise `max_k` to look further. This k is picked on the test rows, so its score is
+        a little too good; `mlfs.choose` picks one on training rows.
         """
         sign, rows = 1 if metric_named(metric).higher_is_better else -1, []
         for data, method, folds in self._finished(self.methods):
@@ -186,9 +261,15 @@ class Results:
         return data, int(ks[step])
 
     def _folds(self, data: Dataset, method: str) -> list[Cell]:
-        ids = (CellId(data.name, method, fold) for fold in range(self.settings.folds or 1))
-        cells = [self._cells.get(id, Cell()) for id in ids]
+        splitting = self._splittings.get(data.name)
+        folds = range(len(splitting.sizes) if splitting else 0)
+        cells = [self._cells.get(CellId(data.name, method, fold), Cell()) for fold in folds]
         return cells if all(cell.curve for cell in cells) else []
+
+    def _shown(self) -> Iterator[tuple[CellId, Cell]]:
+        for data, method, _ in self._finished(self.methods):
+            for fold, cell in enumerate(self._folds(data, method)):
+                yield CellId(data.name, method, fold), cell
 
     def _curves(self, data: Dataset, method: str) -> list[Curve]:
         return [cell.curve for cell in self._folds(data, method) if cell.curve]

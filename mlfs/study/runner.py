@@ -1,116 +1,92 @@
-"""The grid of data sets x methods x folds: planned, looked up in the store, and run."""
+"""Runs a study's cells: from the store where it can, else on threads or on a cluster."""
 
-import hashlib
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from threading import Event
 from typing import Any
 
 import joblib
-import numpy as np
-from threadpoolctl import threadpool_limits
 
-from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
-from mlfs.data.rankings import Ranking
-from mlfs.errors import InputError, MethodError, listed
-from mlfs.evaluation.classifiers.refitted import DEFAULT_CLASSIFIER
-from mlfs.evaluation.curves import curve_of
-from mlfs.evaluation.splits import held_out_rows, split_at
-from mlfs.io.loading import load
-from mlfs.selection.registry import PAPER_METHODS
-from mlfs.study.entrants import Entrant, entrants_of, identity_of, rank
-from mlfs.study.results import ALL_FEATURES, CellId, Results
-from mlfs.study.settings import Settings
-from mlfs.study.store import Cell, Store
+from mlfs.errors import InputError, listed, quoted
+from mlfs.information.threads import one_blas_thread
+from mlfs.progress import Cancelled, Watcher, watching
+from mlfs.study.cells import Cell, CellId
+from mlfs.study.results import Results
+from mlfs.study.splitting import Splitting, splitting_of
+from mlfs.study.store import Store
+from mlfs.study.study import Study
+from mlfs.study.tasks import Task, tasks_of
 
-# Raise this when a fix changes any computed number, so that saved cells are not served stale.
-REVISION = 1
+ERRORS = ("record", "raise")
+# Before so much of the work, start-up costs such as compiling would swamp the estimate.
+_SHARE_FOR_AN_ESTIMATE = 0.08
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` includes the `reused` cells. `seconds_left` is None until there is a basis for it."""
+    """`done` includes the `reused` cells. `seconds_left` is None until there is a basis for it.
+
+    `share` is the part of the work that is done, which also moves within a cell.
+    """
 
     done: int
     total: int
     reused: int
     seconds_left: float | None
+    share: float = 0.0
 
     def __str__(self) -> str:
+        if not self.total:
+            return "Splitting the rows"
         text = f"{self.done} of {self.total} done"
         text += f" ({self.reused} saved earlier)" if self.reused else ""
         if self.seconds_left is None or self.done == self.total:
             return text
-        minutes, seconds = divmod(round(self.seconds_left), 60)
+        minutes, seconds = divmod(max(round(self.seconds_left), 1), 60)
         return f"{text}, about {minutes}:{seconds:02d} left"
 
 
-@dataclass(frozen=True, eq=False)
-class _Task:
-    id: CellId
-    data: Dataset
-    test_rows: Array | None
-    prepared: Any
-    ks: Array
-    settings: Settings
+class Runner:
+    """A study under way, which can be watched, and cancelled, from another thread."""
 
-    @property
-    def cost(self) -> float:
-        """Proportional to the work, near enough to estimate the time left."""
-        return float(self.data.n_rows * self.ks[-1] * (10 + self.data.n_labels))
-
-    @property
-    def key(self) -> dict[str, Any] | None:
-        """Everything that decides the cell; None if a user's code does, as that can change."""
-        is_baseline = self.id.method == ALL_FEATURES
-        method = ALL_FEATURES if is_baseline else identity_of(self.prepared)
-        if method is None or not isinstance(self.settings.classifier, str):
-            return None
-        rows = self.test_rows
-        return {
-            "revision": REVISION,
-            "data": self.data.checksum,
-            "test_rows": "given"
-            if rows is None
-            else hashlib.sha256(rows.astype("<i8").tobytes()).hexdigest(),
-            "method": method,
-            "k": self.ks.tolist(),
-            "protocol": self.settings.protocol,
-            "classifier": self.settings.classifier,
-        }
-
-
-class Experiment:
-    """A comparison that can be watched, and cancelled, from another thread."""
-
-    def __init__(
-        self, datasets: Sequence[Dataset], methods: Any, settings: Settings, baseline: bool = True
-    ) -> None:
-        self.datasets, self.settings = list(datasets), settings
-        self.entrants = entrants_of(methods)
-        self._baseline = baseline
-        self._cells: dict[CellId, Cell] = {}
+    def __init__(self, study: Study) -> None:
+        if not all(isinstance(data, Dataset) for data in study.datasets):
+            raise InputError("Saved results hold no rows. Run the study.toml in their folder.")
+        self.study = study
         self._cancelled = Event()
-        self._check()
-        total = len(datasets) * (len(self.entrants) + baseline) * (settings.folds or 1)
-        self.progress = Progress(0, total, 0, None)
+        self._cells: dict[CellId, Cell] = {}
+        self._splittings: dict[str, Splitting] = {}
+        self._pending: dict[CellId, Task] = {}
+        self._shares: dict[CellId, float] = {}
+        self._total = self._reused = 0
+        self._work = 0.0
+        self._started = time.monotonic()
 
     @property
     def is_cancelled(self) -> bool:
         return self._cancelled.is_set()
 
     def cancel(self) -> None:
-        """Start no more cells. Those under way still finish and are kept."""
+        """Stop, also within the cells under way. Finished cells are kept."""
         self._cancelled.set()
+
+    @property
+    def progress(self) -> Progress:
+        done, shares = len(self._cells), dict(self._shares)
+        worked = sum(self._pending[id].cost.seconds * share for id, share in shares.items())
+        share = min(worked / self._work, 1) if self._work else done / max(self._total, 1)
+        left = None
+        if self._work and share >= _SHARE_FOR_AN_ESTIMATE:
+            left = (time.monotonic() - self._started) * (1 - share) / share
+        return Progress(done, self._total, self._reused, left, share)
 
     def results(self) -> Results:
         """What is finished so far."""
-        return Results(self.datasets, self.entrants, self.settings, dict(self._cells))
+        return Results(self.study, dict(self._cells), dict(self._splittings))
 
     def run(
         self,
@@ -118,112 +94,87 @@ class Experiment:
         n_jobs: int = -1,
         scheduler: str | None = None,
         report: Callable[[Progress], None] | None = None,
+        errors: str = "record",
     ) -> Results:
+        """`report` is called before the first cell and after each."""
         if n_jobs == 0:
             raise InputError("n_jobs cannot be 0. Give a count, or -1 for one per core.")
-        pending = {task.id: task for task in self._tasks() if not self._reuse(task, store)}
-        reused, started = len(self._cells), time.monotonic()
-        work = work_left = sum(task.cost for task in pending.values())
-
-        def announce(seconds_left: float | None) -> None:
-            self.progress = Progress(len(self._cells), self.progress.total, reused, seconds_left)
-            if report:
+        if errors not in ERRORS:
+            raise InputError(f"`errors=` is one of {listed(ERRORS)}, not {quoted(errors)}.")
+        report = report or (lambda _: None)
+        with suppress(Cancelled), watching(self._watcher(None)):
+            self._plan(store)
+        report(self.progress)
+        try:
+            for id, cell in self._compute(n_jobs, scheduler, errors):
+                if store and cell.curve and (key := self._pending[id].key):
+                    store.save(key, cell)
+                self._cells[id], self._shares[id] = cell, 1
                 report(self.progress)
-
-        announce(None)
-        for cell_id, cell in self._compute(list(pending.values()), n_jobs, scheduler):
-            task = pending[cell_id]
-            if store and cell.curve and (key := task.key):
-                store.save(key, cell)
-            self._cells[cell_id] = cell
-            work_left -= task.cost
-            announce((time.monotonic() - started) * work_left / (work - work_left))
+        except BaseException:
+            # Or the other threads would go on after Ctrl-C.
+            self.cancel()
+            raise
         return self.results()
 
-    def _check(self) -> None:
-        names = Counter(data.name for data in self.datasets)
-        if not names:
-            raise InputError("Choose at least one data set.")
-        if twice := [name for name, count in names.items() if count > 1]:
-            raise InputError(
-                f"Two data sets are both called {listed(twice)}. Rename one with "
-                "--for DATA name NEW (name= in Python's load)."
-            )
-        for entrant in self.entrants:
-            if entrant.name == ALL_FEATURES:
-                raise InputError(f"The name {ALL_FEATURES} is the reference line's. Use another.")
-            if isinstance(entrant.method, Ranking):
-                entrant.method.check_against(self.datasets)
-        for data in self.datasets:
-            self.settings.ks_for(data)
+    def _plan(self, store: Store | None) -> None:
+        settings = self.study.settings
+        splits = {data.name: settings.splits_for(data) for data in self.study.datasets}
+        for data in self.study.datasets:
+            self._splittings[data.name] = splitting_of(data, splits[data.name], settings)
+        tasks = list(tasks_of(self.study, splits))
+        self._total = len(tasks)
+        for task in tasks:
+            if store and task.key and (cell := store.load(task.key, task.context.ks)):
+                self._cells[task.id] = cell
+                self._reused += 1
+            else:
+                self._pending[task.id] = task
+        self._work = sum(task.cost.seconds for task in self._pending.values())
+        self._started = time.monotonic()
 
-    def _tasks(self) -> Iterator[_Task]:
-        settings = self.settings
-        for data in self.datasets:
-            ks, every = settings.ks_for(data), np.arange(data.n_features)
-            folds = list(enumerate(held_out_rows(data, settings.folds, settings.seed)))
-            for entrant in self.entrants:
-                for fold, rows in folds:
-                    cell_id = CellId(data.name, entrant.name, fold)
-                    yield _Task(
-                        cell_id, data, rows, _prepare(entrant, data, settings, fold), ks, settings
-                    )
-            for fold, rows in folds if self._baseline else []:
-                cell_id = CellId(data.name, ALL_FEATURES, fold)
-                yield _Task(cell_id, data, rows, every, every[-1:] + 1, settings)
+    def _watcher(self, id: CellId | None) -> Watcher:
+        def watch(share: float) -> None:
+            if self.is_cancelled:
+                raise Cancelled
+            if id:
+                self._shares[id] = max(share, self._shares.get(id, 0))
 
-    def _reuse(self, task: _Task, store: Store | None) -> bool:
-        if isinstance(task.prepared, MethodError):
-            return False
-        cell = store.load(key) if store and (key := task.key) else None
-        if cell:
-            self._cells[task.id] = cell
-        return cell is not None
+        return watch
 
     def _compute(
-        self, tasks: list[_Task], n_jobs: int, scheduler: str | None
+        self, n_jobs: int, scheduler: str | None, errors: str
     ) -> Iterable[tuple[CellId, Cell]]:
-        if not tasks:
+        if not self._pending or self.is_cancelled:
             return
-        threads = 1 if scheduler else max(1, joblib.effective_n_jobs(n_jobs) // len(tasks))
-        cancelled = None if scheduler else self._cancelled
-        calls = (joblib.delayed(_run)(task, threads, cancelled) for task in tasks)
+        # With few cells, each gets every core, so that none idles while the longest finishes.
+        cores = joblib.effective_n_jobs(n_jobs)
+        threads = cores if len(self._pending) <= 4 * cores and not scheduler else 1
+        run = joblib.delayed(partial(_run, threads=threads, errors=errors))
+        calls = (
+            run(task, None if scheduler else self._watcher(id))
+            for id, task in self._pending.items()
+        )
         with _backend(scheduler):
             parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
             yield from filter(None, parallel(calls))
 
 
-def _prepare(entrant: Entrant, data: Dataset, settings: Settings, fold: int) -> Any:
-    try:
-        return entrant.prepared(data, settings, fold)
-    except MethodError as error:
-        return error
-
-
-def _run(task: _Task, threads: int, cancelled: Event | None) -> tuple[CellId, Cell] | None:
-    if cancelled and cancelled.is_set():
-        return None
-    settings = task.settings
-    train, test = split_at(task.data, task.test_rows)
-    try:
-        if isinstance(task.prepared, MethodError):
-            raise task.prepared
-        ranking = rank(task.prepared, train, int(task.ks[-1]))
-        curve = curve_of(
-            train, test, ranking, task.ks, settings.protocol, settings.classifier, threads
-        )
-    except InputError as error:
-        return task.id, Cell(failure=str(error))
-    except Exception as error:  # Selectors and classifiers may be anyone's code.
-        return task.id, Cell(failure=f"{type(error).__name__}: {error}")
-    return task.id, Cell(ranking, curve)
+def _run(
+    task: Task, watcher: Watcher | None, threads: int, errors: str
+) -> tuple[CellId, Cell] | None:
+    # The order of a sum must not depend on BLAS's threads.
+    with suppress(Cancelled), watching(watcher), one_blas_thread():
+        if watcher:
+            watcher(0)
+        return task.id, task.compute(threads, errors)
+    return None
 
 
 @contextmanager
 def _backend(scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
-        # Cells run side by side, and the order of a sum must not depend on BLAS's threads.
-        with threadpool_limits(1, "blas"), joblib.parallel_config("threading"):
+        with joblib.parallel_config("threading"):
             yield
         return
     try:
@@ -238,53 +189,5 @@ def _backend(scheduler: str | None) -> Iterator[None]:
         yield
 
 
-def compare(
-    datasets: Any,
-    methods: Any = PAPER_METHODS,
-    protocol: str = "standard",
-    *,
-    max_k: int | float | None = None,
-    min_k: int | float = 1,
-    folds: int | None = None,
-    seed: int = 0,
-    classifier: Any = DEFAULT_CLASSIFIER,
-    n_bins: int = 3,
-    strategy: str = "width",
-    baseline: bool = True,
-    store: str | Path | None = None,
-    n_jobs: int = -1,
-    scheduler: str | None = None,
-    progress: Callable[[Progress], None] | None = None,
-) -> Results:
-    """Rank features with each method on each data set, and score the first k for every k.
-
-    Parameters
-    ----------
-    datasets : `Dataset`s, or the paths and names that `load` takes
-    methods : names such as "d2f" or "mifs:gamma=10", selectors, or `Ranking`s; as a list, or as a
-        dictionary by the names to use
-    protocol : "standard" or "paper"
-    max_k, min_k : the range of k, each a count or a share of the features. By default k runs
-        from 1 to a fifth of the features.
-    folds : cross-validate over all rows. By default the given split is used, or else a third of
-        the rows is held out.
-    seed : for splits, and for methods that draw random numbers
-    classifier : "svm-mlknn", "chain", "powerset", or a multi-label scikit-learn classifier
-    n_bins, strategy : the binning of the named methods that do not set their own
-    baseline : also score all features, as a reference
-    store : a folder in which finished cells are saved, and looked up
-    n_jobs : cells to run at once; -1 is one per core
-    scheduler : the address of a Dask scheduler to run the cells on
-    progress : called after each cell
-
-    >>> results = compare(["teaching"], ["wfrfs", "d2f"], max_k=3)
-    >>> results.curves.columns.tolist()
-    ['dataset', 'method', 'fold', 'k', 'metric', 'value']
-    """
-    given = [datasets] if isinstance(datasets, Dataset | str | Path) else datasets
-    loaded = [data if isinstance(data, Dataset) else load(data) for data in given]
-    settings = Settings(protocol, max_k, min_k, folds, seed, classifier, n_bins, strategy)
-    experiment = Experiment(loaded, methods, settings, baseline)
-    return experiment.run(
-        None if store is None else Store(Path(store)), n_jobs, scheduler, progress
-    )
+def Experiment(datasets: Any, methods: Any, settings: Any, baseline: bool = True) -> Runner:
+    return Runner(Study.of(datasets, methods, replace(settings, baseline=baseline)))

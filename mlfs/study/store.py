@@ -1,63 +1,111 @@
-"""Finished cells on disk, one JSON file each. docs/evaluation.md describes the format."""
+"""Finished cells on disk, one JSON file each. docs/studies.md describes the format."""
 
+import contextlib
 import hashlib
 import json
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from mlfs.arrays import Array
 from mlfs.atomic import write_atomically
-from mlfs.evaluation.curves import Curve
+from mlfs.errors import InputError
+from mlfs.locations import cache_folder
+from mlfs.selection.own_selectors import stored_name
+from mlfs.selection.registry import METHODS, parse_method
+from mlfs.study.cells import Cell
 
-FORMAT = 1
-
-
-@dataclass(frozen=True, eq=False)
-class Cell:
-    """One (data set, method, fold): its ranking and curve, or else the reason that it has none."""
-
-    ranking: Array | None = None
-    curve: Curve | None = None
-    failure: str = ""
+FORMAT = 2
+Key = dict[str, Any]
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
+    """Cells are saved in `folder` and in `shared`, and found in either."""
 
-    def save(self, key: dict[str, Any], cell: Cell) -> None:
-        assert cell.ranking is not None and cell.curve is not None
-        result = {
-            "ranking": cell.ranking.tolist(),
-            "k": cell.curve.ks.tolist(),
-            "metrics": {
-                name: [None if np.isnan(value) else value for value in values.tolist()]
-                for name, values in cell.curve.metrics.items()
-            },
-            "label_f1": cell.curve.label_f1.tolist(),
-        }
+    def __init__(self, folder: Path | None, shared: Path | None = None) -> None:
+        self._own = None if folder is None else _Shelf(folder)
+        self._shared = None if shared is None else _Shelf(shared)
+        if folder is not None:
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def save(self, key: Key, cell: Cell) -> None:
+        result = cell.to_dict()
         entry = {"format": FORMAT, "key": key, "result": result, "sha256": _digest([key, result])}
-        write_atomically(self._path(key), json.dumps(entry, separators=(",", ":")).encode())
+        name = f"{_digest(key)[:32]}-{_digest(result['k'])[:8]}.json"
+        content = json.dumps(entry, separators=(",", ":")).encode()
+        if self._own:
+            write_atomically(self._own.folder / name, content)
+        if self._shared:
+            # Sharing only saves time, so a cache that cannot be written is no fault.
+            with contextlib.suppress(OSError):
+                write_atomically(self._shared.folder / name, content)
 
-    def load(self, key: dict[str, Any]) -> Cell | None:
-        """The saved cell, or None if it is absent or damaged."""
+    def load(self, key: Key, ks: Array) -> Cell | None:
+        """The part at `ks` of a saved cell that has them all."""
+        if self._own and (cell := self._own.find(key, ks)):
+            return cell.at(ks)
+        if self._shared and (cell := self._shared.find(key, ks)):
+            # A results folder keeps its own copy, so that it resumes on another machine.
+            if self._own:
+                self.save(key, cell)
+            return cell.at(ks)
+        return None
+
+
+def shared_store(own: Path | None = None) -> Store:
+    """The cells that the app and the command line share."""
+    return Store(own, cache_folder() / "store")
+
+
+class _Shelf:
+    """One folder, listed once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def find(self, key: Key, ks: Array) -> Cell | None:
+        return next((cell for cell in self._cells(_digest(key)[:32]) if cell.at(ks)), None)
+
+    def _cells(self, name: str) -> Iterator[Cell]:
+        for path in self._paths.get(name, []):
+            if entry := read_entry(path):
+                yield Cell.from_dict(entry["result"])
+
+    @cached_property
+    def _paths(self) -> dict[str, list[Path]]:
+        paths = defaultdict(list)
+        with contextlib.suppress(OSError):
+            for path in sorted(self.folder.glob("*.json")):
+                name, is_current, _ = path.stem.partition("-")
+                if is_current:
+                    paths[name].append(path)
+                elif (entry := read_entry(path)) and (key := _key_of_format_1(entry["key"])):
+                    paths[_digest(key)[:32]].append(path)
+        return paths
+
+
+def read_entry(path: Path) -> dict[str, Any] | None:
+    """A saved cell's file, or None if it is damaged or from a later release."""
+    try:
+        entry = json.loads(path.read_bytes())
+        is_whole = entry["sha256"] == _digest([entry["key"], entry["result"]])
+        return entry if is_whole and entry["format"] <= FORMAT else None
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _key_of_format_1(key: Key) -> Key | None:
+    """Those keys held the values of k, and spelt out every option."""
+    method = key["method"]
+    if isinstance(method, str) and method.partition(":")[0] in METHODS:
         try:
-            entry = json.loads(self._path(key).read_bytes())
-            result = entry["result"]
-            if entry["format"] != FORMAT or entry["sha256"] != _digest([key, result]):
-                return None
-        except (OSError, ValueError, KeyError, TypeError):
+            name, options = parse_method(method)
+        except InputError:
             return None
-        metrics = {name: np.array(values, float) for name, values in result["metrics"].items()}
-        curve = Curve(np.array(result["k"]), metrics, np.array(result["label_f1"]))
-        return Cell(np.array(result["ranking"]), curve)
-
-    def _path(self, key: dict[str, Any]) -> Path:
-        return self._folder / f"{_digest(key)[:32]}.json"
+        method = stored_name(METHODS[name], options)
+    return {name: value for name, value in key.items() if name != "k"} | {"method": method}
 
 
 def _digest(content: Any) -> str:

@@ -8,8 +8,10 @@ import pytest
 from made_up import HOSTILE
 
 import mlfs
+from mlfs.cli import main
 from mlfs.escaping import for_file_name
 from mlfs.export import recipes, report, tables
+from mlfs.export.shell import command_line
 
 
 def test_select_forces_excludes_and_traces(cli, tmp_path):
@@ -73,3 +75,39 @@ def test_recipes_of_a_comparison_and_its_test(
         results.curves["value"].tolist()
     )
     assert printed.splitlines()[0] == names["result"].conclusion == result.conclusion
+
+
+def test_the_recipe_keeps_each_rankings_own_base(run_recipe, tmp_path, monkeypatch, write):
+    monkeypatch.chdir(tmp_path)
+    rankings = [
+        mlfs.read_ranking(write(f"from{base}.csv", "3,1\n"), index_base=base) for base in (0, 1)
+    ]
+    results = mlfs.compare("teaching", rankings, max_k=2)
+    _, names = run_recipe(recipes.compare_recipe(results))
+    for again in names["results"], mlfs.load_results("results"):
+        assert again.rankings["index"].tolist() == [3, 1, 2, 0]
+
+
+def test_what_flags_cannot_say_becomes_a_study_file(run_recipe, tmp_path, monkeypatch, write):
+    monkeypatch.chdir(tmp_path)
+    methods = {"ours": mlfs.WFRFS(force=[4]), "tuned": mlfs.Tuned("d2f", {"n_bins": [2, 3]})}
+    results = mlfs.compare("teaching", methods, max_k=2)
+    recipe = recipes.compare_recipe(results)
+    write("study.toml", recipe.study)
+    _, names = run_recipe(recipe)
+    assert names["results"].study == mlfs.load_results("results").study == results.study
+
+
+def test_a_command_for_powershell():
+    words = "select", r"C:\my files\it's $x.csv", "--labels", "a,b", "-k", "3", "--drop=@x"
+    assert command_line(*words, windows=True) == (
+        r"mlfs select 'C:\my files\it''s $x.csv' --labels 'a,b' -k 3 '--drop=@x'"
+    )
+
+
+def test_output_is_utf_8_where_the_console_is_not(write, monkeypatch):
+    table = write("names.csv", "戈,label\n" + "0,0\n1,1\n" * 3)
+    out = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr("sys.stdout", out)
+    assert main(["select", str(table), "--labels", "label"]) == 0
+    assert "1,0,戈" in out.buffer.getvalue().decode()

@@ -1,31 +1,13 @@
-import json
-import os
-import signal
-import subprocess
-import sys
-import time
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
-from made_up import awkward_set, planted
+from made_up import awkward_set, compared, planted
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.feature_selection import RFE, SelectFromModel, SelectKBest, VarianceThreshold, chi2
 
 import mlfs
-from mlfs.evaluation.splits import held_out_rows
-from mlfs.study import paper, runner
+from mlfs.evaluation.splits import splits_of_set
 from mlfs.study.settings import Settings
-from mlfs.study.store import Store
-
-
-def compared(data, methods=("wfrfs",), **options):
-    """The results, and how many cells had to be computed."""
-    reports = []
-    options = {"max_k": 4, "baseline": False, "progress": reports.append} | options
-    return mlfs.compare([data], methods, **options), reports[-1].done - reports[-1].reused
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +34,7 @@ def test_a_summary_is_over_k_after_averaging_the_folds(folded):
 
 def test_each_fold_selects_on_its_own_training_rows_and_all_methods_share_the_folds(folded):
     data = folded.datasets[1]
-    folds = held_out_rows(data, 3, seed=0)
+    folds = [split.test for split in splits_of_set(data, 3)]
     assert sorted(np.concatenate(folds)) == list(range(data.n_rows))
     for fold, test_rows in enumerate(folds):
         train = data.train.take(np.setdiff1d(range(data.n_rows), test_rows))
@@ -140,6 +122,13 @@ def test_scikit_learn_selectors_join_if_they_rank():
         ({"min_k": 5}, "from 5 to 4"),
         ({"folds": 1}, "2 folds or more"),
         ({"folds": 200}, "too few"),
+        ({"repeats": 0}, "from 1 to"),
+        ({"test_size": 1.0}, "share below 1"),
+        ({"test_size": 90}, "only 90 rows"),
+        ({"folds": 3, "test_size": 0.2}, "their own test size"),
+        ({"folds": "five"}, "2 folds or more"),
+        ({"sample": 3}, "10 rows or more"),
+        ({"errors": "ignore"}, "record"),
         ({"n_jobs": 0}, "n_jobs cannot be 0"),
     ],
 )
@@ -148,143 +137,48 @@ def test_bad_settings_are_refused(options, message):
         compared(awkward_set(0), **options)
 
 
-def test_only_what_is_new_is_computed(tmp_path):
-    data = awkward_set(0)
-    first, _ = compared(data, store=tmp_path)
-    again, computed = compared(replace(data, name="songs"), store=tmp_path)
-    assert computed == 0 and again.curves.equals(first.curves)
-    assert compared(data, ["wfrfs", "d2f"], store=tmp_path)[1] == 1
+def test_repeats_give_a_spread_across_splits():
+    results, _ = compared(awkward_set(0), repeats=3, test_size=0.2)
+    assert results.n_splits == 3 and results.split_words("songs") == "3 stratified splits"
+    assert results.splits["test_rows"].between(16, 20).all()
+    assert "pooled" in results.notes[0]
+    by_hand = results.curves.groupby(["metric", "fold"])["value"].mean()
+    found = results.by_split.set_index(["metric", "fold"])["mean"].sort_index()
+    assert found.tolist() == pytest.approx(by_hand.tolist()) and found["macro_f1"].nunique() == 3
+    assert results.timings["fold"].tolist() == [0, 1, 2]
+    assert (results.timings[["select_seconds", "evaluate_seconds"]] > 0).all().all()
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"protocol": "paper"},
-        {"max_k": 5},
-        {"seed": 1},
-        {"n_bins": 4},
-        {"strategy": "frequency"},
-        {"classifier": "chain"},
-        {"methods": ["wfrfs:n_bins=2"]},
-        {"methods": [mlfs.WFRFS(force=[2])]},
-        {"data": "value"},
-        {"data": "label"},
-    ],
-)
-def test_changed_data_or_settings_are_never_served_stale(change, tmp_path):
-    data, change = awkward_set(0, n_test=0), dict(change)
-    compared(data, store=tmp_path)
-    if part := change.pop("data", None):
-        data = awkward_set(0, n_test=0)
-        (data.train.values if part == "value" else data.train.Y)[5, 3] += 1
-    assert compared(data, store=tmp_path, **change)[1] == 1
+def test_a_seed_that_leaves_the_split_alone_says_so():
+    with pytest.warns(UserWarning, match='not change the given split of "songs".*repeats='):
+        results, _ = compared(awkward_set(0), seed=4)
+    assert "given split" in results.notes[0]
+    assert compared(awkward_set(0, n_test=0), seed=4)[0].notes == []
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [lambda text: text[:99], lambda text: "[]", lambda text: text.replace('f1":[0.', 'f1":[1.')],
-)
-def test_a_damaged_entry_is_recomputed(damage, tmp_path):
-    first, _ = compared(awkward_set(0), store=tmp_path)
-    (entry,) = tmp_path.iterdir()
-    whole = entry.read_text()
-    entry.write_text(damage(whole))
-    again, computed = compared(awkward_set(0), store=tmp_path)
-    assert computed == 1 and again.curves.equals(first.curves) and entry.read_text() == whole
+def test_a_sample_is_seeded_and_noted():
+    data = awkward_set(0, n_test=0)
+    first, again, other = (compared(data, sample=45, seed=seed)[0] for seed in (0, 0, 1))
+    assert first.splits[["train_rows", "test_rows"]].sum().sum() == 45
+    assert first.curves.equals(again.curves) and not first.curves.equals(other.curves)
+    assert first.notes == ["songs: a seeded sample of 45 of its 90 rows."]
+    assert "sample of 45" in mlfs.report(first)
 
 
-def test_a_store_in_format_1_still_opens():
-    folder = ROOT / "tests" / "stored" / "format-1"
-    entry = json.loads(next(folder.iterdir()).read_text())
-    cell = Store(folder).load(entry["key"])
-    assert entry["format"] == 1 and entry["key"]["data"] == mlfs.load("teaching").checksum
-    assert cell.ranking.tolist() == [0, 3]
-    assert cell.curve.metrics["macro_f1"].tolist() == entry["result"]["metrics"]["macro_f1"]
+def test_a_long_neighbour_search_is_announced_with_a_sample_that_ends_it():
+    random = np.random.default_rng(0)
+    data = mlfs.load(random.random((200_000, 10)), random.random((200_000, 3)) < 0.4, name="long")
+    study = mlfs.Study.of(data, ["br-relieff"], Settings(folds=5))
+    assert f"`sample={study.suggested_sample}`" in study.cost_notice
+    sampled = Settings(folds=5, sample=study.suggested_sample)
+    assert mlfs.Study.of(data, ["br-relieff"], sampled).cost_notice == ""
 
 
-def test_cancelling_keeps_what_is_done(tmp_path):
-    experiment = runner.Experiment(
-        [awkward_set(0)], ["wfrfs", "d2f", "pmu"], Settings(max_k=4), False
-    )
-    results = experiment.run(Store(tmp_path), 1, report=lambda p: p.done and experiment.cancel())
-    assert set(results.summary["method"]) == {"wfrfs"}
-    assert compared(awkward_set(0), ["wfrfs", "d2f", "pmu"], store=tmp_path)[1] == 2
+def test_a_study_is_known_by_its_content():
+    def study(seed=0, order=(1, 2), **settings):
+        methods = ["wfrfs", mlfs.Ranking("mine", list(order))]
+        return mlfs.Study.of(awkward_set(seed), methods, Settings(**settings))
 
-
-@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
-def test_a_stopped_command_resumes_to_the_same_files(name, tmp_path, cli):
-    words = [
-        "compare",
-        "sensors",
-        "counts",
-        "--methods",
-        "wfrfs,mifs,d2f,br-relieff",
-        "--folds",
-        "4",
-    ]
-    stopped, whole = tmp_path / "stopped", tmp_path / "whole"
-    process = subprocess.Popen(
-        [sys.executable, "-m", "mlfs", *words, "--jobs", "2", "--out", stopped],
-        stderr=subprocess.PIPE,
-        # A shell's background jobs ignore Ctrl-C, and would pass that on.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    while len(list(stopped.glob("store/*.json"))) < 2 and process.poll() is None:
-        time.sleep(0.005)
-    process.send_signal(getattr(signal, name))
-    assert b"Traceback" not in process.communicate()[1]
-    saved = {path: path.stat().st_mtime_ns for path in stopped.glob("store/*.json")}
-    assert 2 <= len(saved) < 40
-    cli(*words, "--out", stopped)
-    cli(*words, "--out", whole)
-    assert all(path.stat().st_mtime_ns == written for path, written in saved.items())
-    files = [
-        {p.relative_to(out): p.read_bytes() for p in out.rglob("*.*")} for out in (stopped, whole)
-    ]
-    assert files[0] == files[1]
-
-
-def test_a_dask_cluster_gives_the_same_results(tmp_path, cli):
-    from distributed import LocalCluster
-
-    words = [
-        "compare",
-        "survey",
-        "topics",
-        "--methods",
-        "wfrfs,mifs,ppt-mi:min_rows=999",
-        "--folds",
-        "2",
-    ]
-    with LocalCluster(
-        host="127.0.0.1",
-        n_workers=1,
-        threads_per_worker=2,
-        dashboard_address="127.0.0.1:0",
-        worker_dashboard_address="127.0.0.1:0",
-    ) as cluster:
-        cli(*words, "--out", tmp_path / "dask", "--scheduler", cluster.scheduler_address)
-        assert cluster.scheduler.n_tasks >= 16
-    cli(*words, "--out", tmp_path / "local")
-    for name in "curves.csv", "failures.csv":
-        assert (tmp_path / "dask" / name).read_text() == (tmp_path / "local" / name).read_text()
-
-
-def test_the_paper_is_reproduced(shared, tmp_path, cli):
-    printed = cli("reproduce", "--data", shared / "data", "--out", tmp_path)
-    both = pd.read_csv(tmp_path / "beside-published.csv")
-    checked = both[both["method"].isin(paper.CHECKED_METHODS)]
-    gap = (checked["mean"] - checked["published_mean"]).abs()
-    agreeing = ((gap <= checked["published_std"]) | (gap <= 0.05 * checked["published_mean"])).sum()
-    assert len(both) == 13 * 7 * 4 and agreeing >= 230
-    assert printed.startswith(f"{agreeing} of 260 cells")
-    largest_k = pd.read_csv(tmp_path / "curves.csv").groupby("dataset")["k"].max()
-    assert (largest_k["medical"], largest_k["social"]) == (246, 209)
-    assert {f"table-{n}.{kind}" for n in range(2, 7) for kind in ("csv", "tex")} <= {
-        p.name for p in tmp_path.iterdir()
-    }
-    report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert all(
-        f'id="{figure}"' in report for figure in ("fig-3", "fig-4", "fig-5", "fig-6-ours-coverage")
-    )
+    assert study() == study() and len({study(), study()}) == 1
+    others = [study(seed=1), study(order=(2, 1)), study(max_k=1), study(max_k=1.0)]
+    assert len({study(), *others}) == 5

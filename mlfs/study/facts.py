@@ -1,0 +1,72 @@
+"""What results remember of a data set, so that they can be shown without its rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from mlfs.data.dataset import Dataset
+from mlfs.errors import InputError
+from mlfs.information.suspects.finding import column_warnings
+from mlfs.information.suspects.warning import warning_lines
+from mlfs.io.loading import load
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DataFacts:
+    """The attributes mean what a `Dataset`'s do. `warnings` are about its columns."""
+
+    name: str
+    checksum: str
+    n_rows: int
+    feature_names: list[str]
+    label_names: list[str]
+    cardinality: float
+    has_given_split: bool
+    description: str = ""
+    source: Any = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        shape = f"{self.n_rows} rows, {self.n_features} features, {self.n_labels} labels"
+        return f"<Facts of {self.name}: {shape}>"
+
+    @property
+    def n_features(self) -> int:
+        return len(self.feature_names)
+
+    @property
+    def n_labels(self) -> int:
+        return len(self.label_names)
+
+    @property
+    def density(self) -> float:
+        return self.cardinality / self.n_labels
+
+
+def facts_of(data: Dataset | DataFacts) -> DataFacts:
+    if isinstance(data, DataFacts):
+        return data
+    own: dict[str, Any] = {
+        "has_given_split": has_given_split(data),
+        "warnings": tuple(warning_lines(column_warnings(data))),
+    }
+    shared = {f.name: getattr(data, f.name) for f in fields(DataFacts) if f.name not in own}
+    return DataFacts(**shared, **own)
+
+
+def has_given_split(data: Dataset | DataFacts) -> bool:
+    return data.has_given_split if isinstance(data, DataFacts) else data.test is not None
+
+
+def rows_of(data: Dataset | DataFacts) -> Dataset:
+    """The data set itself, read again if only its facts are here."""
+    if isinstance(data, Dataset):
+        return data
+    if data.source is None:
+        raise InputError(f"This needs the rows of {data.name}, which saved results do not hold.")
+    found = load(data.source, **data.options)
+    if found.checksum != data.checksum:
+        raise InputError(f"{data.name} has changed since these results were made. Run them again.")
+    return found

@@ -1,0 +1,41 @@
+"""How a data set was split, in words and sizes, for those who read the results."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlfs.data.dataset import Dataset
+from mlfs.evaluation.splits import Split, leaks_of
+from mlfs.study.settings import Settings
+
+
+class Splitting(NamedTuple):
+    """`sizes` are each split's training and test rows."""
+
+    words: str
+    sizes: Sequence[Sequence[float]]
+    is_given: bool = False
+    notes: Sequence[str] = ()
+
+
+def splitting_of(data: Dataset, splits: Sequence[Split], settings: Settings) -> Splitting:
+    sizes = [(len(split.train), len(split.test)) for split in splits]
+    if splits[0].is_given:
+        return Splitting("the given split", sizes, is_given=True)
+    if settings.splitter is not None:
+        kind = type(settings.splitter).__name__
+        leaks = leaks_of(data.all_rows(), list(splits))
+        notes = [f"On {data.name}, {kind} {leak}, so its scores may be too good." for leak in leaks]
+        return Splitting(f"{_counted(len(splits), 'split')} by {kind}", sizes, notes=notes)
+    keys = {"group": data.train.groups, "time": data.train.time}
+    kept = " and ".join(name for name, key in keys.items() if key is not None)
+    noun = "split" if settings.folds is None else "fold"
+    words = _counted(settings.folds or settings.repeats, noun if kept else f"stratified {noun}")
+    words += f" by {kept}" if kept else ""
+    words += (
+        f", repeated {settings.repeats} times" if settings.folds and settings.repeats > 1 else ""
+    )
+    return Splitting(words, sizes)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"one {noun}" if count == 1 else f"{count} {noun}s"

@@ -1,0 +1,127 @@
+"""The work of one cell: what decides it, what it may cost, and computing it."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from mlfs.data.dataset import Dataset, Rows
+from mlfs.errors import InputError, MethodError
+from mlfs.evaluation.curves import curve_of
+from mlfs.evaluation.splits import Split, splits_of
+from mlfs.progress import stage
+from mlfs.selection.method import Context, Method, Picks
+from mlfs.study import costs
+from mlfs.study.cells import Cell, CellId
+from mlfs.study.settings import Settings
+from mlfs.study.study import ALL_FEATURES, Study
+from mlfs.study.tuning import first_k
+
+# Raise this when a fix changes any computed number, so that saved cells are not served stale.
+REVISION = 1
+
+
+class _AllFeatures(Method):
+    """The reference line."""
+
+    own_name = ALL_FEATURES
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return {"name": ALL_FEATURES}
+
+    def key(self, context: Context) -> Any:
+        return ALL_FEATURES
+
+    def rank(self, train: Rows, context: Context) -> Picks:
+        return Picks(np.arange(len(train.features)))
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    id: CellId
+    method: Method
+    split: Split
+    context: Context
+
+    @cached_property
+    def cost(self) -> costs.CellCost:
+        method = None if self.method.name == ALL_FEATURES else self.method
+        sizes = len(self.split.train), len(self.split.test)
+        return costs.cell_cost(self.context.data, method, *sizes, self.context.ks)
+
+    @cached_property
+    def key(self) -> dict[str, Any] | None:
+        """Everything but k that decides the cell; None if code does that can change unseen."""
+        context, split = self.context, self.split
+        try:
+            method = self.method.key(context)
+        except MethodError:
+            return None
+        if method is None or not isinstance(context.classifier, str):
+            return None
+        train, test = split.checksums
+        if split.n_rows != context.data.n_rows or not split.is_partition:
+            rows = {"train_rows": train, "test_rows": test}
+        else:
+            rows = {"test_rows": "given" if split.is_given else test}
+        return {
+            "revision": REVISION,
+            "data": context.data.checksum,
+            **rows,
+            "method": method,
+            "protocol": context.protocol,
+            "classifier": context.classifier,
+        }
+
+    def compute(self, threads: int, errors: str) -> Cell:
+        try:
+            return self._cell(threads)
+        except Exception as error:  # Selectors and classifiers may be anyone's code.
+            if errors == "raise":
+                error.add_note(f"In {self.id.method} on {self.id.dataset}, fold {self.id.fold}.")
+                raise
+            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+            return Cell(failure=f"{kind}{error}")
+
+    def _cell(self, threads: int) -> Cell:
+        context, selecting = self.context, self.cost.selecting / self.cost.seconds
+        train, test = self.split.parts_of_set(context.data)
+        started = time.perf_counter()
+        with stage(0, selecting):
+            picks = self.method.rank(train, context)
+        ranking, ranked = first_k(picks, context.k), time.perf_counter()
+        with stage(selecting, 1):
+            curve = curve_of(
+                train, test, ranking, context.ks, context.protocol, context.classifier, threads
+            )
+        return Cell(ranking, curve, "", picks.tuned, ranked - started, time.perf_counter() - ranked)
+
+
+def tasks_of(study: Study, splits: Mapping[str, Sequence[Split]]) -> Iterator[Task]:
+    for data in study.datasets:
+        ks, own = study.settings.ks_for(data), splits[data.name]
+        entered = [(method, ks) for method in study.methods]
+        if study.settings.baseline:
+            entered.append((_AllFeatures(), np.array([data.n_features])))
+        for method, its_ks in entered:
+            for fold, split in enumerate(own):
+                context = context_of(data, its_ks, study.settings, split)
+                yield Task(CellId(data.name, method.name, fold), method, split, context)
+
+
+def context_of(data: Dataset, ks: Any, settings: Settings, split: Split) -> Context:
+    inner_splits = partial(splits_of, seed=split.seed, owner=f"The training part of {data.name}")
+    return Context(
+        data=data,
+        ks=ks,
+        shared=settings.binning,
+        seed=settings.seed,
+        seed_from=split.seed_from,
+        inner_splits=inner_splits,
+        protocol=settings.protocol,
+        classifier=settings.classifier,
+    )

@@ -1,0 +1,176 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+from conftest import ROOT
+from made_up import awkward_set, compared
+
+import mlfs
+from mlfs.cli import main
+from mlfs.study.runner import Runner
+from mlfs.study.settings import Settings
+from mlfs.study.store import Store
+
+STORED = ROOT / "tests" / "stored"
+
+
+def test_only_what_is_new_is_computed(tmp_path):
+    data = awkward_set(0)
+    first, _ = compared(data, store=tmp_path)
+    again, computed = compared(replace(data, name="songs"), store=tmp_path)
+    assert computed == 0 and again.curves.equals(first.curves)
+    assert compared(data, ["wfrfs", "d2f"], store=tmp_path)[1] == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"protocol": "paper"},
+        {"max_k": 5},
+        {"test_size": 0.2},
+        {"sample": 60},
+        {"seed": 1},
+        {"n_bins": 4},
+        {"strategy": "frequency"},
+        {"classifier": "chain"},
+        {"methods": ["wfrfs:n_bins=2"]},
+        {"methods": [mlfs.WFRFS(force=[2])]},
+        {"data": "value"},
+        {"data": "label"},
+    ],
+)
+def test_changed_data_or_settings_are_never_served_stale(change, tmp_path):
+    data, change = awkward_set(0, n_test=0), dict(change)
+    compared(data, store=tmp_path)
+    if part := change.pop("data", None):
+        values, Y = data.train.values.copy(), data.train.Y.copy()
+        (values if part == "value" else Y)[5, 3] += 1
+        data = replace(data, train=replace(data.train, values=values, Y=Y))
+    assert compared(data, store=tmp_path, **change)[1] == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda text: text[:99], lambda text: "[]", lambda text: text.replace('f1":[0.', 'f1":[1.')],
+)
+def test_a_damaged_entry_is_recomputed(damage, tmp_path):
+    first, _ = compared(awkward_set(0), store=tmp_path)
+    (entry,) = tmp_path.iterdir()
+    whole = entry.read_text()
+    entry.write_text(damage(whole))
+    again, computed = compared(awkward_set(0), store=tmp_path)
+    assert (
+        computed == 1 and again.curves.equals(first.curves) and len(list(tmp_path.iterdir())) == 1
+    )
+    assert compared(awkward_set(0), store=tmp_path)[1] == 0
+
+
+def test_a_store_in_format_1_still_serves_its_cells(tmp_path):
+    shutil.copytree(STORED / "format-1", tmp_path / "one")
+    entry = json.loads(next((tmp_path / "one").iterdir()).read_text())
+    results, computed = compared("teaching", store=tmp_path / "one", max_k=2)
+    assert computed == 0 and results.rankings["index"].tolist() == [0, 3]
+    macro_f1 = results.curves.query("metric == 'macro_f1'")["value"]
+    assert macro_f1.tolist() == entry["result"]["metrics"]["macro_f1"]
+
+    shutil.copytree(STORED / "results-1" / "store", tmp_path / "many")
+    methods = ["wfrfs", "random", mlfs.Ranking("mine", [1, 0, 4])]
+    options = {"store": tmp_path / "many", "folds": 2, "n_bins": 4, "baseline": True}
+    assert compared("lopsided", methods, max_k=3, **options)[1] == 0
+    assert compared("lopsided", methods, max_k=2, **options)[1] == 0
+
+
+def test_a_lower_k_is_cut_from_saved_cells(tmp_path):
+    data, methods = awkward_set(0), ["wfrfs", "mifs", "random", mlfs.WFRFS(force=["bit"])]
+    compared(data, methods, store=tmp_path, max_k=6)
+    cut, computed = compared(data, methods, store=tmp_path, min_k=2, max_k=3)
+    anew, _ = compared(data, methods, min_k=2, max_k=3)
+    assert computed == 0 and cut.curves.equals(anew.curves) and cut.rankings.equals(anew.rankings)
+    assert cut.label_f1("songs", 2).equals(anew.label_f1("songs", 2))
+
+
+def test_a_lower_k_is_tuned_anew(tmp_path):
+    tuned = [mlfs.Tuned("wfrfs", {"n_bins": [2, 4]})]
+    assert [compared(awkward_set(0), tuned, store=tmp_path, max_k=k)[1] for k in (3, 3, 2)] == [
+        1,
+        0,
+        1,
+    ]
+
+
+def test_commands_share_cells_through_the_cache(tmp_path, capsys):
+    for out, expected in ("first", "2 of 2 done."), ("second", "2 of 2 done (2 saved earlier)."):
+        assert main(["compare", "teaching", "--methods=wfrfs", f"--out={tmp_path / out}"]) == 0
+        printed = capsys.readouterr().err
+        assert expected in printed and "\r" not in printed
+        assert len(list((tmp_path / out / "store").iterdir())) == 2
+
+
+def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path, cli, write, monkeypatch):
+    monkeypatch.setenv("MLFS_CACHE", str(write("a file", "")))
+    cli("compare", "teaching", "--methods=wfrfs", "--out", tmp_path / "out")
+    assert mlfs.load_results(tmp_path / "out").is_complete
+
+
+def test_cancelling_keeps_what_is_done(tmp_path):
+    methods = ["wfrfs", "d2f", "pmu"]
+    runner = Runner(mlfs.Study.of([awkward_set(0)], methods, Settings(max_k=4, baseline=False)))
+    results = runner.run(Store(tmp_path), 1, report=lambda p: p.done and runner.cancel())
+    assert set(results.summary["method"]) == {"wfrfs"} and not results.is_complete
+    assert compared(awkward_set(0), methods, store=tmp_path)[1] == 2
+
+
+def test_progress_moves_and_cancel_acts_within_a_cell():
+    shares = []
+
+    class Watched(mlfs.WFRFS):
+        def terms(self, info, S):
+            shares.append(runner.progress.share)
+            if len(S) == 2:
+                runner.cancel()
+            return super().terms(info, S)
+
+    runner = Runner(mlfs.Study.of([awkward_set(0)], [Watched()], Settings(max_k=8)))
+    results = runner.run(n_jobs=1)
+    assert len(shares) == 3 and shares[0] < shares[1] < shares[2] < 1
+    assert results.summary.empty and results.failures.empty
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_a_stopped_command_resumes_to_the_same_files(name, tmp_path, cli, monkeypatch):
+    words = [
+        "compare",
+        "sensors",
+        "counts",
+        "--methods",
+        "wfrfs,mifs,d2f,br-relieff",
+        "--folds",
+        "4",
+    ]
+    stopped, whole = tmp_path / "stopped", tmp_path / "whole"
+    process = subprocess.Popen(
+        [sys.executable, "-m", "mlfs", *words, "--jobs", "2", "--out", stopped],
+        stderr=subprocess.PIPE,
+        # A shell's background jobs ignore Ctrl-C, and would pass that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while len(list(stopped.glob("store/*.json"))) < 2 and process.poll() is None:
+        time.sleep(0.005)
+    process.send_signal(getattr(signal, name))
+    assert b"Traceback" not in process.communicate()[1]
+    saved = {path: path.stat().st_mtime_ns for path in stopped.glob("store/*.json")}
+    assert 2 <= len(saved) < 40
+    cli(*words, "--out", stopped)
+    monkeypatch.setenv("MLFS_CACHE", str(tmp_path / "another cache"))
+    cli(*words, "--out", whole)
+    assert all(path.stat().st_mtime_ns == written for path, written in saved.items())
+    # The other files hold timings.
+    for name in "curves.csv", "summary.csv", "rankings.csv", "all-features.csv", "study.toml":
+        assert (stopped / name).read_bytes() == (whole / name).read_bytes()
