@@ -64,7 +64,9 @@ def read_format_1(folder: Path) -> Results:
 
 def _csv(folder: Path, name: str) -> pd.DataFrame:
     text = dict.fromkeys(("dataset", "method", "feature", "reason"), from_spreadsheet)
-    return pd.read_csv(folder / f"{name}.csv", converters=text, float_precision="round_trip")
+    # Before pandas 3.1, its own parser can be off in the last digit.
+    exact = {"value": lambda cell: float(cell or "nan")}
+    return pd.read_csv(folder / f"{name}.csv", converters=text | exact)
 
 
 def _table(page: str, caption: str) -> list[list[str]]:

@@ -182,7 +182,7 @@ def _object_from(entry: Mapping[str, Any]) -> Any:
 
     arguments = dict(entry)
     name = str(arguments.pop("splitter", ""))
-    known = [n for n in model_selection.__all__ if hasattr(getattr(model_selection, n, 0), "split")]
+    known = [n for n, found in vars(model_selection).items() if hasattr(found, "get_n_splits")]
     if name not in known:
         raise InputError(
             f"scikit-learn has no splitter {quoted(name)}.{near_match(name, known)} "

@@ -148,7 +148,9 @@ class Tuned(Method):
                         merits[place], failure = -np.inf, error
         if failure and np.isneginf(merits).all():
             raise failure
-        chosen, best = self._candidates[int(np.nan_to_num(merits).round(TIE_DECIMALS).argmax())]
+        # A metric that the inner test rows leave undefined is so for every setting alike.
+        merits[np.isnan(merits)] = 0
+        chosen, best = self._candidates[int(merits.round(TIE_DECIMALS).argmax())]
         with stage(edges[-2], 1):
             return Picks(best.rank(train, context).ranking, plain(chosen))
 
