@@ -79,10 +79,7 @@ with controls:
 binned = kept(("binned", data, binning), lambda: BinnedData(data, *binning), "Binning…")
 with picture:
     parts.chart(figures.feature_bins(binned, feature), "bins chart", "The feature's values by bin")
-    sizes = binned.bin_sizes(feature)[:12]
-    st.caption(
-        " · ".join(f"{parts.bold(bin_name)}: {size:,} rows" for bin_name, size in sizes.items())
-    )
+    parts.notes([" · ".join(binned.bin_list(feature))], st.caption)
 with advice:
     columns.column_warnings(name, column_warnings(data))
     parts.notes(data.notes)

@@ -10,11 +10,13 @@ from scipy import sparse
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
 from mlfs.errors import listed
+from mlfs.information.bin_names import MISSING, interval_names, value_name
 from mlfs.information.binning import Binning
 from mlfs.information.columns import columns_of
 
 CROWDED_SHARE = 0.95
 FEW_POSITIVES = 5
+MOST_LISTED_BINS = 12
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,23 @@ class BinnedData:
         )
         counts = np.zeros((len(codes), 2), int)
         np.add.at(counts, (bins, self.data.train.Y[:, label]), 1)
-        names = [
-            self._bin_name(feature, code, values[row])
-            for code, row in zip(codes, first, strict=True)
-        ]
+        described = self.data.features[feature]
+        if self.is_cut(feature):
+            intervals = interval_names(self.binning.cuts[feature], values)
+            names = [[*intervals, MISSING][code] for code in codes]
+        else:
+            names = [value_name(values[row], described) for row in first]
         return pd.DataFrame(counts, index=names, columns=[0, 1])
 
     def bin_sizes(self, feature: int) -> pd.Series:
         return self.count_table(feature, 0).sum(axis=1)
+
+    def bin_list(self, feature: int) -> list[str]:
+        """Each bin with its rows. Of many categories, the largest, and then the rest together."""
+        sizes = self.bin_sizes(feature)
+        if not self.is_cut(feature):
+            sizes = largest_and_rest(sizes, MOST_LISTED_BINS)
+        return [f"{name}: {size:,} row{'s' * (size != 1)}" for name, size in sizes.items()]
 
     @cached_property
     def cautions(self) -> list[Caution]:
@@ -104,17 +115,14 @@ class BinnedData:
         np.maximum.at(largest, owner, variables.counts)
         return largest
 
-    def _bin_name(self, feature: int, code: int, example: float) -> str:
-        categories, cuts = self.data.features[feature].categories, self.binning.cuts[feature]
-        if np.isnan(example):
-            return "missing"
-        if not self.is_cut(feature):
-            return categories[int(example)] if categories else f"{example:g}"
-        if code == 0:
-            return f"below {cuts[0]:.4g}"
-        if code == len(cuts):
-            return f"{cuts[-1]:.4g} and up"
-        return f"{cuts[code - 1]:.4g} to {cuts[code]:.4g}"
+
+def largest_and_rest(sizes: pd.Series, most: int) -> pd.Series:
+    """`sizes` as they are or, if they are many, the `most` largest and one entry for the rest."""
+    if len(sizes) <= most + 1:
+        return sizes
+    ordered = sizes.sort_values(ascending=False, kind="stable")
+    rest = {f"and {len(sizes) - most:,} more categories": ordered.iloc[most:].sum()}
+    return pd.concat([ordered.iloc[:most], pd.Series(rest)])
 
 
 def co_occurrence(data: Dataset, labels: Array) -> Array:

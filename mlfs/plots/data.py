@@ -6,11 +6,13 @@ import plotly.graph_objects as go
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_plotly
-from mlfs.information.diagnostics import BinnedData, co_occurrence
+from mlfs.information.bin_names import interval_names
+from mlfs.information.diagnostics import BinnedData, co_occurrence, largest_and_rest
 from mlfs.plots.labels import LABEL_PALETTE, label_colours
 from mlfs.plots.style import ACCENT, GOOD, NEUTRAL, SEQUENTIAL, axis, figure, line_at, named_axis
 
 MOST_LABELS = 20
+_MOST_BARS = 30
 
 
 def commonest_labels(data: Dataset) -> Array:
@@ -68,7 +70,7 @@ def label_co_occurrence(data: Dataset) -> go.Figure:
 
 def feature_bins(binned: BinnedData, feature: int) -> go.Figure:
     if not binned.is_cut(feature):
-        sizes = binned.bin_sizes(feature)[:40]
+        sizes = largest_and_rest(binned.bin_sizes(feature), _MOST_BARS)
         bars = go.Bar(y=sizes.to_numpy(), marker_color=ACCENT, text=sizes.to_numpy(), hoverinfo="y")
         values = axis("Value, kept as a category", **named_axis(list(sizes.index), reverse=False))
         return figure([bars], 280, xaxis=values, yaxis=axis("Training rows"))
@@ -76,12 +78,13 @@ def feature_bins(binned: BinnedData, feature: int) -> go.Figure:
     present = column[~np.isnan(column)]
     edges = np.histogram_bin_edges(present, 12 * (len(cuts) + 1))
     codes = binned.binning.codes(present, feature)
+    names = interval_names(cuts, present)
     traces = [
         go.Bar(
             x=(edges[:-1] + edges[1:]) / 2,
             y=np.histogram(present[codes == code], edges)[0],
             marker_color=(ACCENT, GOOD)[code % 2],
-            hovertemplate=f"bin {code}: %{{y}} rows near %{{x:.4g}}<extra></extra>",
+            hovertemplate=f"%{{y}} rows near %{{x}}<br>in the bin {names[code]}<extra></extra>",
         )
         for code in np.unique(codes)
     ]
@@ -91,6 +94,9 @@ def feature_bins(binned: BinnedData, feature: int) -> go.Figure:
         barmode="stack",
         bargap=0.05,
         shapes=[line_at(cut, dash="dash") for cut in cuts],
-        xaxis=axis(for_plotly(binned.data.feature_names[feature], 60)),
+        xaxis=axis(
+            for_plotly(binned.data.feature_names[feature], 60),
+            exponentformat="none" if 1e-6 < np.abs(edges).max() < 1e12 else "e",
+        ),
         yaxis=axis("Training rows"),
     )

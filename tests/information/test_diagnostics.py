@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from made_up import awkward_set
 
 import mlfs
 from mlfs.information.diagnostics import BinnedData
+from mlfs.plots.data import feature_bins
 
 
 @pytest.mark.parametrize("is_sparse", [False, True])
@@ -19,3 +21,40 @@ def test_equal_frequency_bins_cure_a_crowded_feature():
     data = mlfs.load(np.r_[1:100, 1e6][:, None], labels=np.arange(200).reshape(100, 2) % 3 == 0)
     assert [caution.kind for caution in BinnedData(data).cautions] == ["crowded"]
     assert BinnedData(data, strategy="frequency").cautions == []
+
+
+def bins_of(values, **binning):
+    table = pd.DataFrame({"x": values, "y": np.arange(len(values)) % 2})
+    return BinnedData(mlfs.load(table, labels="y"), **binning)
+
+
+@pytest.mark.parametrize("strategy", ["width", "frequency"])
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.repeat(np.arange(2019, 2024), 18),
+        52.52 + np.arange(40) / 10_000,
+        100_000 + np.arange(40) / 2,
+        np.arange(-20, 20) * 1e-9,
+        np.arange(10) / 10,
+    ],
+    ids=["years", "latitudes", "large", "tiny", "on the edge"],
+)
+def test_a_bins_name_is_true_of_exactly_its_rows(values, strategy):
+    for name, size in bins_of(values, strategy=strategy).bin_sizes(0).items():
+        interval = name.replace("below", "-inf to").replace("and up", "to inf")
+        low, high = map(float, interval.split(" to "))
+        assert ((low <= values) & (values < high)).sum() == size
+        assert "e+" not in name
+        assert len(name) < 26
+
+
+def test_values_that_keep_a_bin_each_are_not_rounded_together():
+    assert list(bins_of([1234567, 1234568] * 3).bin_sizes(0).index) == ["1234567", "1234568"]
+
+
+def test_a_long_list_of_categories_says_what_it_leaves_out():
+    binned = bins_of([f"town {n}" for n in range(45)] * 4 + ["town 44"])
+    lines = binned.bin_list(0)
+    assert (lines[0], lines[12:]) == ("town 44: 5 rows", ["and 33 more categories: 132 rows"])
+    assert sum(feature_bins(binned, 0).data[0].y) == 181

@@ -1,0 +1,47 @@
+"""Names for bins: as short as they can be while they are still true of every row."""
+
+from collections.abc import Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
+from itertools import pairwise
+
+import numpy as np
+
+from mlfs.arrays import Array
+from mlfs.data.dataset import Feature
+
+MISSING = "missing"
+_FEWEST_DIGITS, _EXACT_DIGITS = 4, 17
+
+
+def value_name(value: float, feature: Feature) -> str:
+    if np.isnan(value):
+        return MISSING
+    if feature.categories:
+        return feature.categories[int(value)]
+    return _number(value)
+
+
+def interval_names(cuts: Array, values: Array) -> list[str]:
+    """One name more than there are cuts. An interval holds its lower edge and not its upper."""
+    ordered = np.sort(values)
+    edges = cuts
+    for rounded in _roundings(cuts):
+        is_true = np.searchsorted(ordered, rounded) == np.searchsorted(ordered, cuts)
+        tried = rounded[is_true.argmax(axis=0), np.arange(len(cuts))]
+        if is_true.any(axis=0).all() and (np.diff(tried) > 0).all():
+            edges = tried
+            break
+    shown = [_number(edge) for edge in edges]
+    between = [f"{low} to {high}" for low, high in pairwise(shown)]
+    return [f"below {shown[0]}", *between, f"{shown[-1]} and up"]
+
+
+def _roundings(cuts: Array) -> Iterator[Array]:
+    """Ways of rounding x cuts, from coarse to fine."""
+    for digits in range(_FEWEST_DIGITS, _EXACT_DIGITS):
+        ways = [Context(digits, way) for way in (ROUND_HALF_EVEN, ROUND_CEILING, ROUND_FLOOR)]
+        yield np.array([[float(way.create_decimal(float(cut))) for cut in cuts] for way in ways])
+
+
+def _number(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
