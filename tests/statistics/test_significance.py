@@ -1,5 +1,7 @@
 import json
-from itertools import combinations
+import re
+from dataclasses import replace
+from itertools import combinations, combinations_with_replacement, permutations
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,8 @@ import scikit_posthocs
 from scipy import stats
 
 import mlfs
+from mlfs.statistics.hypotheses import friedman
+from mlfs.statistics.pairs import groups_of
 
 TESTS = ["nemenyi", "bonferroni-dunn", "wilcoxon"]
 
@@ -86,14 +90,14 @@ def test_bars_table_and_sentence_agree(test, n_methods):
     assert bars == [set(result.average_ranks[group]) for group in result.groups]
     assert any(trace.name == "ruler" for trace in traces) == (test != "wilcoxon")
     assert not any(set(a) <= set(b) or set(b) <= set(a) for a, b in combinations(result.groups, 2))
-    beaten = result.conclusion.partition("better than")[2].partition(";")[0]
+    beaten = result.conclusion.partition("better than")[2].partition(", and ")[0]
+    n_unnamed = int(re.search(r"(\d+) others|$", beaten)[1] or 0)
     subject = result.control or result.average_ranks.index[0]
     for pair in result.pairs.itertuples():
         assert any({pair.better, pair.worse} <= set(g) for g in result.groups) != pair.significant
-        if pair.better == subject:
-            assert (
-                pair.worse in beaten.replace(",", " ").replace(".", " ").split()
-            ) == pair.significant
+    lost = set(result.pairs.query("better == @subject and significant")["worse"])
+    named = set(re.findall(r"m\d+", beaten))
+    assert named <= lost and len(named) + n_unnamed == len(lost), subject
 
 
 def test_twenty_names_do_not_overlap():
@@ -143,58 +147,103 @@ def test_gaps_cost_the_data_set_or_the_method_whichever_keeps_more():
     assert result_of(table).scores.shape == (14, 5) and '"m1"' in result_of(table).notes[0]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "dataset,A,B\nx,0.5,0.25\ny,0.125,0.75\n",
-        "Table 2\n\n;A;B\nx;0,5;0,25\ny;0,125;0,75\nAvg. rank;1,5;1,5\n",
-        "Data set,A,B,Remarks\nx,0.5 ± 0.1,0.25+/-0.2,fine\ny,0.125 (0.01),75%,\n",
-        "Method,x,y\nA,0.5,0.125\nB,0.25,0.75\n",
-        "Dataset\tAlgorithm\tAccuracy\nx\tA\t.5\nx\tB\t.25\ny\ta\t.125\nY\tB\t.75\n",
-        "dataset,method,fold,score\nx,A,1,.4\nx,A,2,.6\nx,B,1,.25\nx,B,2,.25\ny,A,1,.125\ny,B,1,.75\n",
-    ],
-)
-def test_a_users_table_wide_or_long(text, write):
-    assert result_of(write("scores.csv", text)).scores.to_dict() == {
-        "A": {"x": 0.5, "y": 0.125},
-        "B": {"x": 0.25, "y": 0.75},
-    }
+def test_a_method_that_is_asked_for_costs_its_data_sets():
+    table = scores()
+    table.iloc[:9, 1] = np.nan
+    assert result_of(table, methods=list(table.columns)).scores.shape == (5, 6)
+    chosen = result_of(table, methods=["M3", "m0"], datasets=["set 2", "set 0", "set 5"])
+    assert chosen.scores.equals(table.loc[["set 2", "set 0", "set 5"], ["m3", "m0"]])
+    for options in {"methods": ["m0", "m9"]}, {"datasets": ["set 0", "set 99"]}, {"control": "m9"}:
+        with pytest.raises(mlfs.InputError, match="9"):
+            result_of(table, **options)
 
 
-@pytest.mark.parametrize(
-    ("text", "words", "message"),
-    [
-        ("dataset,A,B\nx,1,2\ny,2,1\n", [], "--lower-is-better"),
-        ("dataset,A,B\nx,1,2\ny,2,high\n", ["--metric", "coverage"], "line 3"),
-        ("dataset,A,B\nx,1,2\nx,2,1\n", ["--metric", "coverage"], "more than once"),
-        ("dataset,method,metric,mean\nx,A,coverage,1\n", ["--metric", "covrage"], "Did you mean"),
-        (
-            "dataset,A,B\nx,1,2\ny,2,1\n",
-            ["--metric", "coverage", "--alpha", "5"],
-            "between 0 and 1",
-        ),
-    ],
-)
-def test_bad_tables_are_refused(text, words, message, write, cli):
-    assert message in cli("significance", write("scores.csv", text), *words, status=2)
+def tied(seed, n_sets, n_methods):
+    values = np.random.default_rng(seed).binomial(
+        3, np.linspace(0.1, 0.4, n_methods), (n_sets, n_methods)
+    )
+    return pd.DataFrame(values / 10).add_prefix("m")
 
 
-def test_only_methods_and_data_sets_are_ranked(write):
-    table = scores(n_sets=4, n_methods=3).rename_axis(index="dataset", columns="method")
-    padded = table.assign(Average=1.0, m0_std=0.1)
-    padded.loc["Median"] = padded.loc["Avg. rank"] = 2.0
-    files = [
-        padded.reset_index().to_csv(),
-        padded.to_csv(index_label=""),
-        table.T.assign(Average=1).to_csv(),
-    ]
-    long = table.stack().rename("score")
-    frames = [
-        padded,
-        table.T,
-        long,
-        long.reset_index().assign(classifier="svm", value=long.to_numpy()),
-        table.to_dict(),
-    ]
-    for source in [*(write(f"{i}.csv", text) for i, text in enumerate(files)), *frames]:
-        assert result_of(source).scores.to_numpy() == pytest.approx(table.to_numpy())
+def test_ties_are_corrected_for_as_scipy_does():
+    table = pd.DataFrame([[1, 1, 1, 2]] * 5 + [[1, 1, 1, 1]] * 3, columns=list("abcd"))
+    result = result_of(table)
+    # Average ranks 2.1875 three times and 3.4375, so the uncorrected χ² is 5.625.
+    assert result.iman_davenport == pytest.approx(7 * 5.625 / (8 * 3 - 5.625))
+    assert result.iman_davenport < result.critical_value and result.rejects
+    for one in table, *(tied(seed, 9, 4) for seed in range(5)):
+        found, expected = result_of(one), stats.friedmanchisquare(*one.T.to_numpy())
+        assert (found.friedman, found.p_value) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize("n_sets", [7, 14, 30, 50, 51, 250])
+@pytest.mark.parametrize("has_ties", [False, True])
+def test_wilcoxon_is_scipys_at_every_size(n_sets, has_ties):
+    table = tied(n_sets, n_sets, 2) if has_ties else scores(1, n_sets, 2)
+    expected = stats.wilcoxon((table["m0"] - table["m1"]).round(10)).pvalue
+    assert result_of(table, test="wilcoxon").pairs["p_value"][0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("n_sets", "n_methods"), [(3, 3), (2, 3), (2, 4), (5, 2)])
+def test_p_falls_as_the_statistic_grows(n_sets, n_methods):
+    tables = combinations_with_replacement(permutations(range(n_methods)), n_sets)
+    found = {(round(chi, 9), round(p, 9)) for chi, p in (friedman(np.array(t)) for t in tables)}
+    p_values = [p for _, p in sorted(found)]
+    assert len(p_values) > 2 and all(np.diff(p_values) < 0)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_groups_are_all_the_maximal_ones(seed):
+    order = list("abcdefg")
+    pairs = pd.DataFrame(combinations(order, 2), columns=["better", "worse"])
+    pairs["significant"] = np.random.default_rng(seed).random(len(pairs)) < seed / 20
+    alike = set(zip(*pairs[~pairs["significant"]].T.to_numpy()[:2], strict=True))
+    subsets = (group for size in range(2, 8) for group in combinations(order, size))
+    whole = [set(group) for group in subsets if set(combinations(group, 2)) <= alike]
+    expected = sorted(sorted(group) for group in whole if not any(group < other for other in whole))
+    assert groups_of(order, pairs, None) == expected
+
+
+def test_the_control_is_the_subject_under_any_test():
+    result = result_of(scores(), control="m0")
+    assert len(result.pairs) == 15 and set(result.effects["method"]) == {"m0"}
+    assert "the control, m0, is significantly worse than m5" in result.conclusion
+    assert ". " not in result.conclusion
+
+
+def compared(sets, methods, **options):
+    return mlfs.compare(sets, methods, max_k=3, n_jobs=1, **options)
+
+
+def test_several_comparisons_are_tested_as_one():
+    whole = mlfs.significance(compared(["sensors", "topics"], ["wfrfs", "random"]), "coverage")
+    by_set = [compared([name], ["wfrfs", "random"]) for name in ("sensors", "topics")]
+    by_method = [compared(["sensors", "topics"], [name]) for name in ("wfrfs", "random")]
+    renamed = compared([replace(mlfs.load("topics"), name="again")], ["wfrfs"])
+    for parts in by_set, by_method, [*by_set, renamed], [by_set[0], by_set[1].summary]:
+        found = mlfs.significance(parts, "coverage")
+        pd.testing.assert_frame_equal(found.scores, whole.scores)
+    namesake = compared([replace(mlfs.load("topics"), name="sensors")], ["wfrfs", "random"])
+    found = mlfs.significance([by_set[0], namesake], "coverage")
+    assert list(found.scores.index) == ["sensors", "sensors (2)"]
+
+
+def test_repeated_comparisons_are_averaged_and_unlike_ones_refused():
+    first, second = scores(0, 5, 3), scores(1, 5, 3)
+    found = result_of([first, second])
+    assert found.scores.to_numpy() == pytest.approx((first + second).to_numpy() / 2)
+    assert "averaged" in found.notes[0]
+    with pytest.raises(mlfs.InputError, match='"m1" scored differently on "set 0"'):
+        result_of([first[["m0", "m1"]], second[["m1", "m2"]]])
+
+
+def test_a_results_folder_is_a_source(cli, tmp_path):
+    results = compared(["sensors", "topics"], ["wfrfs", "random"])
+    mlfs.save_results(results, tmp_path / "out")
+    for k, words in (None, []), (2, ["-k", 2]):
+        expected = mlfs.significance(results, "coverage", k=k)
+        found = mlfs.significance(tmp_path / "out", "coverage", k=k)
+        pd.testing.assert_frame_equal(found.scores, expected.scores)
+        printed = cli("significance", tmp_path / "out", "--metric", "coverage", *words)
+        assert printed.startswith(expected.conclusion)
+    assert "not a results folder" in cli("significance", tmp_path, status=2)

@@ -1,0 +1,1 @@
+"""Tables of scores, as papers and scripts write them."""
