@@ -19,6 +19,12 @@ _LATEX = {
     "[": "{[}",
     "*": "{*}",
     "±": r"$\pm$",
+    "•": r"$\bullet$",
+    "◦": r"$\circ$",
+    "…": r"\dots{}",
+    "–": "--",
+    "’": "'",
+    '"': "''",
 }
 # A lone sign or a plain number is no formula.
 _FORMULA_START = re.compile(r"'*(?![-+][\d.]*\Z)[=+\-@\t\r]")

@@ -9,7 +9,7 @@ from mlfs.cli.terminal import notice
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.export.bundles import reproduction_files
+from mlfs.export.reproduction import paper_files
 from mlfs.io import catalogue
 from mlfs.io.grouping import discover
 from mlfs.io.loading import load
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     datasets = _found_under(options.data) if options.data else _downloaded()
     study = Study.of(datasets, PAPER_METHODS, Settings(options.protocol))
-    results = running.run_and_write(study, options, reproduction_files)
+    results = running.run_and_write(study, options, paper_files)
     print(paper.agreement_sentence(paper.beside_published(results.summary)))
 
 

@@ -5,16 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from mlfs import plots
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, quoted
-from mlfs.evaluation.metrics import METRICS, PAPER_METRICS
-from mlfs.export import report
-from mlfs.export.tables import TextTable, beside_published_table, csv_of, friedman_text_table
+from mlfs.export.figures import figure_files
+from mlfs.export.latex import table_files
+from mlfs.export.report import report
+from mlfs.export.tables import csv_of
 from mlfs.io.writing import files_of
-from mlfs.study import paper
 from mlfs.study.records import record_of
 from mlfs.study.results import Results
 from mlfs.study.study_file import study_text
@@ -45,10 +42,12 @@ def files_of_results(
     frames |= {} if results.settings.at is None else {"at-k": results.at(results.settings.at)}
     files, copies = _copies_of_data(results)
     texts = {f"{name}.csv": csv_of(frame) for name, frame in frames.items()}
-    texts |= {"summary.tex": "\n".join(report.table_of(results, m).to_latex() for m in METRICS)}
-    texts |= pages or {"report.html": report.report(results)}
+    texts |= table_files(results)
+    texts |= pages or {"report.html": report(results)}
     texts[STUDY] = study_text(results.study, folder, copies)
     files |= {name: text.encode() for name, text in texts.items()}
+    if figures:
+        files |= {f"figures/{name}": pdf for name, pdf in figure_files(results).items()}
     record = {"files": list(files)} | record_of(results)
     return files | {RECORD: json.dumps(record, separators=(",", ":")).encode()}
 
@@ -62,42 +61,3 @@ def _copies_of_data(results: Results) -> tuple[dict[str, bytes], dict[str, dict[
             files |= own
             entries[data.name] = {"path": list(own), "name": data.name}
     return files, entries
-
-
-def comparison_files(results: Results) -> dict[str, str]:
-    return {name: content.decode() for name, content in files_of_results(results).items()}
-
-
-def reproduction_files(results: Results) -> dict[str, str]:
-    both, files = paper.beside_published(results.summary), {}
-    tables = paper_tables(results)
-    for number, table in tables.items():
-        files |= {f"table-{number}.csv": table.to_csv(), f"table-{number}.tex": table.to_latex()}
-    figures: list[report.Block] = []
-    for number, name in paper.FIGURES.items():
-        if name in pd.unique(results.summary["dataset"]):
-            curves = plots.curves(results, name, as_share=True)
-            figures += [
-                ("heading", f"Fig. {number}: {name}"),
-                report.chart(curves, f"fig-{number}"),
-            ]
-    sections = {
-        "Tables 2-6": [
-            ("text", paper.agreement_sentence(both)),
-            *map(report.table, tables.values()),
-        ],
-        "Figs. 3-5": figures,
-        "Fig. 6, ours": report.diagrams(results, list(PAPER_METRICS), "fig-6-ours"),
-        "Fig. 6, published": report.diagrams(
-            paper.published(), list(PAPER_METRICS), "fig-6-published"
-        ),
-    }
-    page = report.page("The WFRFS paper, recomputed", sections | report.sections_of(results))
-    return files | {"beside-published.csv": csv_of(both), "report.html": page}
-
-
-def paper_tables(results: Results) -> dict[int, TextTable]:
-    """The paper's Tables 2-6 by number, with our cells beside the published ones."""
-    both = paper.beside_published(results.summary)
-    tables = {paper.table_number(m): beside_published_table(both, m) for m in PAPER_METRICS}
-    return tables | {6: friedman_text_table(paper.friedman_table(results.summary))}

@@ -1,74 +1,63 @@
 """One HTML file with a whole comparison in it, which opens offline."""
 
-import platform
-from importlib.metadata import version
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import jinja2
 import pandas as pd
 import plotly.graph_objects as go
+import plotly.io
 from plotly.offline import get_plotlyjs
 
-from mlfs import plots
-from mlfs.data.rankings import Ranking
-from mlfs.errors import InputError
+from mlfs.errors import InputError, with_flags
 from mlfs.escaping import for_file_name
 from mlfs.evaluation.metrics import METRICS
 from mlfs.evaluation.protocols import PROTOCOLS
+from mlfs.export import result_tables
 from mlfs.export.recipes import compare_recipe
-from mlfs.export.tables import TextTable, summary_table
+from mlfs.export.significance_tables import effects_table
+from mlfs.export.tables import TextTable
 from mlfs.export.web import asset, save_buttons
-from mlfs.selection.registry import caveats_of
+from mlfs.plots import panels
+from mlfs.plots.drawings import Drawing
+from mlfs.plots.ranks import diagram_of
+from mlfs.plots.screen import spec_of
+from mlfs.selection.registry import caveats_of, title_of
+from mlfs.statistics.answer import answer
 from mlfs.statistics.significance import significance
 from mlfs.study.results import Results
 
+# A kind ("heading", "text", "note", "code" or "html") and its content.
 Block = tuple[str, str]
-_LIBRARIES = (
-    "mlfs-dashboard",
-    "numpy",
-    "scipy",
-    "pandas",
-    "scikit-learn",
-    "scikit-multilearn-ng",
-    "numba",
-    "plotly",
-)
 
 
 def report(results: Results) -> str:
-    """A self-contained HTML page: tables, diagrams, curves, settings, checksums and versions."""
-    return page("Feature selection compared", sections_of(results))
+    """A self-contained HTML page: the answer, then tables, tests, curves, features and settings."""
+    return page("Feature selection compared", sections_of(results), answer(results))
 
 
 def sections_of(results: Results) -> dict[str, list[Block]]:
-    curves = [
-        block
-        for name in pd.unique(results.summary["dataset"])
-        for block in [
-            ("heading", name),
-            chart(plots.curves(results, name, list(METRICS)), f"curves-{name}"),
-        ]
-    ]
-    return {
-        "Tables": _failures(results) + [table(table_of(results, metric)) for metric in METRICS],
+    scored = list(pd.unique(results.summary["dataset"]))
+    tuned = result_tables.tuned_table(results)
+    sections = {
+        "Bear in mind": _notes([*failure_lines(results), *results.notes, *_warnings(results)]),
+        "Tables": [table(result_tables.comparison_table(results, metric)) for metric in METRICS],
         "Significance": diagrams(results, list(METRICS), "ranks"),
-        "Curves": curves,
+        "Curves": _curves(results, scored),
+        "Parameters": [*([table(tuned)] if tuned else []), *_sweeps(results)],
+        "Selected features": [table(result_tables.selected_table(results, n)) for n in scored],
+        "Run times": [table(result_tables.timings_table(results))],
         "Settings": _settings(results),
     }
+    return {heading: blocks for heading, blocks in sections.items() if blocks}
 
 
-def page(title: str, sections: dict[str, list[Block]]) -> str:
+def page(title: str, sections: dict[str, list[Block]], lead: str = "") -> str:
+    """`lead` is the answer, set large above everything else."""
     template = jinja2.Environment(autoescape=True).from_string(asset("report.html.jinja"))
     scripts = {"plotly_js": get_plotlyjs(), "save_js": asset("save_figure.js")}
-    return template.render(title=title, sections=sections, css=asset("shared.css"), **scripts)
-
-
-def table_of(results: Results, metric: str) -> TextTable:
-    folds = results.settings.folds
-    over = f"k, after averaging {folds} folds" if folds else "k"
-    over += f" ({results.settings.protocol} protocol)"
-    return summary_table(
-        results.summary, metric, [d.name for d in results.datasets], results.methods, over
+    return template.render(
+        title=title, lead=lead, sections=sections, css=asset("shared.css"), **scripts
     )
 
 
@@ -76,18 +65,20 @@ def table(content: TextTable) -> Block:
     return "html", content.to_html()
 
 
-def chart(figure: go.Figure, name: str) -> Block:
-    drawn = figure.update_layout(template="plotly_white").to_html(
+def chart(figure: go.Figure | Drawing, name: str) -> Block:
+    content = figure.to_dict() if isinstance(figure, go.Figure) else spec_of(figure)
+    drawn = plotly.io.to_html(
+        content,
         full_html=False,
         include_plotlyjs=False,
         div_id=for_file_name(name),
         config={"displayModeBar": False},
-        default_height=figure.layout.height,
+        validate=False,
     )
     return "html", f"<figure>{drawn}{save_buttons(name)}</figure>"
 
 
-def diagrams(scores: Any, metrics: list[str], stem: str) -> list[Block]:
+def diagrams(scores: Any, metrics: Sequence[str], stem: str) -> list[Block]:
     blocks: list[Block] = []
     for metric in metrics:
         try:
@@ -95,74 +86,76 @@ def diagrams(scores: Any, metrics: list[str], stem: str) -> list[Block]:
         except InputError as error:
             blocks += [] if ("text", str(error)) in blocks else [("text", str(error))]
             continue
-        blocks += [("heading", METRICS[metric].title), ("text", result.conclusion)]
-        blocks += [("text", note) for note in [result.friedman_line, *result.notes]]
-        blocks.append(chart(plots.critical_difference(result), f"{stem}-{metric}"))
+        blocks += [
+            ("heading", METRICS[metric].title),
+            ("text", result.conclusion),
+            *(note for note in _notes(result.notes) if note not in blocks),
+            chart(diagram_of(result), f"{stem}-{metric}"),
+            ("text", result.friedman_line),
+            ("text", result.practical_conclusion),
+            table(effects_table(result)),
+        ]
     return blocks
-
-
-def _failures(results: Results) -> list[Block]:
-    return [("text", line) for line in failure_lines(results) + results.notes]
 
 
 def failure_lines(results: Results) -> list[str]:
     distinct = results.failures.drop_duplicates(["dataset", "method"])
     return [
-        f"{row.method} has no result on {row.dataset}: {row.reason}"
+        f"{title_of(row.method)} has no result on {row.dataset}: {row.reason}"
         for row in distinct.itertuples()
     ]
 
 
-def _settings(results: Results) -> list[Block]:
-    settings = results.settings
-    sets = pd.DataFrame(
-        [
-            {
-                "Data set": data.name,
-                "Rows": data.n_rows,
-                "Features": data.n_features,
-                "Labels": data.n_labels,
-                "k": "{} to {}".format(*settings.ks_for(data)[[0, -1]]),
-                "Split": f"{settings.folds} folds"
-                if settings.folds
-                else "given"
-                if data.test
-                else "seeded",
-                "SHA-256": data.checksum,
-            }
-            for data in results.datasets
-        ]
-    )
-    chosen = {name: "default" if value is None else value for name, value in vars(settings).items()}
-    versions = {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
-    blocks = [
-        ("text", f"Protocol {settings.protocol}: {PROTOCOLS[settings.protocol]}"),
-        *(("text", caveat) for caveat in caveats_of(results.methods)),
-        table(
-            TextTable(
-                "Settings and seed",
-                pd.Series(chosen, name="Value").rename_axis("Setting").to_frame(),
-            )
-        ),
-        table(TextTable("Data sets, with checksums of their content", sets.set_index("Data set"))),
-        *(("text", f"{d.name}: {d.description}") for d in results.datasets if d.description),
-        table(
-            TextTable(
-                "Versions", pd.Series(versions, name="Version").rename_axis("Package").to_frame()
-            )
-        ),
-    ]
-    if _is_repeatable(results):
-        recipe = compare_recipe(results)
-        blocks += [("heading", "Reproduce"), ("code", recipe.command), ("code", recipe.python)]
+def _notes(texts: Iterable[str]) -> list[Block]:
+    return [("note", with_flags(text)) for text in texts]
+
+
+def _warnings(results: Results) -> list[str]:
+    return [f"{facts.name}: {line}" for facts in results.facts for line in facts.warnings]
+
+
+def _curves(results: Results, scored: list[str]) -> list[Block]:
+    blocks: list[Block] = [("text", words)] if (words := panels.band_words(results)) else []
+    for name, drawing in panels.curves_by_set(results, scored, list(METRICS)).items():
+        blocks += [("heading", name), chart(drawing, f"curves-{name}")]
     return blocks
 
 
-def _is_repeatable(results: Results) -> bool:
-    """Whether names and files say it all; objects made in Python have no recipe."""
-    methods = [entrant.method for entrant in results._entrants]
-    return (
-        all(isinstance(m, str) or (isinstance(m, Ranking) and m.source) for m in methods)
-        and all(data.source for data in results.datasets)
-        and isinstance(results.settings.classifier, str)
-    )
+def _sweeps(results: Results) -> list[Block]:
+    blocks: list[Block] = []
+    for varied in panels.main_sweeps(results):
+        drawing = panels.sensitivity_panels(results, varied, "macro_f1", None)
+        blocks += [
+            ("heading", f"Sensitivity to {' and '.join(varied)}"),
+            ("text", "These are scores on test rows, so the best of them flatters its setting."),
+            chart(drawing, f"sensitivity-{'-'.join(varied)}"),
+        ]
+    return blocks
+
+
+def _settings(results: Results) -> list[Block]:
+    settings = results.settings
+    chosen = {name: "default" if value is None else value for name, value in vars(settings).items()}
+    checksums = {facts.name: facts.checksum for facts in results.facts}
+    blocks = [
+        ("text", f"Protocol {settings.protocol}: {PROTOCOLS[settings.protocol]}"),
+        *(("text", caveat) for caveat in caveats_of(results.methods)),
+        _listing("Settings and seed", "Setting", "Value", chosen),
+        table(result_tables.datasets_table(results)),
+        *(
+            ("text", f"{facts.name}: {with_flags(line)}")
+            for facts in results.facts
+            for line in filter(None, [facts.description, *facts.notes])
+        ),
+        _listing("Checksums of the data sets' content", "Data set", "SHA-256", checksums),
+        _listing("Versions that computed these results", "Package", "Version", results.versions),
+    ]
+    if recipe := compare_recipe(results):
+        codes = filter(None, [recipe.study, recipe.command, recipe.python])
+        blocks += [("heading", "Reproduce"), *(("code", code) for code in codes)]
+    return blocks
+
+
+def _listing(caption: str, key: str, heading: str, values: Mapping[str, Any]) -> Block:
+    cells = pd.Series({name: str(value) for name, value in values.items()}, name=heading)
+    return table(TextTable(caption, cells.rename_axis(key).to_frame(), is_text=True))

@@ -1,6 +1,5 @@
-"""Results to Plotly figures. The names in `__all__` are public."""
+"""Results to Plotly figures, and those to PDF. The names in `__all__` are public."""
 
-from mlfs.plots.comparison import curves
-from mlfs.plots.ranks import critical_difference
+import lazy_loader
 
-__all__ = ["critical_difference", "curves"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -26,6 +26,8 @@ PREVIOUS = {
 }
 SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
 DIVERGING = [[0, GOOD], [0.5, "rgba(138,144,160,0.08)"], [1, WARM]]
+# Cells with numbers in them stay light in both themes, so that dark text always reads.
+CELL_COLOURS = ("#f1f2f8", "#9299f0")
 INK, GRID = "#1c2033", "#e6e8ef"
 _AXIS = {"gridcolor": GRID, "linecolor": GRID, "zerolinecolor": GRID, "automargin": True}
 # The app's light theme, for figures outside it. In the app, Streamlit's theme overrides this.

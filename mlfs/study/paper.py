@@ -8,10 +8,6 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from mlfs.errors import InputError
-from mlfs.evaluation.metrics import PAPER_METRICS
-from mlfs.statistics.significance import significance
-
 T = TypeVar("T")
 FIGURES = {3: "entertain", 4: "science", 5: "social"}
 # The methods whose published cells follow from their formulas; see docs/reproduction.md.
@@ -70,19 +66,6 @@ def agreement_sentence(both: pd.DataFrame) -> str:
     )
 
 
-def friedman_table(summary: pd.DataFrame) -> pd.DataFrame:
-    """Table 6: ours, the printed statistic, and the one that the printed Tables 2-5 give."""
-    rows = []
-    for metric in PAPER_METRICS:
-        row = {
-            "metric": metric,
-            "published": _paper()["metrics"][metric]["iman_davenport"],
-            "from_published_cells": significance(published(), metric).iman_davenport,
-        }
-        try:
-            ours = significance(summary, metric)
-        except InputError:
-            rows.append(row)
-        else:
-            rows.append(row | {"ours": ours.iman_davenport, "critical_value": ours.critical_value})
-    return pd.DataFrame(rows)
+def printed_statistic(metric: str) -> float:
+    """Iman and Davenport's F as Table 6 prints it."""
+    return _paper()["metrics"][metric]["iman_davenport"]

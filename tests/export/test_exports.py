@@ -10,7 +10,8 @@ from made_up import HOSTILE
 import mlfs
 from mlfs.cli import main
 from mlfs.escaping import for_file_name
-from mlfs.export import recipes, report, tables
+from mlfs.export import recipes, tables
+from mlfs.export.result_tables import comparison_table
 from mlfs.export.shell import command_line
 
 
@@ -37,7 +38,7 @@ def test_select_forces_excludes_and_traces(cli, tmp_path):
 
 def test_names_stay_text_in_spreadsheets_html_and_file_names(hostile_set):
     results = mlfs.compare([hostile_set], dict.fromkeys(HOSTILE, "wfrfs"), max_k=4)
-    for text in tables.csv_of(results.rankings), report.table_of(results, "coverage").to_csv():
+    for text in tables.csv_of(results.rankings), comparison_table(results, "coverage").to_csv():
         cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
         assert "'" + HOSTILE[0] in cells and not any(
             cell.startswith(("=", "-", "+", "@")) for cell in cells

@@ -1,0 +1,106 @@
+"""The WFRFS paper's tables and figures, ours beside the published ones."""
+
+import pandas as pd
+
+from mlfs.errors import InputError
+from mlfs.evaluation.metrics import METRICS, PAPER_METRICS
+from mlfs.export import report
+from mlfs.export.score_cells import number, ranked_table, titled, wide, with_spread
+from mlfs.export.tables import TextTable, csv_of
+from mlfs.plots.panels import curve_panels
+from mlfs.statistics.hypotheses import f_threshold, iman_davenport
+from mlfs.statistics.scores import ScoreTable, score_table
+from mlfs.study import paper
+from mlfs.study.results import Results
+
+
+def paper_files(results: Results) -> dict[str, str]:
+    """What `mlfs reproduce` writes beside a comparison's files, and its report."""
+    both = paper.beside_published(results.summary)
+    tables = {paper.table_number(m): beside_published_table(both, m) for m in PAPER_METRICS}
+    tables[6] = friedman_table(results.summary)
+    files = {"beside-published.csv": csv_of(both)}
+    for place, table in tables.items():
+        files |= {f"table-{place}.csv": table.to_csv(), f"table-{place}.tex": table.to_latex()}
+    figures: list[report.Block] = []
+    for place, name in paper.FIGURES.items():
+        if name in pd.unique(results.summary["dataset"]):
+            panels = curve_panels(results, name, PAPER_METRICS, as_share=True)
+            figures += [("heading", f"Fig. {place}: {name}"), report.chart(panels, f"fig-{place}")]
+    sections = {
+        "Tables 2-6": [("note", paper.KNOWN_DIFFERENCES), *map(report.table, tables.values())],
+        "Figs. 3-5": figures,
+        "Fig. 6, ours": report.diagrams(results, PAPER_METRICS, "fig-6-ours"),
+        "Fig. 6, published": report.diagrams(paper.published(), PAPER_METRICS, "fig-6-published"),
+    }
+    sections |= report.sections_of(results)
+    page = report.page("The WFRFS paper, recomputed", sections, paper.agreement_sentence(both))
+    return files | {"report.html": page}
+
+
+def published_table(metric: str) -> TextTable:
+    rows = paper.published().query("metric == @metric")
+    order = paper.paper_datasets(), list(pd.unique(rows["method"]))
+    means, about = wide(rows, "mean", *order), METRICS[metric]
+    cells = with_spread(means, wide(rows, "std", *order))
+    caption = f"{about.axis_title}: mean ± standard deviation over k."
+    return ranked_table(caption, means, about.higher_is_better, cells)
+
+
+def beside_published_table(both: pd.DataFrame, metric: str) -> TextTable:
+    """From `paper.beside_published`: two rows per data set, with our disagreeing cells marked."""
+    rows = both[both["metric"] == metric]
+    order = list(pd.unique(rows["dataset"])), list(pd.unique(both["method"]))
+    mean, std, their_mean, their_std, agrees = (
+        wide(rows, column, *order)
+        for column in ("mean", "std", "published_mean", "published_std", "agrees")
+    )
+    sides = {"published": with_spread(their_mean, their_std), "ours": with_spread(mean, std)}
+    sides["ours"] = sides["ours"].where(agrees != 0, sides["ours"] + " *")
+    cells = pd.concat(sides, names=["Source"]).swaplevel().loc[order[0]].reset_index("Source")
+    caption = (
+        f"Table {paper.table_number(metric)}. {METRICS[metric].axis_title}, published and ours: "
+        f"mean ± standard deviation over k. A star marks a cell that is not {paper.AGREEMENT}."
+    )
+    return TextTable(caption, titled(cells), cells.map(lambda cell: cell.endswith("*")))
+
+
+def friedman_table(summary: pd.DataFrame) -> TextTable:
+    """Table 6: the printed statistic, the one that the printed Tables 2-5 give, and ours."""
+    published, n_published = paper.published(), len(paper.paper_datasets())
+    rows, sizes = {}, set()
+    for metric in PAPER_METRICS:
+        whole = score_table(published, metric)
+        row = rows[METRICS[metric].title] = {
+            "Published": paper.printed_statistic(metric),
+            "From published cells": _statistic(whole),
+        }
+        try:
+            ours = score_table(summary, metric)
+        except InputError:
+            continue
+        n_sets, n_methods = ours.scores.shape
+        if ours.scores.shape != whole.scores.shape:
+            sizes.add(f"{n_methods} methods on {n_sets} data sets")
+            same = score_table(
+                published, metric, methods=ours.scores.columns, datasets=ours.scores.index
+            )
+            row["Published cells, same sets"] = _statistic(same)
+        row |= {"Ours": _statistic(ours), "Critical value": f_threshold(n_sets, n_methods, 0.05)}
+    caption = (
+        "Table 6. Iman and Davenport's F by the paper's formula, which is not corrected for ties. "
+        "The paper starts from ranks rounded to two decimals, so its own cells give slightly "
+        "different values."
+    )
+    if sizes:
+        caption += (
+            f" Ours rests on {' or '.join(sorted(sizes))}, and the published F on all "
+            f"{n_published} sets. F grows with the number of sets, so hold ours against the "
+            "published cells of the same sets only."
+        )
+    cells = pd.DataFrame.from_dict(rows, orient="index").map(number, decimals=3)
+    return TextTable(caption, cells.rename_axis("Metric"))
+
+
+def _statistic(table: ScoreTable) -> float:
+    return iman_davenport(table.average_ranks.to_numpy(), len(table.scores))
