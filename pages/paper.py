@@ -7,18 +7,22 @@ import streamlit as st
 from mlfs import plots
 from mlfs.evaluation.metrics import PAPER_METRICS
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.export.bundles import reproduction_files
 from mlfs.export.recipes import compare_recipe
 from mlfs.export.report import failure_lines
-from mlfs.export.tables import beside_published_table, friedman_text_table, summary_table
+from mlfs.export.reproduction import (
+    beside_published_table,
+    friedman_table,
+    paper_files,
+    published_table,
+)
 from mlfs.io import catalogue
 from mlfs.io.writing import zipped
 from mlfs.selection.greedy.criteria import WFRFS_PAPER
 from mlfs.selection.registry import PAPER_METHODS
 from mlfs.study import paper
 from mlfs.study.results import Results
-from mlfs.study.runner import Experiment
 from mlfs.study.settings import Settings
+from mlfs.study.study import Study
 from mlfs.ui import frame, library, parts, uploads
 from mlfs.ui.run_panel import run_panel
 from mlfs.ui.workspace import remembered
@@ -44,7 +48,10 @@ def choose_sets() -> list[str]:
             with frame.reporting_bad_input():
                 uploads.download_sets(absent)
                 st.rerun()
-    return st.multiselect("Data sets", list(at_hand), list(at_hand), wrap=True) if at_hand else []
+    if not at_hand:
+        return []
+    settings = {"options": list(at_hand), "placeholder": "All that are at hand", "wrap": True}
+    return remembered(st.multiselect, "Data sets", "paper sets", [], **settings) or list(at_hand)
 
 
 def show_recomputed(results: Results, metric: str) -> None:
@@ -55,22 +62,24 @@ def show_recomputed(results: Results, metric: str) -> None:
     with tables:
         parts.table(beside_published_table(both, metric), f"table-{paper.table_number(metric)}")
     with curves:
-        names = [data.name for data in results.datasets]
+        names = [facts.name for facts in results.facts]
         name = remembered(st.selectbox, "Data set", "paper set", names[0], options=names, width=220)
         parts.chart(
             plots.curves(results, name, as_share=True),
             "curves",
             "Performance against k",
             f"curves-{name}",
+            pdf=True,
         )
     with friedman:
-        parts.table(friedman_text_table(paper.friedman_table(results.summary)), "table-6")
+        parts.table(friedman_table(results.summary), "table-6")
 
     def files() -> bytes:
-        return zipped({name: text.encode() for name, text in reproduction_files(results).items()})
+        return zipped({name: text.encode() for name, text in paper_files(results).items()})
 
     parts.download("All tables, and the report with Figs. 3-6", files, "reproduction", "zip")
-    parts.recipe(compare_recipe(results))
+    if recipe := compare_recipe(results):
+        parts.recipe(recipe)
 
 
 st.title("The paper, recomputed", anchor=False)
@@ -89,11 +98,10 @@ with st.container(border=True):
         )
         st.caption(PROTOCOLS[protocol])
 
-        def experiment() -> Experiment:
+        with frame.reporting_bad_input():
             sets = [replace(library.dataset(at_hand[name]), name=name) for name in chosen]
-            return Experiment(sets, PAPER_METHODS, Settings(protocol))
-
-        run = run_panel("paper", "Recompute", experiment, (chosen, protocol))
+        study = Study.of(sets, PAPER_METHODS, Settings(protocol))
+        run = run_panel("paper", "Recompute", study, ["paper sets", "paper protocol"])
 
 metric = parts.metric_picker("paper metric", PAPER_METRICS)
 if run and not run.results.summary.empty:
@@ -103,6 +111,4 @@ else:
     st.markdown(
         f":orange-badge[Published] Table {paper.table_number(metric)}, as printed in the paper."
     )
-    parts.table(
-        summary_table(paper.published(), metric, paper.paper_datasets(), list(PAPER_METHODS))
-    )
+    parts.table(published_table(metric))

@@ -1,15 +1,16 @@
-"""Critical-difference diagrams, and the tests behind them."""
+"""Do the methods differ over data sets, and by how much?"""
 
 import streamlit as st
 
 from mlfs import plots
 from mlfs.escaping import for_markdown
 from mlfs.export.recipes import significance_recipe
-from mlfs.export.tables import pairs_table, scores_table
+from mlfs.export.significance_tables import effects_table, pairs_table, scores_table
 from mlfs.selection.registry import title_of
-from mlfs.statistics.significance import TESTS, significance
+from mlfs.statistics.pairs import TESTS
+from mlfs.statistics.significance import significance
 from mlfs.ui import frame, parts, scores
-from mlfs.ui.workspace import remembered
+from mlfs.ui.workspace import recalled, remembered
 
 frame.enter()
 
@@ -17,11 +18,12 @@ LEVELS = [0.01, 0.05, 0.1]
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Significance", anchor=False)
-    kind = scores.source_picker()
+    kind = scores.kind_picker()
 source = scores.source_of(kind)
+answer = st.container()
 
-with st.container(horizontal=True, gap="medium"):
-    metric, k, higher_is_better = scores.score_controls(source)
+with st.container(horizontal=True, gap="small", vertical_alignment="bottom"):
+    metric, options = scores.score_controls(source)
     test = remembered(
         st.selectbox,
         "Test",
@@ -29,32 +31,58 @@ with st.container(horizontal=True, gap="medium"):
         "nemenyi",
         options=list(TESTS),
         format_func=TESTS.__getitem__,
-        width=180,
+        width=170,
     )
-    control = None
-    if test == "bonferroni-dunn":
-        control = st.selectbox("Control", source.methods, format_func=title_of, width=170)
-    alpha = remembered(st.selectbox, "Level", "level", 0.05, options=LEVELS, width=100)
+    alpha = remembered(st.selectbox, "Level", "level", 0.05, options=LEVELS, width=90)
+    beside = st.container(width=180)
+    with st.popover("Methods and data sets", icon=":material/filter_list:"):
+        subset = scores.subset_controls(source)
+    with beside:
+        unset = "The first" if test == "bonferroni-dunn" else "The best ranked"
+        control = remembered(
+            st.selectbox,
+            "Control",
+            f"tested control {source.key}",
+            "",
+            options=["", *subset.get("methods", source.read.methods)],
+            format_func=lambda method: title_of(method) if method else unset,
+        )
 
+rope_key = f"rope {source.key} {metric}"
+chosen = source.options | subset | ({} if (rope := recalled(rope_key)) is None else {"rope": rope})
 result = significance(
-    source.scores,
-    metric,
-    test=test,
-    alpha=alpha,
-    control=control,
-    k=k,
-    higher_is_better=higher_is_better,
+    source.scores, metric, test=test, alpha=alpha, control=control or None, **options, **chosen
 )
-with st.container(key="sentence"):
-    st.markdown(f"{scores.BADGES[kind]} {for_markdown(result.conclusion)}")
-with st.container():
+with answer:
+    with st.container(key="sentence"):
+        st.markdown(f"{source.badge} {for_markdown(result.conclusion)}")
+    parts.notes([result.reading] * (kind == "upload"), st.caption)
     parts.notes(result.notes, st.warning)
+
 diagram = plots.critical_difference(result)
-parts.chart(diagram, "diagram", "Critical-difference diagram", f"ranks-{kind}-{metric}")
+parts.chart(diagram, "diagram", "Critical-difference diagram", f"ranks-{kind}-{metric}", pdf=True)
 st.caption(f"A bar joins methods that the test does not tell apart. {result.friedman_line}")
-pairs, ranked = st.tabs(["Pair by pair", "Scores"])
+
+sizes, pairs, ranked = st.tabs(["Does it matter?", "Pair by pair", "Scores"])
+with sizes:
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+        remembered(
+            st.number_input,
+            "Rope: too small to matter",
+            rope_key,
+            None,
+            min_value=0.0,
+            format="%g",
+            placeholder=f"{result.rope:g}",
+            help="The region of practical equivalence, in the metric's units. By default 1% of "
+            "the median score.",
+            width=220,
+        )
+        st.markdown(for_markdown(result.practical_conclusion))
+    parts.table(effects_table(result), f"effects-{kind}-{metric}")
 with pairs:
     parts.table(pairs_table(result), f"pairs-{kind}-{metric}")
 with ranked:
     parts.table(scores_table(result), f"scores-{kind}-{metric}")
-parts.recipe(significance_recipe(result, source.origin, k, source.decimal))
+if recipe := significance_recipe(result, source.origin, options["k"], **chosen):
+    parts.recipe(recipe)

@@ -1,22 +1,62 @@
 import pandas as pd
 from app_driver import (
     checked,
+    go,
     labelled,
     open_page,
+    reloaded,
     run_comparison,
     text_of,
     upload,
 )
+from mlfs.ui.example import worked_example
+
+import mlfs
 
 
-def test_published_and_uploaded_scores_are_marked_as_such():
+def test_it_opens_on_the_worked_example_and_keeps_what_was_chosen():
     app = open_page("significance")
+    worked_example().wait(120)
+    results = worked_example().results
+    sets = [facts.name for facts in results.facts][:3]
+    assert "[Worked example] " + mlfs.significance(results, "macro_f1").conclusion in text_of(
+        checked(app.run())
+    )
+    labelled(app.selectbox, "Score").set_value("At a count k").run()
+    labelled(app.selectbox, "k").set_value(2)
+    labelled(app.selectbox, "Control").set_value(results.methods[1])
+    labelled(app.multiselect, "Data sets").set_value(sets)
+    labelled(app.number_input, "Rope").set_value(0.25).run()
+    options = {"k": 2, "control": results.methods[1], "datasets": sets, "rope": 0.25}
+    expected = mlfs.significance(results, "macro_f1", **options)
+    for again in go(go(app, "methods"), "significance"), reloaded(app, "significance"):
+        assert expected.conclusion in text_of(again)
+        assert expected.practical_conclusion in text_of(again)
+        assert labelled(again.selectbox, "k").value == 2
+
+
+def test_it_shows_the_servers_results_folder(tmp_path, monkeypatch):
+    results = mlfs.compare(["sensors", "topics"], ["d2f", "random"], max_k=2, n_jobs=1)
+    mlfs.save_results(results, tmp_path / "out")
+    monkeypatch.setenv("MLFS_RESULTS", str(tmp_path / "out"))
+    expected = mlfs.significance(results, "macro_f1").conclusion
+    assert f"[Results folder] {expected}" in text_of(open_page("significance"))
+
+
+def test_published_and_uploaded_scores_are_marked_as_such_and_can_be_corrected():
+    app = open_page("significance", choices={"score source": "published"})
     assert "Published, not recomputed" in text_of(app) and "19.123" in text_of(app)
     app.session_state["score source"] = "upload"
-    scores = pd.DataFrame({"set": list("abcdef"), "mine": 2, "theirs": 1})
+    scores = pd.DataFrame({"set": list("abcdef"), "mine": 0.2, "theirs": 0.1, "Size": 50})
     upload(app.run(), {"scores.csv": scores.to_csv(index=False)}, "score file")
     app.session_state["better scores.csv score"] = "lower"
     assert "theirs is significantly better than mine" in text_of(checked(app.run()))
+    assert 'Left out "Size"' in text_of(app)
+    labelled(app.multiselect, "Methods").set_value(["mine", "Size"]).run()
+    assert "mine is significantly better than Size" in text_of(reloaded(app, "significance"))
+    labelled(app.multiselect, "Methods").set_value([])
+    labelled(app.selectbox, "Where").set_value("rows").run()
+    assert 'Read "a", "b"' in text_of(checked(app))
 
 
 def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):
@@ -26,3 +66,4 @@ def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):
     labelled(app.multiselect, "Data sets").set_value(["emotions", "birds"])
     run_comparison(app, "Recompute", "paper")
     assert "of 40 cells" in text_of(app)
+    assert any("7 methods on 2 data sets" in found.proto.body for found in app.get("html"))
