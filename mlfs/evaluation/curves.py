@@ -2,24 +2,23 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Rows
-from mlfs.evaluation.classifiers import mlknn, svm
+from mlfs.evaluation.classifiers import mlknn
 from mlfs.evaluation.classifiers.refitted import DEFAULT_CLASSIFIER, predict_with
+from mlfs.evaluation.classifiers.svm.counts import count_predictions
 from mlfs.evaluation.metrics import METRICS, N_TOTALS, f1_metrics, row_metrics, row_totals
 from mlfs.evaluation.protocols import View, view_of
 from mlfs.information.kernels import interpreted
-from mlfs.information.threads import each
+from mlfs.information.nearest import Search
 from mlfs.progress import stage
 
 # The one-pass SVM holds two k x k matrices, so past this k the curve is refitted at a few points.
 MOST_K_IN_ONE_PASS = 600
-_MOST_COLUMNS_IN_ONE_PASS = 2 * MOST_K_IN_ONE_PASS
 COARSE_POINTS = 10
 
 
@@ -55,51 +54,24 @@ def curve_of(
     hits, claimed = np.full((2, len(ks), truth.shape[1]), np.nan)
     totals = np.full((len(ks), N_TOTALS), np.nan)
     is_tiny = (len(train) + len(test)) * view.widths[-1] * truth.shape[1] <= 1000
-    mapper = partial(each, threads=1 if is_tiny else threads)
+    threads = 1 if is_tiny else threads
     with interpreted(is_tiny):
         if classifier != DEFAULT_CLASSIFIER:
             hits, claimed, totals = _refitted(classifier, view, train.Y, truth)
         else:
             if {"macro_f1", "micro_f1"} & set(metrics):
                 with stage(0, 0.5):
-                    hits, claimed = _svm_counts(view, train.Y, truth, mapper)
+                    hits, claimed = count_predictions(view, train.Y, truth, threads)
             if set(metrics) - {"macro_f1", "micro_f1"}:
                 with stage(0.5, 0.8):
-                    model = mlknn.fit(view.train, train.Y, view.widths, is_paper, mapper)
+                    model = mlknn.fit(
+                        Search.of(view.train, view.widths, view.test), train.Y, is_paper, threads
+                    )
                 with stage(0.8, 1):
-                    totals = mlknn.totals_on(model, view.test, truth, mapper)
+                    totals = mlknn.totals_on(model, view.test, truth, threads)
     f1, by_label = f1_metrics(hits, claimed, truth)
     found = f1 | row_metrics(totals, truth, is_paper)
     return Curve(ks, {name: found[name] for name in METRICS if name in metrics}, by_label)
-
-
-def _svm_counts(view: View, Y: Array, truth: Array, each: mlknn.Mapper) -> Array:
-    """True positives and predicted positives, shape 2 x steps x labels."""
-    widths = view.widths
-    # One pass pays only where it serves many ks, or few columns.
-    in_one_pass = widths[-1] <= min(50 * len(widths), _MOST_COLUMNS_IN_ONE_PASS)
-    design = svm.design_of(view.train) if in_one_pass else None
-    by_row = None if in_one_pass else view.train.by_row()
-
-    def refitted_path(y: Array) -> Array:
-        from sklearn.svm import LinearSVC
-
-        path = np.zeros((len(widths), widths[-1] + 1))
-        for weights, width in zip(path, widths, strict=True):
-            assert by_row is not None
-            # The primal solver draws no random numbers, so threads cannot change its answer.
-            model = LinearSVC(dual=False, tol=1e-6).fit(by_row[:, :width], y)
-            weights[: width + 1] = np.r_[model.intercept_, model.coef_[0]]
-        return path
-
-    def counts_of(label: int) -> Array:
-        y, is_true = 2.0 * Y[:, label] - 1, truth[:, label].copy()
-        if y.min() == y.max():
-            return np.outer([is_true.sum(), len(is_true)], np.full(len(widths), y[0] > 0))
-        path = svm.weight_path(design, y, widths) if in_one_pass else refitted_path(y)
-        return svm.count_predictions(view.test, is_true, path, widths)
-
-    return np.stack(list(each(counts_of, range(Y.shape[1]))), axis=-1)
 
 
 def _refitted(classifier: Any, view: View, Y: Array, truth: Array) -> list[Array]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.errors import InputError, near_match, quoted
-from mlfs.information.kernels import kernel
+from mlfs.information.kernels import tight_kernel
 
 
 @dataclass(frozen=True)
@@ -48,43 +48,82 @@ def metric_named(name: str) -> Metric:
     return METRICS[name]
 
 
-@kernel
-def add_row(totals: Array, truth: Array, predicted: Array, scores: Array) -> None:
-    """Add one test row to the sums behind `row_metrics`."""
-    n_labels, wrong, n_true, best = len(truth), 0, 0, 0
+def keys_of(scores: Array, predicted: Array) -> Array:
+    """Twice each score's rank within its row, where equal scores share one, plus its prediction."""
+    order = np.argsort(scores, axis=1)
+    ordered = np.take_along_axis(scores, order, axis=1)
+    keys = np.zeros(scores.shape, np.int32)
+    ranks = np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, dtype=np.int32)
+    np.put_along_axis(keys, order[:, 1:], 2 * ranks, axis=1)
+    return keys + predicted
+
+
+def room_for(n_labels: int, n_steps: int) -> tuple[Array, Array, Array]:
+    """What `add_row` works in."""
+    return np.empty(n_labels, np.int64), np.empty((7, n_steps), np.int32), np.empty(n_steps)
+
+
+@tight_kernel
+def add_row(totals: Array, truth: Array, keys: Array, room: tuple[Array, Array, Array]) -> None:
+    """Add one test row to the sums behind `row_metrics`. `keys` is labels x steps.
+
+    The inner loops run along the steps, on vector instructions.
+    """
+    true_labels, counts, precision = room
+    wrong, top, top_wrong, depth = counts[0], counts[1], counts[2], counts[3]
+    misordered, rank, true_rank = counts[4], counts[5], counts[6]
+    n_labels, n_steps, n_true = len(truth), len(precision), 0
+    for step in range(n_steps):
+        wrong[step], top[step], depth[step], misordered[step], precision[step] = 0, -1, 0, 0, 0.0
     for label in range(n_labels):
-        wrong += truth[label] != predicted[label]
-        n_true += truth[label]
-    totals[_WRONG] += wrong
-    totals[_EXACT] += wrong == 0
-    if n_true == 0:
-        return
-    depth, precision, misordered, top_score = 0, 0.0, 0, scores[0]
-    for label in range(n_labels):
-        if scores[label] > top_score:
-            best, top_score = label, scores[label]
-        if not truth[label]:
-            continue
-        rank, true_rank, score = 0, 0, scores[label]
+        own, is_true = keys[label], np.int32(truth[label])
+        true_labels[n_true] = label
+        n_true += is_true
+        for step in range(n_steps):
+            key, best = own[step], top[step]
+            wrong[step] += key & 1 ^ is_true
+            top_wrong[step] = 1 - is_true if key > best else top_wrong[step]
+            top[step] = key | 1 if key > best else best
+    for label in true_labels[:n_true]:
+        own = keys[label]
+        for step in range(n_steps):
+            rank[step] = true_rank[step] = 0
         for other in range(n_labels):
-            ahead = scores[other] >= score
-            rank += ahead
-            true_rank += ahead & truth[other]
-        depth = max(depth, rank)
-        precision += true_rank / rank
-        misordered += rank - true_rank
-    totals[_DEPTH] += depth
-    totals[_PRECISION] += precision / n_true
-    totals[_MISORDERED] += misordered / max(n_true * (n_labels - n_true), 1)
-    totals[_TOP_WRONG] += not truth[best]
+            _count_ahead(rank, keys[other], own)
+        for other in true_labels[:n_true]:
+            _count_ahead(true_rank, keys[other], own)
+        for step in range(n_steps):
+            depth[step] = rank[step] if rank[step] > depth[step] else depth[step]
+            precision[step] += true_rank[step] / rank[step]
+            misordered[step] += rank[step] - true_rank[step]
+    for step in range(n_steps):
+        totals[_WRONG, step] += wrong[step]
+        totals[_EXACT, step] += wrong[step] == 0
+    n_pairs = n_true * (n_labels - n_true) if n_true < n_labels else 1
+    for step in range(n_steps if n_true else 0):
+        totals[_DEPTH, step] += depth[step]
+        totals[_PRECISION, step] += precision[step] / n_true
+        totals[_MISORDERED, step] += misordered[step] / n_pairs
+        totals[_TOP_WRONG, step] += top_wrong[step]
 
 
-@kernel
+@tight_kernel
+def _count_ahead(counts: Array, keys: Array, own: Array) -> None:
+    for step in range(len(counts)):
+        counts[step] += np.int32(keys[step] | 1) >= own[step]
+
+
 def row_totals(truth: Array, predicted: Array, scores: Array) -> Array:
-    totals = np.zeros(N_TOTALS)
+    """The sums behind `row_metrics` at one step. Each argument is rows x labels."""
+    totals, keys = np.zeros((N_TOTALS, 1)), keys_of(scores, predicted)[:, :, None].copy()
+    _add_rows(totals, truth, keys, room_for(truth.shape[1], 1))
+    return totals[:, 0]
+
+
+@tight_kernel
+def _add_rows(totals: Array, truth: Array, keys: Array, room: tuple[Array, Array, Array]) -> None:
     for row in range(len(truth)):
-        add_row(totals, truth[row], predicted[row], scores[row])
-    return totals
+        add_row(totals, truth[row], keys[row], room)
 
 
 def row_metrics(totals: Array, truth: Array, as_scikit_learn: bool) -> dict[str, Array]:

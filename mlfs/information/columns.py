@@ -1,16 +1,34 @@
 """One column-wise layout for dense and sparse matrices, so that each kernel is written once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.information.kernels import kernel  # noqa: F401
 
 # Up to this many cells, NumPy bins and counts in less time than it takes to load a kernel.
 MOST_PLAIN_CELLS = 400_000
+
+
+class ByRow(NamedTuple):
+    """Row i holds `values[start[i]:start[i + 1]]` at the same slice of `columns`, in order."""
+
+    start: Array
+    columns: Array
+    values: Array
+
+    @classmethod
+    def of(cls, csr: Matrix) -> "ByRow":
+        values = np.asarray(csr.data, np.float64)
+        return cls(csr.indptr.astype(np.int64), csr.indices.astype(np.uint32), values)
+
+    def up_to(self, n_columns: int) -> "ByRow":
+        if (is_kept := self.columns < n_columns).all():
+            return self
+        start = np.r_[0, np.cumsum(is_kept)][self.start]
+        return ByRow(start, self.columns[is_kept], self.values[is_kept])
 
 
 class Columns(NamedTuple):
@@ -50,6 +68,19 @@ class Columns(NamedTuple):
         matrix = matrix.tocsr()
         matrix.eliminate_zeros()
         return matrix
+
+    def row_entries(self) -> ByRow:
+        return ByRow.of(self.by_row())
+
+    def squared_lengths(self, widths: Iterable[int]) -> Iterator[Array]:
+        """Each row's squared length on the first columns, for rising `widths`. Needs `rows`."""
+        squares, first = np.zeros(self.n_rows), 0
+        for width in widths:
+            entries, first = slice(first, self.start[width]), self.start[width]
+            squares = squares + np.bincount(
+                self.rows[entries], self.values[entries] ** 2, self.n_rows
+            )
+            yield squares
 
 
 def columns_of(matrix: Matrix) -> Columns:

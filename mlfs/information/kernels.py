@@ -4,15 +4,15 @@ A kernel releases the GIL, so threads run kernels side by side and the app stays
 """
 
 import contextlib
+import dis
 import hashlib
-import inspect
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from functools import cached_property, partial, update_wrapper
 from importlib import import_module
 from pathlib import Path
 from threading import RLock
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 _is_interpreted = ContextVar("is_interpreted", default=False)
@@ -23,9 +23,9 @@ _INTRINSICS = "mlfs.information.intrinsics"
 class Kernel:
     """A function of arrays, numbers and named tuples. It may call other kernels by bare name."""
 
-    def __init__(self, function: Any, reorder: bool = False) -> None:
+    def __init__(self, function: Any, reorder: bool = False, allocates: bool = True) -> None:
         update_wrapper(self, function)
-        self._function, self._reorder = function, reorder
+        self._function, self._reorder, self._allocates = function, reorder, allocates
 
     def __call__(self, *arguments: Any) -> Any:
         if _is_interpreted.get():
@@ -52,8 +52,9 @@ class Kernel:
 
     @cached_property
     def _fingerprint(self) -> str:
-        """Changes with the source of this kernel or of any that it calls, and their constants."""
-        digest = hashlib.sha256(inspect.getsource(self._function).encode())
+        """Changes with the code of this kernel or of any that it calls, and their constants."""
+        options = self._reorder, self._allocates
+        digest = hashlib.sha256(repr((_content(self._function.__code__), options)).encode())
         for name in __file__, Path(__file__).with_name("intrinsics.py"):
             digest.update(Path(name).read_bytes())
         for name, used in sorted(self._globals_used().items()):
@@ -64,8 +65,9 @@ class Kernel:
         return digest.hexdigest()[:12]
 
     def _globals_used(self) -> dict[str, Any]:
-        known = self._function.__globals__
-        return {name: known[name] for name in self._function.__code__.co_names if name in known}
+        known, steps = self._function.__globals__, dis.get_instructions(self._function)
+        names = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
+        return {name: known[name] for name in names if name in known}
 
     def _dispatcher(self, **options: bool) -> Any:
         import numba
@@ -81,8 +83,15 @@ class Kernel:
             error_model="numpy",
             no_cfunc_wrapper=True,
             fastmath={"reassoc", "contract", "nsz"} if self._reorder else False,
+            _nrt=self._allocates,
             **options,
         )
+
+
+def _content(code: CodeType) -> tuple[Any, ...]:
+    """The code as it was imported. Its file may have been edited since."""
+    constants = [_content(it) if isinstance(it, CodeType) else it for it in code.co_consts]
+    return code.co_code, code.co_names, constants
 
 
 class Instruction(Kernel):
@@ -99,6 +108,14 @@ class Instruction(Kernel):
 def kernel(function: Callable[..., Any] | None = None, *, reorder: bool = False) -> Any:
     """Compile on first use. `reorder` lets sums be reordered for vector instructions."""
     return Kernel(function, reorder) if function else partial(Kernel, reorder=reorder)
+
+
+def tight_kernel(function: Callable[..., Any]) -> Any:
+    """A kernel that makes and returns no array, and may reorder sums.
+
+    It counts no references, so it compiles sooner and is cheap to call from a loop.
+    """
+    return Kernel(function, reorder=True, allocates=False)
 
 
 @contextlib.contextmanager

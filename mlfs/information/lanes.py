@@ -11,11 +11,19 @@ from mlfs.arrays import Array
 from mlfs.information.kernels import Instruction
 
 LANES = 16
+_CACHE_LINE = 64
 
 
 def padded(size: int) -> int:
     """The next multiple of LANES."""
     return -(-size // LANES) * LANES
+
+
+def aligned_zeros(n_rows: int, width: int, dtype: Any = np.float64) -> Array:
+    """A matrix that starts on a cache line. Lanes that straddle two load half as fast."""
+    room = np.zeros(n_rows * width + _CACHE_LINE, dtype)
+    first = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    return room[first : first + n_rows * width].reshape(n_rows, width)
 
 
 @Instruction

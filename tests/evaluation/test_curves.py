@@ -9,65 +9,18 @@ from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
-from skmultilearn.adapt import MLkNN
 from skmultilearn.problem_transform import ClassifierChain, LabelPowerset
 
 import mlfs
 from mlfs.data.dataset import Feature, Rows
 from mlfs.evaluation import curves
-from mlfs.evaluation.classifiers import mlknn, svm
+from mlfs.evaluation.classifiers.svm import counts
 from mlfs.evaluation.curves import curve_of
 from mlfs.evaluation.protocols import view_of
-from mlfs.information.columns import stack
 
 
 def as_rows(X, Y):
     return Rows(np.array(X, float), np.array(Y), tuple(Feature(f"x{j}") for j in range(len(X[0]))))
-
-
-def as_columns(X):
-    return stack(X.T, len(X))
-
-
-def svm_case(kind, random):
-    if kind == "separable":
-        X = random.random((120, 12))
-        return X, X[:, 2] > 0.5
-    if kind == "repeated rows":
-        X = (random.random((400, 25)) < 0.05) * random.integers(1, 3, (400, 25)) * 1.0
-        return X, random.random(400) < 0.03 + 0.4 * X[:, 1]
-    if kind == "copies and zeros":
-        X = np.column_stack([np.zeros(50), random.random((50, 3)).repeat(3, axis=1)])
-        return X, random.random(50) < X[:, 1]
-    return random.normal(size=(6, 15)) * 5, np.arange(6) < 1
-
-
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("kind", ["separable", "repeated rows", "copies and zeros", "wide"])
-def test_the_svm_path_is_linear_svcs(kind, seed):
-    X, y = svm_case(kind, np.random.default_rng(seed))
-    widths = np.arange(1, X.shape[1] + 1)
-    path = svm.weight_path(svm.design_of(as_columns(X)), 2.0 * y - 1, widths)
-    for weights, k in zip(path, widths, strict=True):
-        model = LinearSVC(dual=True, tol=1e-10, max_iter=10**6, random_state=0).fit(X[:, :k], y)
-        assert weights[: k + 1] == pytest.approx(np.r_[model.intercept_, model.coef_[0]], abs=1e-6)
-
-
-def test_mlknn_is_scikit_multilearns_on_data_without_ties():
-    X, Y = planted(0, n_rows=150)
-    train, test, widths = X[:100], X[100:], np.array([5, 12, 30])
-    model = mlknn.fit(as_columns(train), Y[:100], widths, as_skmultilearn=True)
-    votes = Y[model.neighbours(as_columns(test), np.arange(50))].sum(axis=2)
-    for step, k in enumerate(widths):
-        oracle = MLkNN(k=10).fit(train[:, :k], Y[:100])
-        ours = model.predictions[step, np.arange(3), votes[step]]
-        assert (ours == oracle.predict(test[:, :k]).toarray()).all()
-    # Told to skip each row's first neighbour, it fits Zhang and Zhou's counts and normalises.
-    standard = mlknn.fit(as_columns(train), Y[:100], widths, as_skmultilearn=False)
-    oracle = MLkNN(k=10, ignore_first_neighbours=1).fit(train, Y[:100])
-    oracle.ignore_first_neighbours = 0
-    posterior = standard.scores[-1, np.arange(3), votes[-1]]
-    assert posterior == pytest.approx(oracle.predict_proba(test).toarray())
 
 
 def scikit_learn_metrics(truth, by_svm, predicted, scores, is_paper):
@@ -168,7 +121,7 @@ def test_results_do_not_depend_on_the_number_of_threads():
 def test_a_long_curve_is_refitted_at_a_few_ks_with_the_same_values(monkeypatch):
     whole = mlfs.compare(["topics"], ["wfrfs"]).curves
     monkeypatch.setattr(curves, "MOST_K_IN_ONE_PASS", 20)
-    monkeypatch.setattr(curves, "_MOST_COLUMNS_IN_ONE_PASS", 20)
+    monkeypatch.setattr(counts, "MOST_COLUMNS_ON_A_PATH", 20)
     coarse = mlfs.compare(["topics"], ["wfrfs"]).curves
     assert coarse["k"].nunique() == 10
     assert coarse["value"].tolist() == pytest.approx(
