@@ -1,38 +1,48 @@
 """Files from disk or from an upload, unpacked in memory and within the limits."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
-
-from bs4 import UnicodeDammit
+from typing import IO, Any
 
 from mlfs.errors import InputError
 from mlfs.io import limits
 
 TEXT_TABLES = (".csv", ".tsv", ".tab", ".txt")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls")
-DATA_SUFFIXES = (".arff", ".mat", *TEXT_TABLES, *WORKBOOKS)
-COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+PARQUET = (".parquet", ".pq")
+LIBSVM = (".svm", ".libsvm", ".svmlight")
+MATRIX_FILES = (".mat", ".npz", ".npy")
+DATA_SUFFIXES = (".arff", ".dat", *LIBSVM, *MATRIX_FILES, *TEXT_TABLES, *WORKBOOKS, *PARQUET)
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_MARKS = {
+    **dict.fromkeys([codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE], "utf-32"),
+    **dict.fromkeys([codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE], "utf-16"),
+}
+_CHUNK_BYTES = 2**22
 
 
 @dataclass(frozen=True)
 class File:
     """`name` is only ever shown or matched, never opened: `content` is the bytes or their path.
 
-    `archive` names the zip that the file came from, if any.
+    `archive` names the zip that the file came from, if any, and `folder` its place in there.
     """
 
     name: str
     content: bytes | Path
     archive: str | None = field(default=None, compare=False)
+    folder: str = field(default="", compare=False)
 
     @classmethod
     def at(cls, path: str | Path) -> "File":
@@ -52,42 +62,72 @@ class File:
     @property
     def _inner_name(self) -> PurePosixPath:
         name = PurePosixPath(self.name)
-        return name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
+        return name.with_suffix("") if self._unpacker else name
+
+    @property
+    def _unpacker(self) -> Callable[..., Any] | None:
+        return COMPRESSIONS.get(PurePosixPath(self.name).suffix.lower())
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The unpacked bytes as a stream, whose length is within the limit."""
+        if self._unpacker:
+            for _ in self.chunks():
+                pass
+        with self._stream() as stream:
+            yield stream
+
+    def chunks(self) -> Iterator[bytes]:
+        with self._stream() as stream:
+            for chunk in chunks_of(stream):
+                limits.BYTES.check(stream.tell(), self.name)
+                yield chunk
+
+    def head(self, size: int = 2**16) -> bytes:
+        with self._stream() as stream:
+            return stream.read(size)
 
     def read(self) -> bytes:
-        data = self._stored()
-        if opener := COMPRESSIONS.get(PurePosixPath(self.name).suffix.lower()):
-            data = self._unpack(opener, data)
+        with self.open() as stream:
+            data = stream.read()
         if not data or data.isspace():
             raise InputError(f"{self.name} is empty. Save or download it again.")
         return data
 
     def text(self) -> str:
-        text = UnicodeDammit(self.read(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
-        if text is None or "\0" in text:
+        """Unicode as its byte-order mark says, or UTF-8, or else Windows-1252."""
+        data = self.read()
+        marked = (name for mark, name in _MARKS.items() if data.startswith(mark))
+        try:
+            text = data.decode(next(marked, "utf-8-sig"))
+        except UnicodeDecodeError:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        if "\0" in text:
             raise InputError(f"{self.name} has NUL bytes, so it is not text. Save it as UTF-8.")
         return text
 
-    def _stored(self) -> bytes:
+    @contextmanager
+    def _stream(self) -> Iterator[IO[bytes]]:
+        with ExitStack() as stack:
+            stream = stack.enter_context(self._stored())
+            limits.BYTES.check(stream.seek(0, io.SEEK_END), self.name)
+            stream.seek(0)
+            try:
+                yield stack.enter_context(self._unpacker(stream)) if self._unpacker else stream
+            except _DAMAGE as error:
+                raise damaged(self.name, error) from error
+
+    def _stored(self) -> IO[bytes]:
         if isinstance(self.content, bytes):
-            limits.check_bytes(len(self.content), self.name)
-            return self.content
+            return io.BytesIO(self.content)
         try:
-            limits.check_bytes(self.content.stat().st_size, self.name)
-            return self.content.read_bytes()
+            return self.content.open("rb")
         except OSError as error:
             raise InputError(f"{self.name} cannot be read: {error.strerror}.") from error
 
-    def _unpack(self, opener: Callable[..., Any], packed: bytes) -> bytes:
-        try:
-            # Measure first and keep nothing, so that a refusal costs no memory.
-            with opener(io.BytesIO(packed)) as stream:
-                while stream.read(2**22):
-                    limits.check_bytes(stream.tell(), self.name, "unpacks to")
-            with opener(io.BytesIO(packed)) as stream:
-                return stream.read()
-        except _DAMAGE as error:
-            raise damaged(self.name, error) from error
+
+def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(stream.read, _CHUNK_BYTES), b"")
 
 
 def damaged(name: str, error: Exception) -> InputError:
@@ -96,41 +136,21 @@ def damaged(name: str, error: Exception) -> InputError:
     )
 
 
-def open_archive(name: str, data: bytes) -> zipfile.ZipFile:
-    """A zip whose declared sizes are within the limits; zipfile reads no further than those."""
+@contextmanager
+def reporting_damage(name: str) -> Iterator[None]:
+    """For a library's reader, which reports damage with many kinds of error."""
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except _DAMAGE as error:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
         raise damaged(name, error) from error
-    limits.check_cells(len(archive.filelist), name, "files", limits.MOST_ARCHIVE_FILES)
-    limits.check_bytes(sum(member.file_size for member in archive.filelist), name, "unpacks to")
+
+
+def open_archive(name: str, data: bytes | IO[bytes]) -> zipfile.ZipFile:
+    """A zip whose declared sizes are within the limits; zipfile reads no further than those."""
+    with reporting_damage(name):
+        archive = zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data)
+    limits.ARCHIVE_FILES.check(len(archive.filelist), name)
+    limits.BYTES.check(sum(member.file_size for member in archive.filelist), name)
     return archive
-
-
-def with_archives_opened(files: Iterable[File]) -> list[File]:
-    """The files, with each zip replaced by its members."""
-    opened = []
-    for file in files:
-        opened += _members(file) if file.suffix == ".zip" else [file]
-    return opened
-
-
-def _members(file: File) -> list[File]:
-    archive, members = open_archive(file.name, file.read()), []
-    for member in archive.filelist:
-        path = PurePosixPath(member.filename.replace("\\", "/"))
-        if is_data_file(path.name):
-            is_role = path.parent.name.lower() in ("train", "test")
-            name = f"{path.parent.name}-{path.name}" if is_role else path.name
-            try:
-                with archive.open(member) as stream:
-                    members.append(File(name, stream.read(member.file_size), file.name))
-            except _DAMAGE as error:
-                raise damaged(file.name, error) from error
-    return members
-
-
-def is_data_file(name: str) -> bool:
-    """Whether a file found in a folder or zip may be part of a data set."""
-    is_litter = not name or name.startswith((".", "~$")) or name.lower().startswith("readme")
-    return not is_litter and File(name, b"").suffix in (*DATA_SUFFIXES, ".xml")

@@ -2,20 +2,24 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
-from mlfs.io.files import File, is_data_file
+from mlfs.errors import InputError, listed
+from mlfs.io.files import DATA_SUFFIXES, LIBSVM, PARQUET, File
+from mlfs.io.formats import is_data_file, may_be_data
+from mlfs.io.naming import is_role, is_sparse_copy, use_of, with_folder_role, without_role
 
-_ROLE_AT_END = re.compile(r"(?:^|[-_. ])(train|test)(?:ing)?$", re.I)
-_ROLE_AT_START = re.compile(r"^(train|test)(?:ing)?[-_. ]", re.I)
-_PART_AT_END = re.compile(r"(?:^|[-_. ])(?:(y|labels?|targets?|tags)|x|features?|data)$", re.I)
+# Beside another file of the same name, these are taken to be copies made from it.
+_DERIVED = (*PARQUET, ".npz", ".npy", ".dat", *LIBSVM)
+_FOLD_NUMBERS = re.compile(r"[-_. ](?:fold|[-_.x\d])*\d")
 
 
 @dataclass(frozen=True)
 class Member:
-    """`role` is train, test or all. `base` is the file's stem without the words for its use."""
+    """`role` is train, test, validation or all. `base` is the stem without the words for that."""
 
     file: File
     base: str
@@ -29,20 +33,54 @@ class Group:
     members: list[Member]
     xml: File | None
 
+    @property
+    def is_test_only(self) -> bool:
+        return all(member.role == "test" for member in self.members)
+
 
 def member_of(file: File) -> Member:
-    base, role, is_labels = file.stem, "all", False
-    # The words come in either order: X_train, train_labels.
-    for _ in range(2):
-        if role == "all" and (found := _ROLE_AT_END.search(base) or _ROLE_AT_START.search(base)):
-            base, role = base[: found.start()] + base[found.end() :], found[1].lower()
-        elif found := _PART_AT_END.search(base):
-            base, is_labels = base[: found.start()], is_labels or bool(found[1])
-    return Member(file, base, role, is_labels)
+    use = use_of(_stem_of(file))
+    return Member(file, use.base, use.role, use.is_labels)
+
+
+def _stem_of(file: File) -> str:
+    """In songs.train, the suffix is part of the name."""
+    return file.stem if file.suffix in (*DATA_SUFFIXES, ".xml") else file.stem + file.suffix
 
 
 def group_files(files: Iterable[File], fallback_name: str = "data") -> list[Group]:
-    files = sorted(files, key=lambda file: file.name)
+    """A zip's folders count only where they tell apart files that have the same use."""
+    files = sorted(files, key=lambda file: (file.name, file.folder))
+    groups = _by_name(files, fallback_name)
+    if not any(map(_spans_folders, groups)):
+        return groups
+    found = [
+        (PurePosixPath(folder), group)
+        for folder in sorted({file.folder for file in files})
+        for group in _by_name(
+            [file for file in files if file.folder == folder],
+            PurePosixPath(folder).name or fallback_name,
+            [file for file in files if file.suffix == ".xml"],
+        )
+    ]
+    uses = Counter(group.name for _, group in found)
+    return [
+        group if uses[group.name] == 1 else replace(group, name=_name_in(folder, group.name))
+        for folder, group in found
+    ]
+
+
+def _name_in(folder: PurePosixPath, name: str) -> str:
+    return "-".join(dict.fromkeys([*folder.parts, name]))
+
+
+def _spans_folders(group: Group) -> bool:
+    uses = {(member.role, member.is_labels) for member in group.members}
+    places = {(member.role, member.is_labels, member.file.folder) for member in group.members}
+    return len(places) > len(uses)
+
+
+def _by_name(files: list[File], fallback_name: str, other_xml: Iterable[File] = ()) -> list[Group]:
     xml_files = [file for file in files if file.suffix == ".xml"]
     data = [file for file in files if file.suffix != ".xml"]
     by_base: dict[str, list[Member]] = {}
@@ -54,34 +92,128 @@ def group_files(files: Iterable[File], fallback_name: str = "data") -> list[Grou
         next(iter(by_base.values())).extend(unnamed)
     groups = []
     for base, members in by_base.items():
-        own = [file for file in xml_files if member_of(file).base.casefold() == base]
-        is_only_pair = len(by_base) == len(xml_files) == 1 and members[0].file.suffix == ".arff"
-        xml = next(iter(xml_files if is_only_pair else own), None)
+        is_arff = members[0].file.suffix == ".arff"
+        is_only_pair = is_arff and len(by_base) == len(xml_files) == 1
+        xml = xml_files[0] if is_only_pair else _xml_for(base, [*xml_files, *other_xml], is_arff)
         groups.append(Group(_name_of(members) or fallback_name, members, xml))
     return groups
 
 
+def _xml_for(base: str, xml_files: list[File], is_arff: bool) -> File | None:
+    """The XML file of the same name. Mulan's numbered folds share that of the whole set."""
+    by_base = {member_of(file).base.casefold(): file for file in reversed(xml_files)}
+    wholes = [
+        name
+        for name in by_base
+        if base == name
+        or (is_arff and base.startswith(name) and _FOLD_NUMBERS.fullmatch(base[len(name) :]))
+    ]
+    return by_base[max(wholes, key=len)] if wholes else None
+
+
 def _name_of(members: list[Member]) -> str:
-    stems = {_ROLE_AT_END.sub("", member.file.stem) for member in members}
+    stems = {without_role(_stem_of(member.file)) for member in members}
     return stems.pop() if len(stems) == 1 else max(member.base for member in members)
 
 
+def parts_of(group: Group) -> tuple[list[list[File]], list[str]]:
+    """The training part and then any test part, and notes on the files that are not read.
+
+    A part is one file, or features and then labels.
+    """
+    members, notes = _without_copies(group.members)
+    by_role: dict[str, list[File]] = {}
+    for member in sorted(members, key=lambda member: member.is_labels):
+        by_role.setdefault(member.role, []).append(member.file)
+    if len(by_role) == 1:
+        if group.is_test_only and members[0].base:
+            notes.append(
+                f"{members[0].file.name} is named as test rows, but is read as a whole set."
+            )
+        return list(by_role.values()), notes
+    held_out = [by_role[role] for role in ("test", "validation") if role in by_role]
+    if "train" not in by_role or not held_out:
+        raise InputError(
+            f"{listed(member.file.name for member in members)} are not a whole split. "
+            "Give one file, or a -train file and a -test file."
+        )
+    parts, features = [by_role["train"]], {m.file.name for m in members if not m.is_labels}
+    for part in held_out:
+        names = listed(file.name for file in part)
+        if len(part) < len(parts[0]) and part[0].name in features:
+            notes.append(f"The test file {names} has no labels, so it is left out.")
+        elif len(parts) == 2:
+            notes.append(f"Left out the validation rows in {names}.")
+        else:
+            parts.append(part)
+            notes += [] if part is by_role.get("test") else [f"{names} serves as the test rows."]
+    return parts, notes
+
+
+def _without_copies(members: list[Member]) -> tuple[list[Member], list[str]]:
+    """One file for each use. Mulan keeps some sets both dense and sparse."""
+
+    def remoteness(member: Member) -> tuple[bool, bool]:
+        return member.file.suffix in _DERIVED, is_sparse_copy(member.file.stem)
+
+    by_use: dict[tuple[str, bool], list[Member]] = {}
+    for member in sorted(members, key=remoteness):
+        by_use.setdefault((member.role, member.is_labels), []).append(member)
+    # Beside a split, the file of all rows is never read.
+    if {("train", False), ("test", False)} <= set(by_use):
+        by_use = {use: own for use, own in by_use.items() if use[0] != "all"}
+    for own in by_use.values():
+        if len(own) > 1 and remoteness(own[0]) == remoteness(own[1]):
+            raise InputError(
+                f"{listed(member.file.name for member in own)} each look like the same data. "
+                "Give just one of them."
+            )
+    kept = [own[0] for own in by_use.values()]
+    copies = [member.file.name for own in by_use.values() for member in own[1:]]
+    note = f"Left out {listed(copies)} as another copy of {listed(m.file.name for m in kept)}."
+    return kept, [note] if copies else []
+
+
 def groups_in(folder: Path) -> list[Group]:
-    files = [
-        File.at(path) for path in folder.iterdir() if is_data_file(path.name) and path.is_file()
-    ]
+    """The sets among a folder's own files or, if it has none, in its train and test folders."""
+    paths = sorted(folder.iterdir())
+    files = _data_files(paths, folder)
+    role_folders = [path for path in paths if is_role(path.name) and path.is_dir()]
+    if len(role_folders) > 1 and all(file.suffix in (".xml", ".txt") for file in files):
+        files += _data_files([path for own in role_folders for path in own.iterdir()], folder)
     return group_files(files, folder.resolve().name)
+
+
+def _data_files(paths: list[Path], folder: Path) -> list[File]:
+    files = [
+        File(with_folder_role(PurePosixPath(*path.relative_to(folder).parts)).name, path)
+        for path in paths
+        if may_be_data(path.name) and path.is_file()
+    ]
+    return list(filter(is_data_file, files))
 
 
 def discover(root: Path) -> dict[str, Path]:
     """The data sets at any depth under `root`: each one's name, and the path that loads it."""
     found: dict[str, Path] = {}
     for parent, children, names in os.walk(root):
-        children[:] = sorted(child for child in children if not child.startswith("."))
         folder = Path(parent)
         groups = groups_in(folder)
-        paths = {g.name: folder if len(groups) == 1 else folder / g.name for g in groups}
+        used = {path.parent for group in groups for path in _paths_of(group)}
+        children[:] = sorted(c for c in children if c[0] != "." and folder / c not in used)
+        paths = {
+            g.name: folder
+            if len(groups) == 1
+            else _paths_of(g)[0]
+            if g.is_test_only
+            else folder / g.name
+            for g in groups
+        }
         archives = {Path(name).stem: folder / name for name in names if name.endswith(".zip")}
         for name, path in (archives | paths).items():
             found[path.relative_to(root).as_posix() if name in found else name] = path
     return found
+
+
+def _paths_of(group: Group) -> list[Path]:
+    return [m.file.content for m in group.members if isinstance(m.file.content, Path)]

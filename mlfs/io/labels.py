@@ -11,7 +11,7 @@ from mlfs.arrays import Array
 from mlfs.data.words import TRUTH, folded, is_missing
 from mlfs.errors import ChoiceNeededError, InputError, listed, near_match, quoted
 from mlfs.io import limits
-from mlfs.io.arff.header import QUOTED, unquote
+from mlfs.io.arff.quoting import QUOTED, unquote
 from mlfs.io.table import Table
 
 LabelChoice = int | str | Sequence[str]
@@ -46,7 +46,7 @@ def read_labels(table: Table, columns: list[int]) -> tuple[list[str], Array]:
     """The labels' names and their 0/1 matrix. A lone column of words is read as tags."""
     if len(columns) == 1 and _are_tags(table.columns[columns[0]].categories or ()):
         return _from_tags(table, columns[0])
-    limits.check_cells(len(table) * len(columns), table.file, "label cells")
+    limits.LABEL_CELLS.check(len(table) * len(columns), table.file)
     Y = np.empty((len(table), len(columns)), np.int32)
     for position, index in enumerate(columns):
         values, faults = _binary(table, index)
@@ -118,7 +118,7 @@ def _from_tags(table: Table, index: int) -> tuple[list[str], Array]:
     if not spelling:
         raise InputError(f"{table.file}: {quoted(table.names[index])} has no tags. Choose another.")
     position = {tag: place for place, tag in enumerate(sorted(spelling))}
-    limits.check_cells(len(table) * len(position), table.file, "label cells")
+    limits.LABEL_CELLS.check(len(table) * len(position), table.file)
     # The last row serves the cells that are empty.
     Y = np.zeros((len(cells) + 1, len(position)), np.int32)
     for code in in_file_order:

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from mlfs.data.dataset import Dataset
-from mlfs.errors import InputError, listed
 from mlfs.io.arff.label_xml import read_xml
-from mlfs.io.arff.rows import read_arff
+from mlfs.io.arff.reading import read_arff
 from mlfs.io.assembly import assemble
+from mlfs.io.budget import admit
 from mlfs.io.files import File
-from mlfs.io.grouping import Group, Member
+from mlfs.io.formats import read_declared
+from mlfs.io.grouping import Group, parts_of
 from mlfs.io.labels import LabelChoice
-from mlfs.io.matlab import read_matlab
 from mlfs.io.table import Table, append_labels
 from mlfs.io.tables.cells import Categories, table_of
 from mlfs.io.tables.grid import grid_of
@@ -32,42 +32,17 @@ def read_group(group: Group, reading: Reading) -> Dataset:
     declared: Mapping[str, Categories] = {}
     if labels is None and group.xml:
         (labels, declared), given_by = read_xml(group.xml), group.xml.name
-    train, *test = _tables(_parts(group.members), reading, declared)
+    parts, notes = parts_of(group)
+    admit(file for part in parts for file in part)
+    train, *test = read_declared(parts) or _tables(parts, reading, declared)
     data = assemble(group.name, train, test[0] if test else None, labels, given_by)
-    return replace(data, options={k: v for k, v in vars(reading).items() if v is not None})
-
-
-def _parts(members: list[Member]) -> list[list[File]]:
-    """The training part and then any test part; each is one file, or features and then labels."""
-    roles = {member.role for member in members}
-    if len(roles) > 1 and not {"train", "test"} <= roles:
-        raise InputError(
-            f"{listed(member.file.name for member in members)} are not a whole split. "
-            "Give one file, or a -train file and a -test file."
-        )
-    parts = []
-    for role in ["train", "test"] if len(roles) > 1 else list(roles):
-        own = sorted((m for m in members if m.role == role), key=lambda member: member.is_labels)
-        if len(own) > 1 and [member.is_labels for member in own] != [False, True]:
-            raise InputError(
-                f"{listed(member.file.name for member in own)} each look like the same data. "
-                "Give just one of them."
-            )
-        parts.append([member.file for member in own])
-    return parts
+    options = {k: v for k, v in vars(reading).items() if v is not None}
+    return replace(data, options=options, notes=(*notes, *data.notes))
 
 
 def _tables(
     parts: list[list[File]], reading: Reading, declared: Mapping[str, Categories]
 ) -> list[Table]:
-    suffixes = {file.suffix for part in parts for file in part}
-    if suffixes == {".mat"}:
-        return [table for part in parts for table in read_matlab(part)]
-    if ".mat" in suffixes or len(set(map(len, parts))) > 1:
-        raise InputError(
-            f"{listed(file.name for part in parts for file in part)} do not go together. Give the "
-            "same kinds of file for training and testing, and MATLAB files only with each other."
-        )
     if len(parts[0]) == 1:
         return _read_alike([part[0] for part in parts], reading, "column", declared)
     features = _read_alike([part[0] for part in parts], reading, "feature", declared)

@@ -13,7 +13,7 @@ from scipy import sparse
 from mlfs.data.dataset import Dataset, Feature, Rows, dense
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import for_file_name, for_spreadsheet
-from mlfs.io.arff.header import quote
+from mlfs.io.arff.quoting import quote
 
 FORMATS = ("arff", "csv")
 

@@ -145,13 +145,13 @@ def zip_bomb(path):
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         archive.open("a.csv", "w") as member,
     ):
-        for _ in range(limits.MOST_BYTES // 2**24 + 1):
+        for _ in range(limits.BYTES.most // 2**24 + 1):
             member.write(b"0" * 2**24)
 
 
 def huge_file(path):
     with path.open("wb") as file:
-        file.truncate(limits.MOST_BYTES + 1)
+        file.truncate(limits.BYTES.most + 1)
 
 
 def many_labels(path):
@@ -170,6 +170,7 @@ def huge_matrix(path):
 UNDER_A_CAP = """
 import resource, sys
 from mlfs.cli import main
+main(["info", "teaching"])
 in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + 200 * 2**20,) * 2)
 print(*(main(["info", path]) for path in sys.argv[1:]))
@@ -191,5 +192,5 @@ def test_input_past_a_limit_is_refused_within_200_mb(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", UNDER_A_CAP, *makers], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.stdout.split() == ["2"] * len(makers), done.stderr
+    assert done.stdout.splitlines()[-1].split() == ["2"] * len(makers), done.stderr
     assert done.stderr.count("limit") == len(makers)

@@ -1,1 +1,1 @@
-"""Weka's ARFF, with Mulan's and MEKA's ways to name labels."""
+"""Weka's ARFF, with Mulan's, MEKA's and KEEL's ways to name labels."""

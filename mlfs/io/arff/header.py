@@ -1,16 +1,18 @@
-"""The declarations above an ARFF file's @data line, and the quoting that the whole file uses."""
+"""The declarations above an ARFF or KEEL file's @data line."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from mlfs.errors import InputError, quoted
+from mlfs.io import limits
+from mlfs.io.arff.quoting import QUOTED, split_cells, split_words, unquote, without_comment
+from mlfs.io.lines import Line
 
-QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_CELL = re.compile(rf"\s*({QUOTED}|[^,]*?)\s*(?:,|$)")
-_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%]|(?<=\S)%)*")
-_ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)", re.I)
-_MEKA_COUNT = re.compile(r"(?:^|[\s:'\"])-[Cc]\s+(-?\d+)")
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_KEYWORD = re.compile(r"(@[a-z]+|)\s*(.*)", re.I | re.S)
+_NAME_AND_TYPE = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)")
+# KEEL adds the range.
+_NUMERIC = re.compile(r"(?:numeric|real|integer)(?:[\s\[(].*)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -23,30 +25,47 @@ class Attribute:
     date_format: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Header:
-    attributes: list[Attribute]
-    label_count: int | None
-    n_lines: int
+    """`inputs` and `outputs` are KEEL's features and labels. `rest` is what follows @data."""
+
+    relation: str = ""
+    attributes: list[Attribute] = field(default_factory=list)
+    inputs: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+    has_bare_percent_signs: bool = False
+    rest: Line = (0, "")
 
 
-def read_header(lines: list[str], file: str) -> Header:
-    attributes: list[Attribute] = []
-    label_count = None
-    for number, raw in enumerate(lines, 1):
-        line = without_comment(raw.strip())
-        keyword = line.split(maxsplit=1)[0].lower() if line else ""
+def read_header(lines: Iterator[Line], file: str) -> Header:
+    """Takes lines up to the one with @data."""
+    header = Header()
+    for number, raw in lines:
+        found = _KEYWORD.match(raw.strip())
+        keyword, rest = (found[1].lower(), found[2]) if found else ("", "")
         if keyword == "@data":
-            if not attributes:
+            if not header.attributes:
                 break
-            return Header(attributes, label_count, number)
+            header.rest = number, rest
+            return header
+        text = without_comment(rest)
         if keyword == "@attribute":
-            attributes.append(_attribute(line, f"{file}, line {number}"))
+            if not (attribute := _attribute(text)):
+                text = without_comment(rest, keeps_percent_signs=True)
+                attribute = _attribute(text) or _refuse_type(text, f"{file}, line {number}")
+                header.has_bare_percent_signs |= "%" in "".join(attribute.categories)
+            header.attributes.append(attribute)
+            limits.COLUMNS.check(len(header.attributes), file)
         elif keyword == "@relation":
-            label_count = int(found[1]) if (found := _MEKA_COUNT.search(line)) else None
-        elif line and attributes:
+            header.relation = unquote(text)
+        elif keyword in ("@input", "@inputs"):
+            header.inputs += _listed_values(text)
+        elif keyword in ("@output", "@outputs"):
+            header.outputs += _listed_values(text)
+        elif (keyword or text) and header.attributes:
             raise InputError(
-                f"{file}, line {number}: expected @attribute or @data, found {quoted(line)}. "
+                f"{file}, line {number}: expected @attribute or @data, found "
+                f"{quoted(without_comment(raw.strip()))}. "
                 "Put @data above the rows, and start a comment with %."
             )
     raise InputError(
@@ -55,48 +74,31 @@ def read_header(lines: list[str], file: str) -> Header:
     )
 
 
-def _attribute(line: str, place: str) -> Attribute:
-    found = _ATTRIBUTE.match(line)
-    name, declared = (unquote(found[1]), found[2]) if found else ("", "")
+def _attribute(text: str) -> Attribute | None:
+    name, declared = _name_and_type(text)
     if declared.startswith("{") and declared.endswith("}"):
-        categories = dict.fromkeys(unquote(cell) for cell in split_cells(declared[1:-1]) if cell)
-        return Attribute(name, "nominal", tuple(categories))
-    kind, *rest = declared.split(maxsplit=1) or [""]
-    if kind.lower() in ("numeric", "real", "integer"):
+        return Attribute(name, "nominal", tuple(dict.fromkeys(_listed_values(declared[1:-1]))))
+    if _NUMERIC.fullmatch(declared):
         return Attribute(name, "numeric")
+    kind, *rest = declared.split(maxsplit=1) or [""]
     if kind.lower() in ("string", "date"):
         return Attribute(name, kind.lower(), date_format=unquote("".join(rest)))
+    return None
+
+
+def _name_and_type(text: str) -> tuple[str, str]:
+    found = _NAME_AND_TYPE.match(text)
+    return (unquote(found[1]), found[2]) if found else ("", "")
+
+
+def _listed_values(text: str) -> list[str]:
+    cells = split_cells(text)
+    return [unquote(cell) for cell in (cells if len(cells) > 1 else split_words(text)) if cell]
+
+
+def _refuse_type(text: str, place: str) -> Attribute:
+    name, declared = _name_and_type(text)
     raise InputError(
         f"{place}: {quoted(name)} has the type {quoted(declared)}. Use numeric, string, date or "
         "{categories}, and quote a name that has spaces."
     )
-
-
-def without_comment(line: str) -> str:
-    found = _BEFORE_COMMENT.match(line) if "%" in line else None
-    return found[0].rstrip() if found else line
-
-
-def split_cells(line: str) -> list[str]:
-    """The comma-separated cells of a line, still quoted."""
-    if "'" not in line and '"' not in line:
-        return [cell.strip() for cell in line.split(",")] if " " in line else line.split(",")
-    # The pattern also matches once at the very end, which is a cell only after a comma.
-    cells = _CELL.findall(line)
-    return cells if line.endswith(",") else cells[:-1]
-
-
-def unquote(cell: str) -> str:
-    cell = cell.strip()
-    if len(cell) < 2 or cell[0] != cell[-1] or cell[0] not in "'\"":
-        return cell
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), cell[1:-1])
-
-
-def quote(text: str) -> str:
-    if re.fullmatch(r"[\w.\-+/]+", text):
-        return text
-    escaped = re.sub(r"['\\]", r"\\\g<0>", text)
-    for letter, character in _ESCAPES.items():
-        escaped = escaped.replace(character, "\\" + letter)
-    return f"'{escaped}'"

@@ -24,15 +24,11 @@ class Declarations(NamedTuple):
 
 def read_xml(file: File) -> Declarations:
     content, names, categories, depth = file.read(), [], {}, 0
-    limits.check_bytes(len(content), file.name, most=limits.MOST_XML_BYTES)
+    limits.XML_BYTES.check(len(content), file.name)
     try:
         for event, element in iterparse(io.BytesIO(content.lstrip()), events=("start", "end")):
             depth += 1 if event == "start" else -1
-            if depth > limits.MOST_XML_DEPTH:
-                raise InputError(
-                    f"{file.name} is nested over the limit of {limits.MOST_XML_DEPTH} levels. "
-                    "List the labels side by side."
-                )
+            limits.XML_DEPTH.check(depth, file.name)
             tag, name = element.tag.rpartition("}")[2].lower(), element.get("name", "")
             if (event, tag) == ("start", "label"):
                 names.append(name)

@@ -1,72 +1,31 @@
-"""The rows of an ARFF file, dense or sparse, to a `Table`."""
+"""The rows of an ARFF file, dense or sparse, to numbers."""
 
 import operator
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import Feature, stack_rows
+from mlfs.data.dataset import Feature
 from mlfs.errors import InputError, listed, quoted
-from mlfs.io import limits
-from mlfs.io.arff.header import (
-    QUOTED,
-    Attribute,
-    read_header,
-    split_cells,
-    unquote,
-    without_comment,
-)
-from mlfs.io.files import File
-from mlfs.io.table import Table, no_rows
-from mlfs.io.tables.dates import seconds_by_java_format
+from mlfs.io.arff.dates import seconds_by_java_format
+from mlfs.io.arff.header import Header
+from mlfs.io.arff.quoting import QUOTED, split_cells, split_words, unquote, without_comment
+from mlfs.io.lines import Line
 
-# Cells are Python strings only a batch at a time, which bounds the memory.
-_BATCH_CHARACTERS = 2_000_000
+# The last is KEEL's.
+_MISSING = ("?", "", "<null>")
 _WEIGHT = re.compile(r"(.*[^\s,])\s*,?\s*\{\s*([\d.eE+-]+)\s*\}")
 _SPARSE_CELL = re.compile(rf"\s*([^\s,]+)\s*({QUOTED}|[^,]*?)\s*(?:,|$)")
 
-Line = tuple[int, str]
 
-
-def read_arff(file: File) -> Table:
-    lines = file.text().replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    header = read_header(lines, file.name)
-    reader = _RowReader(file.name, header.attributes)
-    rows = list(reader.data_lines(lines, header.n_lines))
-    if not rows:
-        raise no_rows(file.name)
-    is_sparse = any(text.startswith("{") for _, text in rows)
-    if not is_sparse:
-        limits.check_cells(len(rows) * len(header.attributes), file.name)
-    read = reader.sparse_block if is_sparse else reader.dense_block
-    values = stack_rows([read(batch) for batch in _batches(rows)])
-    weights = f"{file.name} gives rows weights other than 1. They are not used."
-    return Table(
-        columns=reader.columns(),
-        values=values,
-        files=[file.name] * len(rows),
-        lines=np.array([number for number, _ in rows]),
-        text=frozenset(a.name for a in header.attributes if a.kind == "string"),
-        label_count=header.label_count,
-        notes=[weights] if reader.has_weights else [],
-    )
-
-
-def _batches(rows: list[Line]) -> Iterator[list[Line]]:
-    first, size = 0, 0
-    for last, (_, text) in enumerate(rows, 1):
-        size += len(text)
-        if size > _BATCH_CHARACTERS or last == len(rows):
-            yield rows[first:last]
-            first, size = last, 0
-
-
-class _RowReader:
-    def __init__(self, file: str, attributes: list[Attribute]) -> None:
+class RowReader:
+    def __init__(self, file: str, header: Header) -> None:
+        attributes = header.attributes
         self.file, self.attributes, self.has_weights = file, attributes, False
+        self._has_bare_percent_signs = header.has_bare_percent_signs
         # Each non-numeric attribute's number for every spelling met so far.
         self._codes: list[dict[str, float]] = [
             {name: float(code) for code, name in enumerate(a.categories) if name != "?"}
@@ -82,16 +41,28 @@ class _RowReader:
             for j, a in enumerate(self.attributes)
         ]
 
-    def data_lines(self, lines: list[str], skipped: int) -> Iterator[Line]:
-        for number, raw in enumerate(lines[skipped:], skipped + 1):
-            text = without_comment(raw.strip())
+    def data_lines(self, lines: Iterable[Line]) -> Iterator[Line]:
+        for number, raw in lines:
+            text = self._without_comment(raw.strip()) if "%" in raw else raw.strip()
             if text.endswith("}") and text.rfind("{") > 0 and (found := _WEIGHT.fullmatch(text)):
                 text = found[1]
                 self.has_weights |= not re.fullmatch(r"1(\.0*)?", found[2])
             if text.strip(", \t"):
                 yield number, text
 
-    def dense_block(self, rows: list[Line]) -> Array:
+    def block(self, rows: list[Line]) -> Matrix:
+        is_sparse = any(text.startswith("{") for _, text in rows)
+        return self._sparse_block(rows) if is_sparse else self._dense_block(rows)
+
+    def _without_comment(self, line: str) -> str:
+        """As Weka has it, unless that cuts a category like 10% or leaves the row short."""
+        strict, lenient = without_comment(line), without_comment(line, keeps_percent_signs=True)
+        if strict == lenient or self._has_bare_percent_signs:
+            return lenient
+        is_short = len(split_words(strict)) < len(self.attributes)
+        return lenient if not strict.endswith("}") and is_short else strict
+
+    def _dense_block(self, rows: list[Line]) -> Array:
         if (block := self._plain_numbers(rows)) is not None:
             return block
         block = np.empty((len(rows), len(self.attributes)))
@@ -109,14 +80,17 @@ class _RowReader:
         """The usual block, of numbers and 0/1 alone, by NumPy's parser; None for any other."""
         if not (self._is_numeric | self._is_bit).all():
             return None
+        texts = [text for _, text in rows]
         try:
-            block = np.loadtxt([text for _, text in rows], delimiter=",", comments=None, ndmin=2)
+            block = np.loadtxt(
+                texts, delimiter="," if "," in texts[0] else None, comments=None, ndmin=2
+            )
         except ValueError:
             return None
         fits = block.shape[1] == len(self.attributes)
         return block if fits and np.isin(block[:, self._is_bit], (0, 1)).all() else None
 
-    def sparse_block(self, rows: list[Line]) -> Matrix:
+    def _sparse_block(self, rows: list[Line]) -> Matrix:
         tokens: list[str] = []
         start = [0]
         for number, text in rows:
@@ -144,8 +118,9 @@ class _RowReader:
 
     def _dense_cells(self, number: int, text: str) -> list[str]:
         width, cells = len(self.attributes), split_cells(text)
-        if len(cells) == 1:
-            cells = re.findall(rf"{QUOTED}|\S+", text)
+        if len(cells) < width or not cells[-1]:
+            words = split_words(text)
+            cells = words if len(words) == width or len(cells) == 1 else cells
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
         if len(cells) != width:
@@ -166,6 +141,9 @@ class _RowReader:
         body = body[1:-1]
         tokens = body.replace(",", " ").split()
         if len(tokens) == 2 * body.count(",") + 2 and "'" not in body and '"' not in body:
+            return tokens
+        tokens = split_words(body)
+        if len(tokens) % 2 == 0 and all(map(str.isdecimal, tokens[::2])):
             return tokens
         tokens = [token for pair in _SPARSE_CELL.findall(body) for token in pair]
         if "" in tokens:
@@ -192,7 +170,7 @@ class _RowReader:
         known, attribute = self._codes[column], self.attributes[column]
         if cell in known:
             return known[cell]
-        if cell.strip() in ("?", ""):
+        if cell.strip() in _MISSING:
             return np.nan
         text = unquote(cell)
         try:

@@ -1,7 +1,6 @@
 """Dates, however they are spelt, to seconds since 1970."""
 
 import re
-from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -19,25 +18,12 @@ _DATE = re.compile(
     r"|(\d{1,2}[-. ]+[a-z]{3,9}|[a-z]{3,9}\.? \d{1,2})[-., ]+\d{2,4}( .*)?",
     re.I,
 )
-_JAVA_FIELDS = {
-    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "EEE": "%a"},
-    **{"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "a": "%p"},
-    **{"ss": "%S", "SSS": "%f", "Z": "%z", "X": "%z", "XX": "%z", "XXX": "%z", "z": "%Z"},
-}
 
 
 def seconds_of(dates: Any) -> Array:
     """Seconds since 1970, and NaN for a missing date."""
     index = pd.DatetimeIndex(pd.to_datetime(dates, utc=True))
     return np.array((index - pd.Timestamp(0, tz="UTC").as_unit("s")).total_seconds(), dtype=float)
-
-
-def seconds_by_java_format(text: str, java: str) -> float:
-    """An ARFF date, in ISO 8601 if it declares no format. Raises ValueError if it does not fit."""
-    fields = r"'([^']*)'|([A-Za-z])\2*"
-    pattern = re.sub(fields, lambda found: found[1] or _JAVA_FIELDS.get(found[0], "?"), java)
-    moment = datetime.strptime(text, pattern) if java else datetime.fromisoformat(text)
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def read_dates(grid: Grid, name: str, cells: list[str]) -> Array | None:

@@ -50,11 +50,11 @@ def read_only_sheet(file: File) -> Sheet:
         ) from None
 
 
-def _non_empty(rows: Iterable[Row], file: str, most_cells: int) -> list[Row]:
+def _non_empty(rows: Iterable[Row], file: str, limit: limits.Limit) -> list[Row]:
     kept, size = [], 0
     for number, cells in rows:
         size += max(len(cells), 1)
-        limits.check_cells(size, file, most=most_cells)
+        limit.check(size, file)
         trimmed = [cell.strip() for cell in cells]
         if any(trimmed):
             kept.append((number, trimmed))
@@ -67,10 +67,9 @@ def _read_text(file: File) -> Sheet:
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = _separator(text[: 2**22], file.name)
-    limits.check_cells(text.count(separator), file.name, most=limits.MOST_TABLE_CELLS)
     # A quote that is never closed swallows the rest of the file, and with it this last row.
     ended = _split(f"{text}\n{_END}", separator, file.name)
-    *rows, (number, last) = _non_empty(ended, file.name, limits.MOST_TABLE_CELLS)
+    *rows, (number, last) = _non_empty(ended, file.name, limits.TABLE_CELLS)
     if last != [_END]:
         raise InputError(
             f"{file.name}, line {number}: a quote is never closed. Close or remove it."
@@ -129,7 +128,7 @@ def _read_workbook(file: File, wanted: str | None) -> Sheet:
         sheets = {
             name: rows
             for name, cells in (_old_worksheets if file.suffix == ".xls" else _worksheets)(content)
-            if (rows := _non_empty(_as_text(cells), file.name, limits.MOST_WORKBOOK_CELLS))
+            if (rows := _non_empty(_as_text(cells), file.name, limits.WORKBOOK_CELLS))
         }
     except InputError:
         raise

@@ -9,7 +9,7 @@ from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.files import File
 from mlfs.io.grouping import Group, member_of
-from mlfs.io.loading import groups_of
+from mlfs.io.locating import groups_of
 from mlfs.ui.shelf import Shelf
 from mlfs.ui.sources import Options
 from mlfs.ui.uploading.upload import Upload, files_in, path_of

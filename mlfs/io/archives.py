@@ -1,0 +1,49 @@
+"""The data files in zips, and in the zips inside those."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from mlfs.io import limits
+from mlfs.io.files import File, open_archive, reporting_damage
+from mlfs.io.formats import is_data_file, is_litter, may_be_data
+from mlfs.io.naming import with_folder_role
+
+
+def with_archives_opened(files: Iterable[File]) -> list[File]:
+    """The files, with each zip replaced by its members."""
+    opener, opened = _Opener(), []
+    for file in files:
+        opened += opener.members(file) if file.suffix == ".zip" else [file]
+    # A zip often holds a second zip of the very same files.
+    return list(dict.fromkeys(opened)) if opener.is_nested else opened
+
+
+class _Opener:
+    """All the zips, however deep, draw on the same allowance of files and bytes."""
+
+    def __init__(self) -> None:
+        self.n_files, self.n_bytes, self.is_nested = 0, 0, False
+
+    def members(self, zipped: File, depth: int = 1) -> Iterator[File]:
+        outermost = zipped.archive or zipped.name
+        limits.ARCHIVE_DEPTH.check(depth, outermost)
+        self.is_nested |= depth > 1
+        inside = PurePosixPath(zipped.folder, zipped.stem if depth > 1 else "")
+        with zipped.open() as stream, open_archive(zipped.name, stream) as archive:
+            self.n_files += len(archive.filelist)
+            self.n_bytes += sum(entry.file_size for entry in archive.filelist)
+            limits.ARCHIVE_FILES.check(self.n_files, outermost)
+            limits.BYTES.check(self.n_bytes, outermost)
+            for entry in archive.filelist:
+                path = inside / entry.filename.replace("\\", "/")
+                is_zip = path.suffix.lower() == ".zip" and not is_litter(path.name)
+                if entry.is_dir() or not (is_zip or may_be_data(path.name)):
+                    continue
+                with reporting_damage(zipped.name), archive.open(entry) as member:
+                    content = member.read(entry.file_size)
+                path = with_folder_role(path)
+                file = File(path.name, content, outermost, "/".join(path.parent.parts))
+                if is_zip:
+                    yield from self.members(file, depth + 1)
+                elif is_data_file(file):
+                    yield file

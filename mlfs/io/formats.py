@@ -1,0 +1,73 @@
+"""Which format a file is in, and the readers of those that declare their own types."""
+
+import re
+
+from mlfs.errors import InputError, listed
+from mlfs.io.arff.reading import read_arff_parts
+from mlfs.io.files import DATA_SUFFIXES, LIBSVM, MATRIX_FILES, File
+from mlfs.io.libsvm import read_libsvm
+from mlfs.io.matrices.reading import read_matrices
+from mlfs.io.naming import use_of
+from mlfs.io.table import Table
+
+KNOWN = "ARFF, KEEL, CSV, TSV, Excel, Parquet, MATLAB, NumPy or LIBSVM"
+_ARFF_LINE = re.compile(rb"^\s*@attribute\s", re.I | re.M)
+# Any comments, counts and rows of labels alone; then a row with index:value.
+_LIBSVM_START = re.compile(
+    rb"""(?:[ \t]*(?:\#.*)?\r?\n | \d+[ ]\d+[ ]\d+[ ]?\r?\n | [-+\d,]+[ ]?\r?\n)*+
+    (?:[-+\d.,]*[ \t])?[ \t]*\d+:[-+.\deE]+(?:[ \t]+\d+:[-+.\deE]*|[ \t]*(?:\#|\r?\n))""",
+    re.X,
+)
+_LITTER = (".", "~$", "readme", "sample_submission", "samplesubmission")
+
+
+def kind_of(file: File) -> str:
+    """One of arff, libsvm, matrices and table. Where the suffix leaves it open, the start tells."""
+    if file.suffix in MATRIX_FILES:
+        return "matrices"
+    if file.suffix == ".arff" or file.suffix in LIBSVM:
+        return "arff" if file.suffix == ".arff" else "libsvm"
+    if file.suffix in DATA_SUFFIXES and file.suffix not in (".txt", ".dat"):
+        return "table"
+    head = file.head()
+    return "arff" if _ARFF_LINE.search(head) else "libsvm" if _LIBSVM_START.match(head) else "table"
+
+
+def is_litter(name: str) -> bool:
+    return not name or name.lower().startswith(_LITTER)
+
+
+def may_be_data(name: str) -> bool:
+    """By its name alone. LIBSVM's sets often have no suffix, as in scene_train.bz2."""
+    file = File(name, b"")
+    is_split_part = use_of(file.stem + file.suffix).role != "all"
+    return not is_litter(name) and (file.suffix in (*DATA_SUFFIXES, ".xml") or is_split_part)
+
+
+def is_data_file(file: File) -> bool:
+    """Whether a file that turned up in a folder or zip is in a known format."""
+    if file.suffix in (*DATA_SUFFIXES, ".xml") and file.suffix != ".dat":
+        return True
+    try:
+        return kind_of(file) != "table"
+    except InputError:
+        return False
+
+
+def read_declared(parts: list[list[File]]) -> list[Table] | None:
+    """The training table and any test table; None if the files are to be read one by one."""
+    files = [file for part in parts for file in part]
+    kinds, is_one_each = set(map(kind_of, files)), len(files) == len(parts)
+    if kinds == {"matrices"}:
+        return read_matrices(parts)
+    if kinds == {"libsvm"} and is_one_each:
+        return read_libsvm(files)
+    if kinds == {"arff"} and is_one_each:
+        return read_arff_parts(files)
+    if kinds & {"matrices", "libsvm"} or len(set(map(len, parts))) > 1:
+        raise InputError(
+            f"{listed(file.name for file in files)} do not go together. Give the same kinds of "
+            "file for training and testing. LIBSVM files hold their own labels, and MATLAB or "
+            "NumPy files go only with each other."
+        )
+    return None

@@ -1,0 +1,1 @@
+"""Files of named matrices, from MATLAB and NumPy."""
