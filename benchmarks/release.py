@@ -9,8 +9,11 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from benchmarks.timing import print_ratio
+
 RELEASE = "c92d1de"
 OURS = Path(__file__).resolve().parent.parent
+_WARM_UP = "mlfs.compare(['digits', 'topics'], ['wfrfs'])"
 _scratch = tempfile.TemporaryDirectory()
 
 
@@ -32,3 +35,16 @@ def python_in(tree: Path, *arguments: object, **environment: str) -> str:
         text=True,
         check=True,
     ).stdout
+
+
+def seconds_in(tree: Path, setup: str, work: str) -> float:
+    """The time of one run of the statement `work`, once `setup` has run and kernels are loaded."""
+    timed = f"started = time.perf_counter()\n{work}\nprint(time.perf_counter() - started)"
+    program = f"import time, mlfs\n{_WARM_UP}\n{setup}\n{timed}"
+    return float(python_in(tree, "-c", program).split()[-1])
+
+
+def print_against_release(title: str, setup: str, work: str, target: str) -> None:
+    """`setup` and `work` are Python that both trees understand, with `mlfs` imported."""
+    ours, theirs = (seconds_in(tree, setup, work) for tree in (OURS, release_tree()))
+    print_ratio(f"{title}, against {RELEASE}", ours, theirs, target)

@@ -11,6 +11,7 @@ from statistics import median
 from typing import Any
 
 Work = Callable[[], Any]
+HEADER = "| Work | Ours | Theirs | Ratio | Target |\n|---|---|---|---|---|"
 _ENOUGH_SECONDS = 3
 
 
