@@ -3,12 +3,14 @@
 import argparse
 import textwrap
 
+from mlfs.cli.common import add_plugin_argument
 from mlfs.selection.options import options_of
 from mlfs.selection.registry import METHODS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--markdown", action="store_true", help="print a Markdown table")
+    add_plugin_argument(parser)
 
 
 def run(options: argparse.Namespace) -> None:
