@@ -2,18 +2,22 @@
 
 import streamlit as st
 
-from mlfs.ui import frame
-from mlfs.ui.comparing import form, results
-from mlfs.ui.run_panel import run_panel
+from mlfs.ui import frame, studies
+from mlfs.ui.comparing import form, results, saved
+from mlfs.ui.run_panel import run_panel, show_progress
 
 frame.enter()
 
-st.title("Compare", anchor=False)
+shown = studies.shown_results()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Compare", anchor=False)
+    saved.popover()
+with st.container(key="sentence"):
+    results.sentence(shown)
 with st.container(border=True):
-    request = form.draw()
-run = run_panel("compare", "Run comparison", request.experiment, request)
-if run:
-    with st.container(key="results-area"):
-        results.draw(run.results)
-else:
-    st.caption("Curves appear here as they finish. What was computed once is never computed again.")
+    study = form.draw()
+    run_panel(studies.COMPARE, "Run comparison", study, form.KEYS)
+with st.container(key="results-area"):
+    if shown.kind == studies.EXAMPLE:
+        show_progress(shown.run)
+    results.draw(shown.results)

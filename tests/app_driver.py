@@ -69,7 +69,7 @@ def upload(app, files, key="data files"):
 
 def run_comparison(app, label="Run comparison", slot="compare"):
     checked(button(app, label).click().run())
-    run = app.session_state["workspace"].runs[slot]
+    run = app.session_state["workspace"].studies.runs[slot]
     run.wait(120)
     checked(app.run())
     return run.results
@@ -77,7 +77,7 @@ def run_comparison(app, label="Run comparison", slot="compare"):
 
 def wait_for_jobs(app):
     memo = app.session_state.get("memo", {})
-    jobs = [*memo.values(), *app.session_state["workspace"].jobs.values()]
+    jobs = [*memo.values(), *app.session_state["workspace"].all_jobs]
     for job in jobs:
         if isinstance(job, Job):
             job.wait(120)

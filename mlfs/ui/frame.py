@@ -14,6 +14,7 @@ from mlfs.escaping import for_markdown
 from mlfs.export.web import asset
 from mlfs.io.samples import TEACHING
 from mlfs.locations import APP_FOLDER, cache_folder
+from mlfs.selection.plugins import load_plugins_of_app
 from mlfs.ui.workspace import begin_visit, cookie_script, workspace
 
 PAGES = {
@@ -61,6 +62,7 @@ def run_app() -> None:
     token = _is_framed.set(True)
     try:
         with reporting_bad_input():
+            load_plugins_of_app()
             current.run()
     finally:
         _is_framed.reset(token)

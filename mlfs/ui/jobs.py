@@ -21,7 +21,7 @@ class Job(Generic[T]):
         self.request = request
         self.result: T | None = None
         self.problem = ""
-        self.share = 0.0
+        self._share = 0.0
         self.is_cancelled = False
         self._started = time.monotonic()
         self._thread = threading.Thread(target=self._work, args=(work,), daemon=True)
@@ -30,6 +30,10 @@ class Job(Generic[T]):
     @property
     def is_running(self) -> bool:
         return self._thread.is_alive()
+
+    @property
+    def share(self) -> float:
+        return self._share
 
     @property
     def status(self) -> str:
@@ -48,7 +52,7 @@ class Job(Generic[T]):
     def _watch(self, share: float) -> None:
         if self.is_cancelled:
             raise Cancelled
-        self.share = min(max(share, self.share), 1.0)
+        self._share = min(max(share, self._share), 1.0)
 
     def _work(self, work: Callable[[], T]) -> None:
         try:

@@ -1,25 +1,20 @@
 """The data sets that a visitor can choose from, and the choice, which holds on every page."""
 
 import os
-from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from mlfs.data.dataset import Dataset, renamed
+from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import for_markdown
 from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.grouping import discover
-from mlfs.io.loading import load
 from mlfs.io.samples import TEACHING, samples
-from mlfs.locations import SAMPLE_FOLDER
 from mlfs.ui.reading_form import read, reading_form
-from mlfs.ui.shelf import digest
-from mlfs.ui.sources import Options, Source
+from mlfs.ui.sources import Options, Source, shared_source
 from mlfs.ui.workspace import workspace
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
@@ -43,8 +38,7 @@ def names() -> list[str]:
 def source_of(name: str) -> Source:
     if upload := workspace().uploads.loaded.get(name):
         return upload.source
-    place = shared_sources()[name]
-    return _shared(place, name, _last_change(Path(place)) if Path(place).is_absolute() else 0)
+    return shared_source(shared_sources()[name], name)
 
 
 def options_of(name: str) -> Options:
@@ -56,10 +50,9 @@ def options_of(name: str) -> Options:
 
 def dataset(name: str) -> Dataset:
     """The same object until the set's files or reading options change."""
-    found = read(source_of(name), options_of(name))
-    if isinstance(found, InputError):
-        raise InputError(str(found))
-    return found
+    source, options = source_of(name), options_of(name)
+    read(source, options)
+    return source.dataset(options)
 
 
 def revise(name: str, **changes: Any) -> None:
@@ -112,26 +105,3 @@ def binning_controls(width: Any = "stretch") -> tuple[int, str]:
 def _discovered(folder: str) -> dict[str, str]:
     found = discover(Path(folder).resolve()) if folder else {}
     return {name: str(path) for name, path in found.items()}
-
-
-def _last_change(path: Path) -> float:
-    folder = path if path.is_dir() else path.parent
-    return max((file.stat().st_mtime for file in folder.glob("*") if file.is_file()), default=0)
-
-
-@lru_cache(32)
-def _shared(place: str, name: str, changed: float) -> Source:
-    """`changed` is there to renew the cache when a file is edited."""
-
-    def read_named(**options: Any) -> Dataset:
-        # By its own path, so that a folder of the same name beside the app cannot stand in for it.
-        is_sample = place in samples()
-        data = load(SAMPLE_FOLDER / place if is_sample else catalogue.fetch(place), **options)
-        about = samples()[place] if is_sample else catalogue.entries()[place].credit
-        return renamed(replace(data, source=place, description=about), name)
-
-    def read_path(**options: Any) -> Dataset:
-        return load(place, name=name, **options)
-
-    key = digest(f"{place} {changed}".encode())
-    return Source(key, read_path if Path(place).is_absolute() else read_named)

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from mlfs.errors import with_controls
 from mlfs.escaping import for_file_name, for_markdown
 from mlfs.evaluation.metrics import METRICS, metric_title
+from mlfs.export.figures import to_pdf
 from mlfs.export.recipes import Recipe
 from mlfs.export.tables import TextTable
 from mlfs.export.web import save_buttons
@@ -24,7 +25,12 @@ def bold(name: object) -> str:
 
 
 def chart(
-    figure: go.Figure, key: str, alt: str, save_as: str | None = None, fill: bool = False
+    figure: go.Figure,
+    key: str,
+    alt: str,
+    save_as: str | None = None,
+    fill: bool = False,
+    pdf: bool = False,
 ) -> None:
     """`fill` stretches the figure to its container; `save_as` adds buttons that save it."""
     settings: dict[str, Any] = {"key": key, "alt": alt, "config": {"displayModeBar": False}}
@@ -34,7 +40,12 @@ def chart(
     with st.container(gap=None):
         st.plotly_chart(figure, **settings)
         if save_as:
-            st.html(save_buttons(save_as))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.html(save_buttons(save_as))
+                if pdf:
+                    download(
+                        "PDF for print", lambda: to_pdf(figure), save_as, "pdf", type="tertiary"
+                    )
 
 
 def table(content: TextTable, save_as: str | None = None) -> None:
@@ -63,6 +74,9 @@ def download(
 
 def recipe(content: Recipe) -> None:
     with st.expander("Reproduce this", icon=":material/terminal:"):
+        if content.study:
+            st.caption("Save this as study.toml:")
+            st.code(content.study, "toml", height=min(40 + 22 * content.study.count("\n"), 300))
         st.code(content.command, "bash", wrap_lines=True)
         st.code(content.python, "python", wrap_lines=True)
         st.caption("Uploaded files must be at the paths shown, from where you run these.")
@@ -89,11 +103,13 @@ def caveats(methods: list[str]) -> None:
     notes(caveats_of(methods), st.caption)
 
 
-def metric_picker(key: str, metrics: Iterable[str] = METRICS, **settings: Any) -> str:
+def metric_picker(
+    key: str, metrics: Iterable[str] = METRICS, label: str = "Metric", **settings: Any
+) -> str:
     options = list(metrics)
     return remembered(
         st.selectbox,
-        "Metric",
+        label,
         key,
         options[0],
         options=options,
@@ -112,6 +128,8 @@ def open_tab(names: Iterable[str], key: str) -> tuple[str, DeltaGenerator]:
 
 def option_input(option: Option, key: str) -> Any:
     label = f"{option.help} (`{option.name}`)"
+    if option.is_free:
+        return option.parse(st.text_input(for_markdown(option.name), str(option.default), key=key))
     if option.choices:
         return st.selectbox(label, option.choices, option.choices.index(option.default), key=key)
     number_format = "%d" if isinstance(option.default, int) else "%g"

@@ -1,54 +1,62 @@
-"""The button that starts a comparison, beside its progress."""
+"""The button that starts long work, beside its progress."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mlfs.study.runner import Experiment
-from mlfs.ui.frame import reporting_bad_input, show_problem
+from mlfs.errors import listed
+from mlfs.study.study import Study
+from mlfs.ui import parts, studies
+from mlfs.ui.frame import show_problem
 from mlfs.ui.jobs import Job
-from mlfs.ui.runs import Run, show_progress
+from mlfs.ui.runs import Run
+from mlfs.ui.study_list import Heading, SavedStudy
 from mlfs.ui.waiting import watch
-from mlfs.ui.workspace import workspace
+from mlfs.ui.workspace import recalled, workspace
 
 T = TypeVar("T")
 # Long enough for saved results to be read, so that they appear with no progress bar in between.
 _FIRST_WAIT_SECONDS = 0.3
+_GO_ON = "go on"
 
 
 def run_panel(
-    slot: str, label: str, make_experiment: Callable[[], Experiment], request: object
-) -> Run | None:
-    """Gives the visitor's latest run in this slot. A request that is refused leaves it in place."""
-    run = workspace().runs.get(slot)
-    button, status = st.container(key="run-panel").columns([1, 5], vertical_alignment="center")
+    slot: str, label: str, study: Study | None, form: Iterable[str] = ()
+) -> Run | SavedStudy | None:
+    """Gives the study that the visitor has open in this slot.
+
+    `study` is what the page's controls ask for, and `form` their keys, which are saved with it.
+    """
+    own = workspace().studies
+    run = own.runs.get(slot)
     is_busy = bool(run and run.is_running)
-    if button.button(
-        label,
-        type="primary",
-        icon=":material/play_arrow:",
-        disabled=is_busy,
-        key="start-run",
-        width="stretch",
-    ):
-        with reporting_bad_input():
-            started = workspace().runs[slot] = Run(make_experiment(), request)
-            started.wait(_FIRST_WAIT_SECONDS)
-            st.rerun()
-    if run:
-        with status:
-            show_progress(run, is_busy)
-            # Compared as text, because Python calls a count of 1 and a share of 1.0 equal.
-            if not is_busy and repr(request) != repr(run.request):
-                st.badge(
-                    "The results below are from earlier settings",
-                    icon=":material/history:",
-                    color="orange",
-                )
-        if run.problem:
-            show_problem(run.problem)
-    return run
+    if lost := own.lost.get(slot):
+        _offer_to_go_on(lost)
+    is_asked, status = _start_button(label, is_busy or study is None)
+    if (st.session_state.pop(_GO_ON, None) == slot or is_asked) and study and not is_busy:
+        controls = {key: value for key in form if (value := recalled(key)) is not None}
+        studies.show(slot, own.start(slot, study, controls).key)
+        own.runs[slot].wait(_FIRST_WAIT_SECONDS)
+        st.rerun()
+    shown = studies.own_study(slot)
+    with status:
+        if run and is_busy:
+            _watch(run)
+        elif shown and (study is None or study.fingerprint != shown.fingerprint):
+            _stale_badge()
+        elif run and run is shown:
+            st.caption(_ending(run))
+    if run and run.problem:
+        show_problem(run.problem)
+    return shown
+
+
+def show_progress(run: Run | None) -> None:
+    """While it runs, its progress; the page is then drawn again as cells finish."""
+    if run and run.is_running:
+        _watch(run)
 
 
 def job_panel(
@@ -58,15 +66,7 @@ def job_panel(
     jobs = workspace().jobs
     job = jobs.get(slot)
     is_busy, is_stale = bool(job and job.is_running), bool(job and job.request != request)
-    button, status = st.container(key="run-panel").columns([1, 5], vertical_alignment="center")
-    is_asked = button.button(
-        label,
-        "start-run",
-        type="primary",
-        icon=":material/play_arrow:",
-        disabled=is_busy,
-        width="stretch",
-    )
+    is_asked, status = _start_button(label, is_busy)
     if is_asked or (start and (job is None or is_stale)):
         if job:
             job.cancel()
@@ -80,11 +80,48 @@ def job_panel(
             elif job.is_cancelled and job.result is None:
                 st.caption("Cancelled.")
             elif is_stale:
-                st.badge(
-                    "The results below are from earlier settings",
-                    icon=":material/history:",
-                    color="orange",
-                )
+                _stale_badge()
         if job.problem:
             show_problem(job.problem)
     return job
+
+
+def _start_button(label: str, is_disabled: bool) -> tuple[bool, DeltaGenerator]:
+    """Whether it was pressed, and the place beside it."""
+    button, beside = st.container(key="run-panel").columns([1, 5], vertical_alignment="center")
+    look: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:", "width": "stretch"}
+    return button.button(label, "start-run", disabled=is_disabled, **look), beside
+
+
+def _stale_badge() -> None:
+    text = "The results below are from earlier settings or data"
+    st.badge(text, icon=":material/history:", color="orange")
+
+
+def _watch(run: Run) -> None:
+    is_example = run not in workspace().studies.runs.values()
+    doing = "Computing the example:" if is_example else ""
+    watch(run, None if is_example else "study", doing, lambda: run.runner.progress.done)
+
+
+def _ending(run: Run) -> str:
+    progress = run.runner.progress
+    done, total, reused = progress.done, progress.total, progress.reused
+    if done < total:
+        return f"Stopped with {done} of {total} done. Run again to finish."
+    return f"Finished: {total - reused} computed, {reused} reused, reference lines included."
+
+
+def _offer_to_go_on(lost: Heading) -> None:
+    def go_on() -> None:
+        studies.reopen(lost)
+        st.session_state[_GO_ON] = lost.slot
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text = (
+            f"The server stopped while it ran {listed(lost.methods, 3)} on "
+            f"{listed(lost.datasets, 3)}. What was finished need not be computed again."
+        )
+        parts.notes([text], st.warning)
+        st.button("Go on", on_click=go_on, type="primary")
+        st.button("Forget it", on_click=workspace().studies.give_up, args=[lost.slot])

@@ -1,78 +1,50 @@
-"""A comparison running in the background, whatever the page does meanwhile."""
+"""A study running in the background."""
 
-import logging
-import threading
+from collections.abc import Callable
 
 import joblib
-import streamlit as st
 
-from mlfs.errors import InputError
-from mlfs.locations import cache_folder
 from mlfs.study.results import Results
-from mlfs.study.runner import Experiment
-from mlfs.study.store import Store
-from mlfs.ui.timers import every
+from mlfs.study.runner import Runner
+from mlfs.study.store import shared_store
+from mlfs.study.study import Study
+from mlfs.ui.jobs import Job
 
-_POLL_SECONDS = 0.8
 
+class Run(Job[None]):
+    """`on_end` gets what is finished, however the run ends."""
 
-class Run:
-    """`request` is what the form held when the run was started."""
+    def __init__(self, study: Study, on_end: Callable[[Results], None] = lambda _: None) -> None:
+        self.study, self.runner = study, Runner(study)
+        self.fingerprint = study.fingerprint
+        self._snapshot = -1, self.runner.results()
+        store = shared_store()
 
-    def __init__(self, experiment: Experiment, request: object) -> None:
-        self.request = request
-        self.experiment, self.problem = experiment, ""
-        self._snapshot = -1, experiment.results()
-        self._thread = threading.Thread(target=self._work, daemon=True)
-        self._thread.start()
+        def work() -> None:
+            try:
+                # One core is left to the pages.
+                self.runner.run(store, max(joblib.cpu_count() - 1, 1))
+            finally:
+                on_end(self.results)
+
+        super().__init__(work)
 
     @property
-    def is_running(self) -> bool:
-        return self._thread.is_alive()
+    def share(self) -> float:
+        return self.runner.progress.share
+
+    @property
+    def status(self) -> str:
+        return str(self.runner.progress)
 
     @property
     def results(self) -> Results:
         """What is finished. The same object while nothing changes, so its tables are built once."""
-        done = self.experiment.progress.done
+        done = self.runner.progress.done
         if self._snapshot[0] != done:
-            self._snapshot = done, self.experiment.results()
+            self._snapshot = done, self.runner.results()
         return self._snapshot[1]
 
-    def wait(self, seconds: float) -> None:
-        self._thread.join(seconds)
-
-    def _work(self) -> None:
-        try:
-            # One core is left to the pages.
-            self.experiment.run(Store(cache_folder() / "store"), max(joblib.cpu_count() - 1, 1))
-        except (InputError, OSError) as error:
-            self.problem = str(error)
-        except Exception as error:
-            logging.getLogger(__name__).exception("A comparison failed")
-            self.problem = f"The comparison stopped: {type(error).__name__}: {error}"
-
-
-def show_progress(run: Run, is_running: bool) -> None:
-    """Progress with a way to cancel. The page is drawn again as cells finish.
-
-    `is_running` is what the rest of the page was drawn for, which may be out of date already.
-    """
-    shown, is_cancelled = run.experiment.progress, run.experiment.is_cancelled
-
-    def redraw_on_news() -> None:
-        if run.experiment.progress != shown or not run.is_running:
-            st.rerun()
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if is_running:
-            text = "Finishing what is under way…" if is_cancelled else str(shown)
-            st.progress(shown.done / shown.total, text)
-            st.button("Cancel", on_click=run.experiment.cancel, disabled=is_cancelled)
-            every(_POLL_SECONDS, redraw_on_news)
-        elif shown.done < shown.total:
-            st.caption(f"Stopped with {shown.done} of {shown.total} done. Run again to finish.")
-        else:
-            computed = shown.total - shown.reused
-            st.caption(
-                f"Finished: {computed} computed, {shown.reused} reused, reference lines included."
-            )
+    def cancel(self) -> None:
+        super().cancel()
+        self.runner.cancel()

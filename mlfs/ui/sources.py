@@ -2,10 +2,18 @@
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
-from mlfs.data.dataset import Dataset
+from mlfs.data.dataset import Dataset, renamed
 from mlfs.errors import InputError
+from mlfs.io import catalogue
+from mlfs.io.loading import load
+from mlfs.io.samples import samples
+from mlfs.locations import SAMPLE_FOLDER
+from mlfs.ui.shelf import digest
 
 Options = Mapping[str, Any]
 _MOST_SETS_KEPT = 3
@@ -34,6 +42,11 @@ class Source:
         self._outcomes[asked] = found
         return found
 
+    def dataset(self, options: Options) -> Dataset:
+        if isinstance(found := self.outcome(options), InputError):
+            raise InputError(str(found))
+        return found
+
     def refusals(self, options: Options) -> list[InputError]:
         """The errors met so far with these options, whatever others went with them."""
         return [
@@ -53,3 +66,32 @@ class Source:
 
 def _text_of(options: Options) -> str:
     return json.dumps(options, sort_keys=True)
+
+
+def shared_source(place: str, name: str) -> Source:
+    """A set that every visitor can read. `place` is an absolute path, or the name of a sample or
+    catalogue set."""
+    return _shared(place, name, _last_change(Path(place)) if Path(place).is_absolute() else 0)
+
+
+def _last_change(path: Path) -> float:
+    folder = path if path.is_dir() else path.parent
+    return max((file.stat().st_mtime for file in folder.glob("*") if file.is_file()), default=0)
+
+
+@lru_cache(32)
+def _shared(place: str, name: str, changed: float) -> Source:
+    """`changed` is there to renew the cache when a file is edited."""
+
+    def read_named(**options: Any) -> Dataset:
+        # By its own path, so that a folder of the same name beside the app cannot stand in for it.
+        is_sample = place in samples()
+        data = load(SAMPLE_FOLDER / place if is_sample else catalogue.fetch(place), **options)
+        about = samples()[place] if is_sample else catalogue.entries()[place].credit
+        return renamed(replace(data, source=place, description=about), name)
+
+    def read_path(**options: Any) -> Dataset:
+        return load(place, name=name, **options)
+
+    key = digest(f"{place} {changed}".encode())
+    return Source(key, read_path if Path(place).is_absolute() else read_named)

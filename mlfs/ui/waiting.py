@@ -37,9 +37,12 @@ def progress_bar(doing: str) -> Iterator[None]:
 
 
 def watch(
-    job: Job[Any], key: str, doing: str = "", news: Callable[[], object] = lambda: None
+    job: Job[Any], key: str | None, doing: str = "", news: Callable[[], object] = lambda: None
 ) -> None:
-    """A moving bar with Cancel. The page is drawn again when the job ends or `news` changes."""
+    """A moving bar. The page is drawn again when the job ends or `news` changes.
+
+    `key` is that of the Cancel button, which work that visitors share does not get.
+    """
     shown, is_drawing_page = news(), True
 
     @st.fragment(run_every=_POLL_SECONDS)
@@ -48,7 +51,8 @@ def watch(
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(job.share, "Stopping…" if job.is_cancelled else f"{doing} {job.status}")
-            st.button("Cancel", f"cancel {key}", on_click=job.cancel, disabled=job.is_cancelled)
+            if key:
+                st.button("Cancel", f"cancel {key}", on_click=job.cancel, disabled=job.is_cancelled)
 
     bar()
     is_drawing_page = False

@@ -13,6 +13,7 @@ import streamlit as st
 from mlfs.io.files import File
 from mlfs.ui.jobs import Job
 from mlfs.ui.shelf import KEPT_DAYS, Shelf, content_of, sweep
+from mlfs.ui.study_list import StudyList
 from mlfs.ui.uploading.upload_list import UploadList
 
 COOKIE = "mlfs_visitor"
@@ -26,9 +27,9 @@ class Workspace:
     def __init__(self, token: str) -> None:
         self.token, self.shelf = token, Shelf(token)
         self.uploads = UploadList(self.shelf)
+        self.studies = StudyList(self.shelf)
         self.jobs: dict[str, Job[Any]] = {}
-        self.runs: dict[str, Any] = {}
-        self.rankings: dict[str, Any] = {}
+        self.has_seen_folder = False
         self.last_seen = time.monotonic()
         records = self.shelf.entries("settings", lambda _, record, __: dict(record))
         self.choices: dict[str, Any] = records.get("choices", {})
@@ -48,6 +49,10 @@ class Workspace:
         elif file != self._score_file and isinstance(file.content, bytes):
             self.shelf.put("scores", "table", {"name": file.name}, [file.content])
         self._score_file = file
+
+    @property
+    def all_jobs(self) -> list[Job[Any]]:
+        return [*self.jobs.values(), *self.studies.runs.values()]
 
     def save_choices(self) -> None:
         plain = {key: value for key, value in self.choices.copy().items() if _is_plain(value)}
@@ -83,7 +88,7 @@ def _find(token: str) -> Workspace:
     with _lock:
         if token not in _workspaces:
             for other in list(_workspaces.values()):
-                is_busy = any(job.is_running for job in list(other.jobs.values()))
+                is_busy = any(job.is_running for job in other.all_jobs)
                 if time.monotonic() - other.last_seen > _IDLE_SECONDS and not is_busy:
                     del _workspaces[other.token]
             sweep()
@@ -145,6 +150,11 @@ def recalled(key: str, start: Any = None) -> Any:
 def remember(key: str, value: Any) -> None:
     """Set a `remembered` widget, from a callback or before it is drawn."""
     st.session_state[key] = workspace().choices[key] = value
+
+
+def extend(key: str, items: list[str]) -> None:
+    """Add to what a `remembered` multiselect holds."""
+    remember(key, list(dict.fromkeys([*recalled(key, []), *items])))
 
 
 def forget(prefix: str) -> None:

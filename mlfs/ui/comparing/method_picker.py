@@ -1,0 +1,95 @@
+"""Choosing the methods to compare, from the built-in ones, plug-ins and the visitor's own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from mlfs.escaping import for_markdown
+from mlfs.selection.built_in import FAMILIES, PRESETS
+from mlfs.selection.method import Method
+from mlfs.selection.registry import METHODS, title_of
+from mlfs.study.entrants import method_of
+from mlfs.study.study_file import method_from
+from mlfs.ui import example
+from mlfs.ui.comparing import adding
+from mlfs.ui.workspace import extend, recalled, remember, remembered, workspace
+
+KEY = "compared methods"
+
+
+def picker() -> list[str]:
+    options = [name for names in _families().values() for name in names]
+    chosen: list[str] = remembered(
+        st.multiselect,
+        "Methods",
+        KEY,
+        example.METHODS,
+        options=options,
+        format_func=_title,
+        wrap=True,
+    )
+    return chosen
+
+
+def helpers(settings: Mapping[str, Any]) -> None:
+    """Other ways to fill the picker. `settings` are the study's, which methods' options follow."""
+    with st.popover("Browse methods", type="tertiary", icon=":material/category:"):
+        _by_family()
+    with st.popover("Options and tuning", type="tertiary", icon=":material/tune:"):
+        adding.variants(settings, _add)
+    with st.popover("Your own ranking", type="tertiary", icon=":material/upload:"):
+        adding.ranking(_add)
+
+
+def methods_named(names: list[str]) -> list[Method]:
+    own = _own_methods()
+    return [method_from(own[name]) if name in own else method_of(name) for name in names]
+
+
+def _own_methods() -> dict[str, dict[str, Any]]:
+    """The visitor's variants and rankings as a study file has them, by their names in the picker."""
+    own: dict[str, dict[str, Any]] = workspace().choices.setdefault("own methods", {})
+    return own
+
+
+def _add(methods: Mapping[str, Method]) -> None:
+    _own_methods().update({k: method.entry for k, method in methods.items() if k not in METHODS})
+    extend(KEY, list(methods))
+
+
+def _families() -> dict[str, list[str]]:
+    built_in = {name for names in FAMILIES.values() for name in names}
+    more = {
+        "Plug-ins": [name for name in METHODS if name not in built_in],
+        "Added by you": list(_own_methods()),
+    }
+    return {family: list(names) for family, names in (FAMILIES | more).items() if names}
+
+
+def _title(name: str) -> str:
+    return name if "features" in _own_methods().get(name, {}) else title_of(name)
+
+
+def _by_family() -> None:
+    def take(key: str, names: list[str]) -> None:
+        picked = st.session_state[key]
+        remember(KEY, [name for name in recalled(KEY) if name not in names or name in picked])
+        extend(KEY, picked)
+
+    with st.container(horizontal=True, width=640):
+        for title, preset in PRESETS.items():
+            st.button(title, on_click=remember, args=(KEY, list(preset)))
+    for family, names in _families().items():
+        key = f"family {family}"
+        st.session_state[key] = [name for name in recalled(KEY) if name in names]
+        st.pills(
+            family,
+            names,
+            selection_mode="multi",
+            format_func=lambda name: for_markdown(_title(name)),
+            key=key,
+            on_change=take,
+            args=(key, names),
+            width=640,
+        )

@@ -1,0 +1,84 @@
+"""Which study a visitor is looking at: their own, the server's results folder, or the example."""
+
+import os
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import streamlit as st
+
+from mlfs.export.folders import load_results
+from mlfs.study.results import Results
+from mlfs.ui.example import worked_example
+from mlfs.ui.frame import reporting_bad_input
+from mlfs.ui.runs import Run
+from mlfs.ui.study_list import Heading, SavedStudy
+from mlfs.ui.workspace import remember, workspace
+
+COMPARE, EXAMPLE, FOLDER = "compare", "example", "folder"
+_BADGES = {
+    "own": ":blue-badge[Your comparison]",
+    FOLDER: ":green-badge[Results folder]",
+    EXAMPLE: ":orange-badge[Worked example]",
+}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """`key` changes when another study is shown. Only this server's own work has a `run`."""
+
+    results: Results
+    kind: str
+    key: str
+    run: Run | None = None
+
+    @property
+    def badge(self) -> str:
+        return _BADGES[self.kind]
+
+
+def shown_results() -> Shown:
+    folder, own = results_folder(), workspace()
+    # Whoever starts a server on a folder wants to see it, whatever they had open before.
+    if folder and not own.has_seen_folder:
+        own.has_seen_folder = True
+        show(COMPARE, FOLDER)
+    key = shown_key(COMPARE)
+    with reporting_bad_input():
+        if found := own_study(COMPARE):
+            return Shown(found.results, "own", key, found if isinstance(found, Run) else None)
+        if folder and key != EXAMPLE:
+            changed = max((file.stat().st_mtime for file in folder.glob("*")), default=0)
+            return Shown(_in_folder(folder, changed), FOLDER, FOLDER)
+    example = worked_example()
+    return Shown(example.results, EXAMPLE, EXAMPLE, example)
+
+
+def own_study(slot: str) -> Run | SavedStudy | None:
+    return workspace().studies.find(slot, shown_key(slot))
+
+
+def shown_key(slot: str) -> str:
+    return str(workspace().choices.get(f"study in {slot}", ""))
+
+
+def show(slot: str, key: str) -> None:
+    workspace().choices[f"study in {slot}"] = key
+
+
+def reopen(heading: Heading) -> None:
+    """Show a study, with its page's controls as they were when it was started."""
+    show(heading.slot, heading.key)
+    for key, value in heading.form.items():
+        remember(key, value)
+
+
+def results_folder() -> Path | None:
+    return Path(folder) if (folder := os.environ.get("MLFS_RESULTS")) else None
+
+
+@lru_cache(1)
+def _in_folder(folder: Path, changed: float) -> Results:
+    """`changed` is there to renew the cache when the folder is written again."""
+    with st.spinner("Opening the results…"):
+        return load_results(folder)
