@@ -9,13 +9,20 @@ from mlfs.ui import workspace
 from mlfs.ui.jobs import Job
 
 
-def open_page(name, visitor=None, **query):
+def open_page(name, visitor=None, choices=(), **query):
     """`visitor` stands for the cookie, which the test runner cannot send."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
     app.query_params.update({key: str(value) for key, value in query.items()})
+    for key in choices:
+        app.session_state[key] = choices[key]
     if visitor:
         app.session_state["visitor"] = visitor
     return checked(app.run()) if name == "home" else go(app, name)
+
+
+def compare_page(sets, methods, choices=None):
+    form = {"compared sets": sets, "compared methods": methods}
+    return open_page("compare", choices=form | (choices or {}))
 
 
 def reloaded(app, name):
@@ -39,6 +46,10 @@ def checked(app):
 
 def button(app, label):
     return next(found for found in app.button if found.label.startswith(label))
+
+
+def press(app, label):
+    return checked(button(app, label).click().run())
 
 
 def labelled(widgets, label):
@@ -68,7 +79,7 @@ def upload(app, files, key="data files"):
 
 
 def run_comparison(app, label="Run comparison", slot="compare"):
-    checked(button(app, label).click().run())
+    press(app, label)
     run = app.session_state["workspace"].studies.runs[slot]
     run.wait(120)
     checked(app.run())

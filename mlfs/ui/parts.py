@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from typing import Any
+from urllib.parse import urlsplit
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -95,6 +96,8 @@ def keeping_caption(what: str) -> None:
             [f"{what} last only until the server stops: it cannot save them ({shelf.problem})."],
             st.caption,
         )
+    elif (urlsplit(st.context.url or "").hostname or "").endswith(".streamlit.app"):
+        st.caption(f"{what} last only until you reload this tab, since this host drops cookies.")
     else:
         st.caption(f"{what} are kept for this browser until {KEPT_DAYS} days after its last visit.")
 

@@ -51,7 +51,7 @@ def variants(settings: Mapping[str, Any], add: Add) -> None:
 
 def ranking(add: Add) -> None:
     uploaded = st.file_uploader(
-        "Feature names or indices, best first. With a dataset column, one file serves several sets.",
+        "Feature names or indices, best first. A dataset column lets one file serve several sets.",
         [*TEXT_TABLES, *WORKBOOKS],
         key="ranking file",
     )

@@ -48,7 +48,7 @@ def methods_named(names: list[str]) -> list[Method]:
 
 
 def _own_methods() -> dict[str, dict[str, Any]]:
-    """The visitor's variants and rankings as a study file has them, by their names in the picker."""
+    """The visitor's variants and rankings as plain data, by their names in the picker."""
     own: dict[str, dict[str, Any]] = workspace().choices.setdefault("own methods", {})
     return own
 

@@ -1,0 +1,185 @@
+"""The Compare page, driven without a browser."""
+
+import pandas as pd
+import pytest
+from app_driver import (
+    checked,
+    compare_page,
+    figures,
+    go,
+    labelled,
+    open_page,
+    press,
+    reloaded,
+    run_comparison,
+    text_of,
+    upload,
+    visit_tabs,
+)
+from made_up import awkward_set
+
+import mlfs
+from mlfs.export.recipes import Recipe
+from mlfs.io.writing import files_of, zipped
+from mlfs.selection.built_in import PRESETS
+from mlfs.selection.registry import METHODS
+from mlfs.statistics.answer import answer
+from mlfs.ui.example import worked_example
+
+TABS = [
+    "Table",
+    "How many features?",
+    "Which features?",
+    "Gain by label",
+    "Data and times",
+    "Export",
+]
+STALE = "from earlier settings"
+
+
+def recipe_of(app):
+    shown = {code.language: code.value for code in app.code}
+    return Recipe(shown["bash"], shown["python"], shown.get("toml"))
+
+
+def add_ranking(app, name, content):
+    return checked(
+        upload(app, {name: content}, "ranking file").button(key="add ranking").click().run()
+    )
+
+
+def first_picks(results):
+    rankings = results.rankings[results.rankings["rank"] == 1]
+    return dict(zip(rankings["method"], rankings["feature"], strict=True))
+
+
+def test_it_opens_on_a_marked_example_that_python_agrees_with():
+    example = worked_example()
+    example.wait(120)
+    app = open_page("compare")
+    assert f"[Worked example] {answer(example.results)}" in text_of(app) and figures(app)
+    ours = example.results.summary.query("dataset == 'counts' and method == 'wfrfs'")
+    assert ours["mean"].tolist() == mlfs.compare("counts", "wfrfs").summary["mean"].tolist()
+
+
+def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
+    sets = ["sensors", "counts", "teaching"]
+    app = compare_page(sets, ["wfrfs", "ppt-mi"], {"folds": 3, "k unit": "count", "k to": 2})
+    app.number_input(key="option wfrfs n_bins 3").set_value(5).run()
+    app.button(key="add variant").click().run()
+    results = run_comparison(app)
+    names = {"print": lambda *_: None}
+    exec(recipe_of(app).python, names)
+    assert results.methods == ["wfrfs", "ppt-mi", "wfrfs:n_bins=5"]
+    assert names["results"].curves.equals(results.curves)
+    assert "ppt-mi has no result on teaching" in text_of(app)
+    visit_tabs(app, "results", TABS)
+    assert STALE not in text_of(app)
+    assert STALE in text_of(app.number_input(key="seed").set_value(1).run())
+    go(app, "significance")
+    assert mlfs.significance(results, "macro_f1").conclusion in text_of(app)
+    for way in app.selectbox(key="tested score").options:
+        assert figures(checked(app.selectbox(key="tested score").set_value(way).run()))
+    for back in go(app, "compare"), reloaded(app, "compare"):
+        assert back.multiselect(key="compared sets").value == sets
+        assert back.number_input(key="k to").value == 2
+
+
+def test_repeats_tuning_and_a_sweep_give_pythons_numbers():
+    app = compare_page(["teaching"], ["d2f"], {"folds": 1, "test size": 25, "repeats": 2})
+    for way, values in ("Tune", "1 8"), ("Sweep", "0, 8"):
+        app.segmented_control(key="variant way").set_value(way).run()
+        app.multiselect(key=f"{way} wfrfs").set_value(["focus"]).run()
+        labelled(app.text_input, "Values of focus").set_value(values).run()
+        app.button(key="add variant").click().run()
+    results = run_comparison(app)
+    methods = ["d2f", mlfs.Tuned("wfrfs", {"focus": [1, 8]}), *mlfs.sweep("wfrfs", focus=[0, 8])]
+    expected = mlfs.compare("teaching", methods, repeats=2, test_size=0.25)
+    assert results.curves.equals(expected.curves) and results.tuned.equals(expected.tuned)
+    visit_tabs(app, "results", ["Tuning", "Sensitivity"])
+    assert "focus" in str(figures(app)[0]["layout"])
+    labelled(app.text_input, "Values of focus").set_value("0, lots").run()
+    assert 'not "lots"' in text_of(checked(app))
+
+
+def test_presets_and_families_fill_the_picker():
+    app = press(compare_page(["teaching"], ["d2f"]), "The WFRFS paper")
+    assert app.multiselect(key="compared methods").value == list(PRESETS["The WFRFS paper"])
+    family = next(pills for pills in app.pills if "mifs" in pills.value)
+    family.set_value(["grro"]).run()
+    chosen = app.multiselect(key="compared methods").value
+    assert set(chosen) ^ set(PRESETS["The WFRFS paper"]) == {"mifs", "grro"}
+
+
+def test_the_recipe_tells_uploads_apart(run_recipe, write, tmp_path, monkeypatch):
+    def archive(**seeds):
+        sets = [awkward_set(seed, name=name) for name, seed in seeds.items()]
+        return zipped({k: v for data in sets for k, v in files_of(data, "arff").items()})
+
+    first = {"one.zip": archive(digits=0), "many.zip": archive(jazz=1, rock=2)}
+    second = {"one.zip": archive(digits=3)}
+    app = press(upload(upload(open_page("data"), first), second), "Keep both")
+    for name, content in (first | {"digits (3)/one.zip": second["one.zip"]}).items():
+        write(name, content)
+    monkeypatch.chdir(tmp_path)
+    names = ["digits", "digits (2)", "digits (3)", "jazz", "rock"]
+    go(app, "compare").multiselect(key="compared sets").set_value(names)
+    app.multiselect(key="compared methods").set_value(["wfrfs"])
+    app.slider(key="k share").set_value((0, 10))
+    results = run_comparison(app)
+    _, left = run_recipe(recipe_of(app))
+    assert left["results"].curves.equals(results.curves)
+    pd.testing.assert_frame_equal(pd.read_csv("results/curves.csv"), results.curves)
+    with pytest.raises(mlfs.InputError, match=r"Choose one as many\.zip/jazz"):
+        mlfs.load("many.zip")
+
+
+def test_a_ranking_is_known_by_its_content_and_never_taken_for_a_method():
+    app = compare_page(["teaching"], ["d2f"])
+    add_ranking(add_ranking(app, "MIFS.csv", "weekend\nfrost\n"), "d2f.csv", "frost\nweekend\n")
+    picks = first_picks(run_comparison(app))
+    assert (picks["MIFS (ranking)"], picks["d2f (ranking)"]) == ("weekend", "frost")
+    assert "d2f" in picks and STALE not in text_of(app)
+    assert STALE in text_of(add_ranking(app, "MIFS.csv", "frost\nweekend\n"))
+    app.multiselect(key="compared methods").unselect("d2f.csv").run()
+    picks = first_picks(run_comparison(add_ranking(app, "d2f.tsv", "weekend\nfrost\n")))
+    assert (picks["MIFS (ranking)"], picks["d2f (ranking)"]) == ("frost", "weekend")
+
+
+def test_rankings_counted_from_0_and_from_1_keep_their_bases(run_recipe, write, monkeypatch):
+    app = add_ranking(compare_page(["teaching"], []), "a.csv", "2\n3\n")
+    assert "“Index base”" in text_of(app) and "--" not in text_of(app)
+    for name, base in ("a.csv", "0, as in Python"), ("b.csv", "1, as in MATLAB and R"):
+        app.selectbox(key="index base").set_value(base)
+        add_ranking(app, name, "2\n3\n")
+        monkeypatch.chdir(write(name, "2\n3\n").parent)
+    results = run_comparison(app)
+    assert results.rankings["index"].tolist() == [2, 1]
+    recipe = recipe_of(app)
+    write("study.toml", recipe.study or "")
+    run_recipe(recipe)
+    assert pd.read_csv("results/rankings.csv")["index"].tolist() == [2, 1]
+
+
+def test_results_are_stale_exactly_while_a_sets_content_differs():
+    def table(flip):
+        return "x,y,a,b\n" + "".join(
+            f"{i},{i % 4},{int(i > 9) ^ flip},{i % 2}\n" for i in range(20)
+        )
+
+    app = press(upload(open_page("data"), {"mine.csv": table(0)}), "Load")
+    go(app, "compare").multiselect(key="compared methods").set_value(["wfrfs"])
+    assert [facts.name for facts in run_comparison(app).facts] == ["mine"]
+    assert STALE in text_of(go(upload(go(app, "data"), {"mine.csv": table(1)}), "compare"))
+    assert STALE not in text_of(go(upload(go(app, "data"), {"mine.csv": table(0)}), "compare"))
+
+
+def test_a_plug_in_is_in_the_picker(write, monkeypatch):
+    source = "import mlfs\n\nclass Mine(mlfs.D2F):\n    pass\n"
+    monkeypatch.setenv("MLFS_PLUGINS", str(write("mine.py", source)))
+    try:
+        app = compare_page(["teaching"], ["mine"])
+        assert labelled(app.pills, "Plug-ins").value == ["mine"]
+        assert run_comparison(app).summary["method"].unique().tolist() == ["mine"]
+    finally:
+        METHODS.pop("mine", None)

@@ -1,0 +1,152 @@
+"""What outlives the server, for whom, and for how long."""
+
+import json
+import os
+import shutil
+import time
+from threading import Event
+
+import pytest
+from app_driver import (
+    checked,
+    compare_page,
+    figures,
+    finish,
+    go,
+    open_page,
+    press,
+    restarted,
+    run_comparison,
+    text_of,
+    upload,
+    visit_tabs,
+)
+from conftest import ROOT
+from made_up import awkward_set
+
+import mlfs
+from mlfs.io.writing import files_of
+from mlfs.locations import cache_folder
+from mlfs.progress import advance
+from mlfs.ui import shelf
+from mlfs.ui.shelf import Shelf
+from mlfs.ui.workspace import Workspace
+
+STORED_VISITOR = "a-visitor-of-the-first-format-00"
+
+
+def shelved(token=STORED_VISITOR):
+    return shutil.copytree(ROOT / "tests/stored/workspace-1", Shelf(token).folder)
+
+
+def buttons(app, label):
+    return [found for found in app.button if found.label == label]
+
+
+@pytest.fixture
+def held_up(monkeypatch):
+    """D2F reports progress and gets nowhere, until the event is set."""
+    release, fit = Event(), mlfs.D2F.fit_rows
+
+    def fit_later(*arguments, **options):
+        while not release.wait(0.01):
+            advance(0.5)
+        return fit(*arguments, **options)
+
+    monkeypatch.setattr(mlfs.D2F, "fit_rows", fit_later)
+    yield release
+    release.set()
+
+
+def test_a_study_outlives_the_server_and_its_upload_for_its_owner_only():
+    app = go(upload(open_page("data"), files_of(awkward_set(0), "arff")), "compare")
+    app.multiselect(key="compared methods").set_value(["wfrfs"])
+    run_comparison(app)
+    first = figures(app)
+    app.multiselect(key="compared methods").set_value(["d2f"])
+    run_comparison(app)
+    second = figures(app)
+
+    app = restarted(app, "compare")
+    assert figures(app) == second != first and "earlier settings" not in text_of(app)
+    assert figures(checked(buttons(app, "Open")[1].click().run())) == first
+    assert app.multiselect(key="compared methods").value == ["wfrfs"]
+    assert not buttons(open_page("compare"), "Open")
+    assert figures(go(press(go(app, "data"), "Remove"), "compare")) == first
+    visit_tabs(app, "results", ["Table", "Which features?", "Gain by label", "Export"])
+    buttons(app, "Delete")[1].click().run()
+    assert len(buttons(restarted(app, "compare"), "Open")) == 1
+
+
+def test_a_run_that_a_restart_lost_is_told_of_and_goes_on(held_up, monkeypatch, tmp_path):
+    app = press(compare_page(["teaching"], ["wfrfs", "d2f"]), "Run comparison")
+    run = app.session_state["workspace"].studies.runs["compare"]
+    while not run.runner.progress.done:
+        run.wait(0.01)
+    app.multiselect(key="compared methods").set_value(["scls"]).run()
+    # The disk as a server that is killed now would leave it.
+    monkeypatch.setenv("MLFS_CACHE", str(shutil.copytree(cache_folder(), tmp_path / "left")))
+    press(app, "Cancel")
+    assert "Stopped with" in text_of(finish(app)) and not held_up.is_set()
+    held_up.set()
+
+    app = restarted(app, "compare")
+    assert 'stopped while it ran "WFRFS", "D2F" on "teaching"' in text_of(app)
+    finish(press(app, "Go on"))
+    run = app.session_state["workspace"].studies.runs["compare"]
+    assert run.results.is_complete and run.results.methods == ["wfrfs", "d2f"]
+    assert run.runner.progress.reused and "stopped while" not in text_of(restarted(app, "compare"))
+
+
+def test_the_command_lines_folder_opens_and_its_cells_are_reused(cli, tmp_path, monkeypatch):
+    cli("compare", "teaching", "counts", "--methods", "d2f,random", "--max-k", 2, "--out", tmp_path)
+    monkeypatch.setenv("MLFS_RESULTS", str(tmp_path))
+    app = compare_page(["teaching"], ["d2f"], {"k unit": "count", "k to": 2})
+    assert "[Results folder]" in text_of(app) and "D2F" in str(figures(app))
+    conclusion = mlfs.significance(mlfs.load_results(tmp_path), "macro_f1").conclusion
+    assert conclusion in text_of(go(app, "significance"))
+    run_comparison(go(app, "compare"))
+    assert "Finished: 0 computed, 2 reused" in text_of(app)
+
+
+def test_the_app_works_where_no_cache_can_be_written(write, monkeypatch):
+    monkeypatch.setenv("MLFS_CACHE", str(write("a file", "") / "cache"))
+    app = upload(open_page("data"), files_of(awkward_set(0), "arff"))
+    assert "last only until the server stops" in text_of(app)
+    go(app, "compare").multiselect(key="compared methods").set_value(["wfrfs"])
+    assert run_comparison(app).is_complete and not app.error and buttons(app, "Open")
+
+
+def test_a_workspace_of_the_first_format_opens_whole():
+    shelved()
+    own = Workspace(STORED_VISITOR)
+    songs = own.uploads.loaded["songs"]
+    data = songs.source.dataset(songs.options)
+    (saved,) = own.studies.saved.values()
+    assert (data.n_rows, data.label_names, data.feature_names) == (24, ["a", "b"], ["x", "y"])
+    assert saved.results.curves.equals(mlfs.compare(data, "wfrfs", max_k=1.0).curves)
+    assert list(own.uploads.waiting) == ["open"] and own.score_file.name == "scores.csv"
+    assert own.studies.lost["compare"].datasets == ["songs"] and not own.shelf.unreadable
+    app = open_page("compare", STORED_VISITOR)
+    assert app.slider(key="k share").value == (0, 100) and "[Your comparison]" in text_of(app)
+    assert "mine.csv" in app.multiselect(key="compared methods").options
+
+
+def test_what_is_damaged_or_from_a_later_release_is_reported_and_left():
+    folder = shelved("x" * 32)
+    next(folder.glob("uploads/*/" + "?" * 32)).write_text("x,y,z,a,b\n1,2,3,0,1\n2,3,4,1,0\n")
+    entry = next(folder.glob("studies/*/entry.json"))
+    entry.write_text(json.dumps(json.loads(entry.read_text()) | {"format": 2}))
+    app = open_page("data", "x" * 32)
+    assert len(app.error) == 2 and "songs" not in app.selectbox(key="data").options
+    assert entry.exists()
+
+
+def test_a_shelf_is_private_and_goes_after_the_stated_time():
+    for token, days in ("recent", shelf.KEPT_DAYS - 1), ("gone", shelf.KEPT_DAYS + 1):
+        Shelf(token).put("settings", "choices", {})
+        os.utime(Shelf(token).folder / "last-visit", (time.time() - days * 86_400,) * 2)
+    shelf.sweep()
+    assert list((cache_folder() / "visitors").iterdir()) == [Shelf("recent").folder]
+    assert "recent" not in str(Shelf("recent").folder)
+    assert os.name != "posix" or Shelf("recent").folder.stat().st_mode & 0o077 == 0
