@@ -1,12 +1,17 @@
 """Driving the app without a browser."""
 
 import json
+from types import SimpleNamespace
 
 from conftest import ROOT
 from streamlit.testing.v1 import AppTest
 
-from mlfs.ui import workspace
+from mlfs.ui import example, frame, run_panel, workspace
 from mlfs.ui.jobs import Job
+
+# A server prepares for its visitors in the background, which here would run into other tests.
+frame.get_ready = lambda: None
+example.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
 
 
 def open_page(name, visitor=None, choices=(), **query):
@@ -95,7 +100,9 @@ def wait_for_jobs(app):
 
 
 def finish(app):
-    """Wait for the visitor's background work, and draw the page again."""
+    """Wait for the visitor's background work and the example, and draw the page again."""
+    if "Computing the example" in str([bar.proto.text for bar in app.get("progress")]):
+        example.worked_example().wait(120)
     wait_for_jobs(app)
     return checked(app.run())
 

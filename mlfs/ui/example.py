@@ -1,17 +1,19 @@
 """The comparison that Compare and Significance open on. Every visitor shares it."""
 
+import time
+
 import streamlit as st
 
+from mlfs.evaluation import warm_up
 from mlfs.io.samples import TEACHING, samples
 from mlfs.selection.built_in import PRESETS
+from mlfs.study.runner import Progress
 from mlfs.study.settings import Settings
 from mlfs.study.study import Study
 from mlfs.ui.runs import Run
 from mlfs.ui.sources import shared_source
 
 METHODS = list(PRESETS["Quick look"])
-# Long enough for its cells to be read from the store.
-_FIRST_WAIT_SECONDS = 0.5
 
 
 def example_sets() -> list[str]:
@@ -21,6 +23,16 @@ def example_sets() -> list[str]:
 @st.cache_resource(show_spinner=False)
 def worked_example() -> Run:
     sets = [shared_source(name, name).dataset({}) for name in example_sets()]
-    run = Run(Study.of(sets, METHODS, Settings()))
-    run.wait(_FIRST_WAIT_SECONDS)
-    return run
+    return Run(Study.of(sets, METHODS, Settings()), on_progress=_wait_for_kernels)
+
+
+def get_ready() -> None:
+    """Use the time in which the first page is read."""
+    warm_up.kernels_ready()
+    worked_example()
+
+
+def _wait_for_kernels(progress: Progress) -> None:
+    """Compiling in this process would stall every page. Stored cells need no kernel."""
+    while progress.done < progress.total and not warm_up.kernels_ready():
+        time.sleep(0.1)

@@ -1,6 +1,5 @@
 """What surrounds every page: navigation, style, and the report of bad input."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,13 +7,12 @@ from importlib.resources import files
 
 import streamlit as st
 
-import mlfs
 from mlfs.errors import InputError, with_controls
 from mlfs.escaping import for_markdown
 from mlfs.export.web import asset
-from mlfs.io.samples import TEACHING
 from mlfs.locations import APP_FOLDER, cache_folder
 from mlfs.selection.plugins import load_plugins_of_app
+from mlfs.ui.example import get_ready
 from mlfs.ui.workspace import begin_visit, cookie_script, workspace
 
 PAGES = {
@@ -59,6 +57,7 @@ def run_app() -> None:
             f"Something that you kept is damaged, or is from a later release, and is left out. "
             f"It is still in {folder.relative_to(cache_folder())}, in the server's cache folder."
         )
+    under_way = [job for job in own.all_jobs if job.is_running]
     token = _is_framed.set(True)
     try:
         with reporting_bad_input():
@@ -67,7 +66,10 @@ def run_app() -> None:
     finally:
         _is_framed.reset(token)
         own.save_choices()
-    _compile_kernels()
+    # What ended while the page was drawn may show as half done, with no bar left to redraw it.
+    if not all(job.is_running for job in under_way):
+        st.rerun()
+    get_ready()
 
 
 def _own_file(name: str) -> str:
@@ -109,11 +111,3 @@ def show_problem(message: str) -> None:
     if rest:
         # Addresses to copy, which Markdown's escaping would spoil.
         st.code(rest, None, wrap_lines=True)
-
-
-@st.cache_resource(show_spinner=False)
-def _compile_kernels() -> None:
-    """After an install, use the time that the first page is read to compile the classifiers."""
-    threading.Thread(
-        target=mlfs.compare, args=(TEACHING, "wfrfs"), kwargs={"n_jobs": 1}, daemon=True
-    ).start()

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlfs.errors import listed
+from mlfs.evaluation import warm_up
 from mlfs.study.study import Study
 from mlfs.ui import parts, studies
 from mlfs.ui.frame import show_problem
@@ -43,7 +44,7 @@ def run_panel(
     shown = studies.own_study(slot)
     with status:
         if run and is_busy:
-            _watch(run)
+            show_progress(run)
         elif shown and (study is None or study.fingerprint != shown.fingerprint):
             _stale_badge()
         elif run and run is shown:
@@ -54,9 +55,19 @@ def run_panel(
 
 
 def show_progress(run: Run | None) -> None:
-    """While it runs, its progress; the page is then drawn again as cells finish."""
-    if run and run.is_running:
-        _watch(run)
+    """The page is drawn again as cells finish."""
+    if run is None:
+        return
+    is_own = run in workspace().all_jobs
+    doing = "" if is_own else "Computing the example:"
+    watch(
+        run,
+        "study" if is_own else None,
+        doing,
+        lambda: (run.runner.progress.done, warm_up.kernels_ready()),
+    )
+    if not warm_up.kernels_ready():
+        st.caption("Getting the classifiers ready. After an install, they are compiled once.")
 
 
 def job_panel(
@@ -98,16 +109,10 @@ def _stale_badge() -> None:
     st.badge(text, icon=":material/history:", color="orange")
 
 
-def _watch(run: Run) -> None:
-    is_example = run not in workspace().studies.runs.values()
-    doing = "Computing the example:" if is_example else ""
-    watch(run, None if is_example else "study", doing, lambda: run.runner.progress.done)
-
-
 def _ending(run: Run) -> str:
     progress = run.runner.progress
     done, total, reused = progress.done, progress.total, progress.reused
-    if done < total:
+    if done < total or not total:
         return f"Stopped with {done} of {total} done. Run again to finish."
     return f"Finished: {total - reused} computed, {reused} reused, reference lines included."
 

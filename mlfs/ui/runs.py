@@ -5,7 +5,7 @@ from collections.abc import Callable
 import joblib
 
 from mlfs.study.results import Results
-from mlfs.study.runner import Runner
+from mlfs.study.runner import Progress, Runner
 from mlfs.study.store import shared_store
 from mlfs.study.study import Study
 from mlfs.ui.jobs import Job
@@ -14,7 +14,12 @@ from mlfs.ui.jobs import Job
 class Run(Job[None]):
     """`on_end` gets what is finished, however the run ends."""
 
-    def __init__(self, study: Study, on_end: Callable[[Results], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        study: Study,
+        on_end: Callable[[Results], None] = lambda _: None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> None:
         self.study, self.runner = study, Runner(study)
         self.fingerprint = study.fingerprint
         self._snapshot = -1, self.runner.results()
@@ -23,7 +28,7 @@ class Run(Job[None]):
         def work() -> None:
             try:
                 # One core is left to the pages.
-                self.runner.run(store, max(joblib.cpu_count() - 1, 1))
+                self.runner.run(store, max(joblib.cpu_count() - 1, 1), report=on_progress)
             finally:
                 on_end(self.results)
 

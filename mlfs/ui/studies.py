@@ -16,6 +16,8 @@ from mlfs.ui.study_list import Heading, SavedStudy
 from mlfs.ui.workspace import remember, workspace
 
 COMPARE, EXAMPLE, FOLDER = "compare", "example", "folder"
+# Long enough for the example's cells to be read from the store.
+_FIRST_WAIT_SECONDS = 0.5
 _BADGES = {
     "own": ":blue-badge[Your comparison]",
     FOLDER: ":green-badge[Results folder]",
@@ -25,7 +27,7 @@ _BADGES = {
 
 @dataclass(frozen=True)
 class Shown:
-    """`key` changes when another study is shown. Only this server's own work has a `run`."""
+    """`key` changes when another study is shown. It has a `run` until its results are final."""
 
     results: Results
     kind: str
@@ -46,12 +48,20 @@ def shown_results() -> Shown:
     key = shown_key(COMPARE)
     with reporting_bad_input():
         if found := own_study(COMPARE):
-            return Shown(found.results, "own", key, found if isinstance(found, Run) else None)
+            return _shown(found, "own", key)
         if folder and key != EXAMPLE:
             changed = max((file.stat().st_mtime for file in folder.glob("*")), default=0)
             return Shown(_in_folder(folder, changed), FOLDER, FOLDER)
     example = worked_example()
-    return Shown(example.results, EXAMPLE, EXAMPLE, example)
+    if not example.runner.progress.total:
+        example.wait(_FIRST_WAIT_SECONDS)
+    return _shown(example, EXAMPLE, EXAMPLE)
+
+
+def _shown(study: Run | SavedStudy, kind: str, key: str) -> Shown:
+    # In this order, so that results that are not final always come with their run.
+    run = study if isinstance(study, Run) and study.is_running else None
+    return Shown(study.results, kind, key, run)
 
 
 def own_study(slot: str) -> Run | SavedStudy | None:

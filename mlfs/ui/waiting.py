@@ -12,6 +12,8 @@ from mlfs.ui.jobs import Job
 
 _POLL_SECONDS = 0.5
 _QUIET_SECONDS = 0.3
+# Drawing figures more often would take the processor from the work.
+_REDRAW_SECONDS = 1.5
 
 
 @contextmanager
@@ -43,11 +45,12 @@ def watch(
 
     `key` is that of the Cancel button, which work that visitors share does not get.
     """
-    shown, is_drawing_page = news(), True
+    shown, drawn, is_drawing_page = news(), time.monotonic(), True
 
     @st.fragment(run_every=_POLL_SECONDS)
     def bar() -> None:
-        if not is_drawing_page and (not job.is_running or news() != shown):
+        has_news = time.monotonic() - drawn > _REDRAW_SECONDS and news() != shown
+        if not is_drawing_page and (has_news or not job.is_running):
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.progress(job.share, "Stopping…" if job.is_cancelled else f"{doing} {job.status}")
