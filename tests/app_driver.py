@@ -92,9 +92,8 @@ def run_comparison(app, label="Run comparison", slot="compare"):
 
 
 def wait_for_jobs(app):
-    memo = app.session_state.get("memo", {})
-    jobs = [*memo.values(), *app.session_state["workspace"].all_jobs]
-    for job in jobs:
+    memo, own = app.session_state.get("memo", {}), app.session_state.get("workspace")
+    for job in [*memo.values(), *(own.all_jobs if own else [])]:
         if isinstance(job, Job):
             job.wait(120)
 

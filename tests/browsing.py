@@ -1,6 +1,7 @@
 """Serves the app, and drives it in Chromium."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -22,7 +23,10 @@ def serving(folder, command=("mlfs", "app", "--no-browser", "--port"), **environ
         os.environ | {"MLFS_CACHE": str(folder), "MLFS_MIRROR": "http://127.0.0.1:9"} | environment
     )
     process = subprocess.Popen(
-        [sys.executable, "-m", *command, str(port)], cwd=folder, env=environment
+        [sys.executable, "-m", *command, str(port)],
+        cwd=folder,
+        env=environment,
+        start_new_session=True,
     )
     try:
         for _ in range(600):
@@ -34,7 +38,8 @@ def serving(folder, command=("mlfs", "app", "--no-browser", "--port"), **environ
                 time.sleep(0.1)
         yield f"http://127.0.0.1:{port}"
     finally:
-        process.kill()
+        # With its group, since the server may have a child that compiles.
+        os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
         process.wait()
 
 

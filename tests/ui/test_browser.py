@@ -1,11 +1,13 @@
-"""The installed app in real Chromium."""
+"""The app in real Chromium. A server is slow to start, so there is one, and one more to restart."""
 
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
-import pytest
 from browsing import PLOT, choose, click, expect_whole, open_tab, saved, sentence, serving
 from conftest import ROOT
 from made_up import awkward_set
@@ -15,34 +17,13 @@ import mlfs
 from mlfs.ui.frame import PAGES
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_each_page_opens_as_a_servers_first_visit(name, visit, tmp_path):
-    command = ("streamlit", "run", str(ROOT / "app.py"), "--server.headless=true", "--server.port")
-    with serving(tmp_path, command) as address:
-        expect_whole(visit(f"{address}/{'' if name == 'home' else name}"), name)
-
-
-def test_an_installed_wheel_serves_every_page_with_its_samples(visit, tmp_path):
-    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
-    subprocess.run(build, check=True, capture_output=True)
-    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
-    with serving(
-        tmp_path, PYTHONPATH=str(tmp_path / "site"), NUMBA_CACHE_DIR=str(tmp_path)
-    ) as address:
-        page = visit(f"{address}/data?data=digits")
-        expect(page.get_by_text("1,797")).to_be_visible()
-        for name, (title, _) in PAGES.items():
-            open_tab(page, title)
-            expect(page).to_have_title(f"{title} · mlfs")
-            expect_whole(page, name)
-    assert list(tmp_path.glob("information_*")), "the kernels were compiled from the wheel's copy"
-
-
-def test_upload_step_compare_and_see_the_diagram(address, visit, tmp_path):
+def test_from_an_upload_to_a_diagram_and_again_at_an_installed_wheel(
+    address, visit, tmp_path, tmp_path_factory
+):
     data = awkward_set(0, 200, 60)
     first, second = (data.feature_names[i] for i in mlfs.WFRFS(2).fit_rows(data.train).selected_)
     page = visit(f"{address}/data")
-    page.locator("input[type=file]").set_input_files(mlfs.save(data, tmp_path))
+    page.locator("input[type=file]").set_input_files(mlfs.save(data, tmp_path / "files"))
     expect(page.get_by_text("140 to train, 60 to test")).to_be_visible()
 
     open_tab(page, "Step through")
@@ -53,39 +34,86 @@ def test_upload_step_compare_and_see_the_diagram(address, visit, tmp_path):
     expect(sentence(page)).to_contain_text("Nothing is selected yet")
 
     open_tab(page, "Compare")
+    expect(sentence(page)).to_contain_text(re.compile("Worked example.* 6 data sets"))
+    expect(page.get_by_role("progressbar")).to_have_count(0)
     click(page, "Add the six samples")
-    expect(page.get_by_text("lopsided")).to_be_visible()
+    expect(page.get_by_test_id("stMultiSelect").first).to_contain_text("lopsided")
     click(page, "Run comparison")
-    expect(page.get_by_text("Finished: 42 computed")).to_be_visible()
+    expect(page.get_by_text("Finished: 6 computed, 36 reused")).to_be_visible()
     expect(page.locator(PLOT)).to_contain_text("all features")
     assert b"Macro-F1" in saved(page, "Save SVG")
     assert saved(page, "Save PNG").startswith(b"\x89PNG")
     page.get_by_role("tab", name="Table").click()
     assert b"\\toprule" in saved(page, "LaTeX")
+    page.get_by_role("tab", name="Export").click()
+    assert b"songs" in saved(page, "study.toml")
 
     open_tab(page, "Significance")
     expect(sentence(page)).to_contain_text("over 7 data sets")
-    expect(page.locator(PLOT)).to_contain_text("CD = 2.305")
+    expect(page.locator(PLOT).first).to_contain_text("CD = 2.305")
 
     stranger = visit(f"{address}/step?data=songs")
     expect(sentence(stranger)).to_contain_text("rain forecast")
+    stranger.close()
+
+    site = installed(tmp_path)
+    (cache,) = [path.parent for path in tmp_path_factory.getbasetemp().glob("app*/visitors")]
+    command = (
+        "streamlit",
+        "run",
+        str(site / "mlfs/_app/app.py"),
+        "--server.headless=true",
+        "--server.port",
+    )
+    with serving(tmp_path, command, PYTHONPATH=str(site), MLFS_CACHE=str(cache)) as restarted:
+        page.goto(f"{restarted}/data?data=digits")
+        expect(page.get_by_text("1,797")).to_be_visible()
+        expect(page.get_by_text("songs-train.arff")).to_be_visible()
+        for name, (title, _) in PAGES.items():
+            open_tab(page, title)
+            expect(page).to_have_title(f"{title} · mlfs")
+            expect_whole(page, name)
+            if name == "compare":
+                expect(sentence(page)).to_contain_text(re.compile("Your comparison.* 7 data sets"))
+        assert handshake(restarted, "elsewhere.test") == 403
+    assert list(site.glob("mlfs/ui/__pycache__/frame.*")), "the server ran the wheel's copy"
+
+
+def installed(folder):
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
+    return folder / "site"
+
+
+def handshake(address, host):
+    """The status of the request that opens a session, sent to the server under this name."""
+    connection = HTTPConnection(urlsplit(address).netloc)
+    headers = {"Host": host, "Connection": "Upgrade", "Upgrade": "websocket"}
+    headers |= {"Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "A" * 22 + "=="}
+    with closing(connection):
+        connection.request("GET", "/_stcore/stream", headers=headers)
+        return connection.getresponse().status
+
+
+def test_on_loopback_only_loopbacks_names_are_served(address):
+    found = [handshake(address, host) for host in ["localhost", "[::1]:80", "elsewhere.test"]]
+    assert found == [101, 101, 403]
 
 
 def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address, visit):
-    page = visit(f"{address}/compare")
-    choose(page, "Test rows", "5 folds")
-    choose(page, "Classifier", "Classifier chain")
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    others = {
-        name: visit(f"{address}/step?data={name}")
-        for name in ("digits", "topics", "counts", "survey")
-    }
-    for other in others.values():
+    names = ["digits", "topics", "counts", "survey"]
+    page, others = visit(f"{address}/compare"), [visit(f"{address}/step?data={n}") for n in names]
+    for other in others:
         expect(sentence(other)).to_contain_text("Nothing is selected")
-        expect_whole(other, "step")
+    choose(page, "Test rows", "5 folds")
+    click(page, "More")
+    choose(page, "Classifier", "Classifier chain")
+    page.get_by_role("heading", name="Compare").click()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     click(page, "Run comparison")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-    for name, other in others.items():
+    for name, other in zip(names, others, strict=True):
         data = mlfs.load(name)
         click(other, "Next")
         pick = mlfs.WFRFS(2).fit_rows(data.train).selected_[1]
@@ -110,7 +138,6 @@ def test_names_from_files_stay_text(address, visit, write):
     page.locator("input[type=file]").set_input_files(
         write("odd.csv", ",".join(names) + "\n" + rows)
     )
-    page.get_by_test_id("stFormSubmitButton").wait_for()
     page.get_by_role("button", name=re.compile("Remove.*a.png")).click()
     page.get_by_role("button", name="Load", exact=True).click()
     expect(page.get_by_text("Loaded odd")).to_be_visible()
