@@ -14,10 +14,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     saved.popover()
 with st.container(key="sentence"):
     results.sentence(shown)
-with st.container(border=True):
-    study = form.draw()
-    run_panel(studies.COMPARE, "Run comparison", study, form.KEYS)
-with st.container(key="results-area"):
+with st.container(horizontal=True, gap="medium"):
+    controls, outcome = st.container(border=True, width=370), st.container(key="outcome")
+with controls:
+    study = form.draw(outcome)
+    run_panel(studies.COMPARE, "Run comparison", study, form.KEYS, status=outcome)
+with outcome:
     if shown.kind == studies.EXAMPLE:
         show_progress(shown.run)
     results.draw(shown.results)

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 from conftest import ROOT
 from streamlit.testing.v1 import AppTest
 
-from mlfs.ui import example, frame, run_panel, workspace
+from mlfs.ui import example, frame, run_panel, runs, workspace
 from mlfs.ui.jobs import Job
 
 # A server prepares for its visitors in the background, which here would run into other tests.
 frame.get_ready = lambda: None
-example.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
+runs.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
 
 
 def open_page(name, visitor=None, choices=(), **query):

@@ -1,13 +1,10 @@
 """The comparison that Compare and Significance open on. Every visitor shares it."""
 
-import time
-
 import streamlit as st
 
 from mlfs.evaluation import warm_up
 from mlfs.io.samples import TEACHING, samples
 from mlfs.selection.built_in import PRESETS
-from mlfs.study.runner import Progress
 from mlfs.study.settings import Settings
 from mlfs.study.study import Study
 from mlfs.ui.runs import Run
@@ -23,16 +20,10 @@ def example_sets() -> list[str]:
 @st.cache_resource(show_spinner=False)
 def worked_example() -> Run:
     sets = [shared_source(name, name).dataset({}) for name in example_sets()]
-    return Run(Study.of(sets, METHODS, Settings()), on_progress=_wait_for_kernels)
+    return Run(Study.of(sets, METHODS, Settings()))
 
 
 def get_ready() -> None:
     """Use the time in which the first page is read."""
     warm_up.kernels_ready()
     worked_example()
-
-
-def _wait_for_kernels(progress: Progress) -> None:
-    """Compiling in this process would stall every page. Stored cells need no kernel."""
-    while progress.done < progress.total and not warm_up.kernels_ready():
-        time.sleep(0.1)

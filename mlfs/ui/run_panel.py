@@ -24,18 +24,21 @@ _GO_ON = "go on"
 
 
 def run_panel(
-    slot: str, label: str, study: Study | None, form: Iterable[str] = ()
+    slot: str,
+    label: str,
+    study: Study | None,
+    form: Iterable[str] = (),
+    status: DeltaGenerator | None = None,
 ) -> Run | SavedStudy | None:
     """Gives the study that the visitor has open in this slot.
 
     `study` is what the page's controls ask for, and `form` their keys, which are saved with it.
+    News of the run goes to `status`, or else beside the button.
     """
     own = workspace().studies
     run = own.runs.get(slot)
     is_busy = bool(run and run.is_running)
-    if lost := own.lost.get(slot):
-        _offer_to_go_on(lost)
-    is_asked, status = _start_button(label, is_busy or study is None)
+    is_asked, status = _start_button(label, is_busy or study is None, status)
     if (st.session_state.pop(_GO_ON, None) == slot or is_asked) and study and not is_busy:
         controls = {key: value for key in form if (value := recalled(key)) is not None}
         studies.show(slot, own.start(slot, study, controls).key)
@@ -43,14 +46,16 @@ def run_panel(
         st.rerun()
     shown = studies.own_study(slot)
     with status:
+        if lost := own.lost.get(slot):
+            _offer_to_go_on(lost)
         if run and is_busy:
             show_progress(run)
         elif shown and (study is None or study.fingerprint != shown.fingerprint):
             _stale_badge()
         elif run and run is shown:
             st.caption(_ending(run))
-    if run and run.problem:
-        show_problem(run.problem)
+        if run and run.problem:
+            show_problem(run.problem)
     return shown
 
 
@@ -97,11 +102,15 @@ def job_panel(
     return job
 
 
-def _start_button(label: str, is_disabled: bool) -> tuple[bool, DeltaGenerator]:
-    """Whether it was pressed, and the place beside it."""
-    button, beside = st.container(key="run-panel").columns([1, 5], vertical_alignment="center")
-    look: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:", "width": "stretch"}
-    return button.button(label, "start-run", disabled=is_disabled, **look), beside
+def _start_button(
+    label: str, is_disabled: bool, status: DeltaGenerator | None = None
+) -> tuple[bool, DeltaGenerator]:
+    """Whether it was pressed, and the place for news: `status`, or else beside it."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    look: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:"}
+    look["width"] = "stretch" if status else 200
+    is_asked = row.button(label, "start-run", disabled=is_disabled, **look)
+    return is_asked, status or row.container(key="run-status")
 
 
 def _stale_badge() -> None:

@@ -1,9 +1,11 @@
 """A study running in the background."""
 
+import time
 from collections.abc import Callable
 
 import joblib
 
+from mlfs.evaluation import warm_up
 from mlfs.study.results import Results
 from mlfs.study.runner import Progress, Runner
 from mlfs.study.store import shared_store
@@ -14,12 +16,7 @@ from mlfs.ui.jobs import Job
 class Run(Job[None]):
     """`on_end` gets what is finished, however the run ends."""
 
-    def __init__(
-        self,
-        study: Study,
-        on_end: Callable[[Results], None] = lambda _: None,
-        on_progress: Callable[[Progress], None] | None = None,
-    ) -> None:
+    def __init__(self, study: Study, on_end: Callable[[Results], None] = lambda _: None) -> None:
         self.study, self.runner = study, Runner(study)
         self.fingerprint = study.fingerprint
         self._snapshot = -1, self.runner.results()
@@ -28,7 +25,9 @@ class Run(Job[None]):
         def work() -> None:
             try:
                 # One core is left to the pages.
-                self.runner.run(store, max(joblib.cpu_count() - 1, 1), report=on_progress)
+                self.runner.run(
+                    store, max(joblib.cpu_count() - 1, 1), report=self._wait_for_kernels
+                )
             finally:
                 on_end(self.results)
 
@@ -53,3 +52,8 @@ class Run(Job[None]):
     def cancel(self) -> None:
         super().cancel()
         self.runner.cancel()
+
+    def _wait_for_kernels(self, progress: Progress) -> None:
+        """Compiling here would stall every page, and could not be cancelled."""
+        while progress.done < progress.total and not (warm_up.kernels_ready() or self.is_cancelled):
+            time.sleep(0.1)

@@ -22,6 +22,7 @@ import mlfs
 from mlfs.export.recipes import Recipe
 from mlfs.io.writing import files_of, zipped
 from mlfs.selection.built_in import PRESETS
+from mlfs.selection.plugins import load_plugins_of_app
 from mlfs.selection.registry import METHODS
 from mlfs.statistics.answer import answer
 from mlfs.ui.example import worked_example
@@ -177,6 +178,7 @@ def test_results_are_stale_exactly_while_a_sets_content_differs():
 def test_a_plug_in_is_in_the_picker(write, monkeypatch):
     source = "import mlfs\n\nclass Mine(mlfs.D2F):\n    pass\n"
     monkeypatch.setenv("MLFS_PLUGINS", str(write("mine.py", source)))
+    load_plugins_of_app.cache_clear()
     try:
         app = compare_page(["teaching"], ["mine"])
         assert labelled(app.pills, "Plug-ins").value == ["mine"]

@@ -3,7 +3,9 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
 from mlfs.evaluation.classifiers.refitted import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.protocols import PROTOCOLS
@@ -26,20 +28,21 @@ _HELD_OUT = 1
 _FOLDS = {0: "One split", _HELD_OUT: "A share", 3: "3 folds", 5: "5 folds", 10: "10 folds"}
 
 
-def draw() -> Study | None:
-    """The study on screen; or None, with the reason shown."""
-    left, right = st.columns(2, gap="medium")
-    with left:
-        names = _datasets()
-    with right:
+def draw(messages: DeltaGenerator) -> Study | None:
+    """The study on screen; or None, with the reason among the `messages`."""
+    names = _datasets()
+    with st.container(gap=None):
         chosen = method_picker.picker()
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        given = _range_of_k() | _splits()
-        with st.popover("More", icon=":material/settings:", type="tertiary"):
+        helpers = st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall")
+    with st.container(horizontal=True, vertical_alignment="top"):
+        given = _range_of_k()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        given |= _splits()
+        with st.popover("More", type="tertiary"):
             given |= _seldom_changed()
-        st.space("stretch")
+    with helpers:
         method_picker.helpers(given)
-    with reporting_bad_input():
+    with messages, reporting_bad_input():
         methods = method_picker.methods_named(chosen)
         study = Study.of(list(map(_dataset, names)), methods, Settings(**given))
         parts.caveats([method.base for method in study.methods if method.base])
@@ -71,7 +74,7 @@ def _datasets() -> list[str]:
     return names
 
 
-def _dataset(name: str) -> Any:
+def _dataset(name: str) -> Dataset:
     try:
         return library.dataset(name)
     except InputError as error:
@@ -79,7 +82,10 @@ def _dataset(name: str) -> Any:
 
 
 def _has_few_features(name: str) -> bool:
-    return name in workspace().uploads.loaded and _dataset(name).n_features <= _FEW_FEATURES
+    try:
+        return library.dataset(name).n_features <= _FEW_FEATURES
+    except InputError:
+        return False
 
 
 def _range_of_k() -> dict[str, Any]:
@@ -89,8 +95,8 @@ def _range_of_k() -> dict[str, Any]:
     )
     if unit == "count":
         return {
-            "min_k": remembered(st.number_input, "Min k", "k from", 1, min_value=1, width=100),
-            "max_k": remembered(st.number_input, "Max k", "k to", 10, min_value=1, width=100),
+            "min_k": remembered(st.number_input, "Min k", "k from", 1, min_value=1, width=80),
+            "max_k": remembered(st.number_input, "Max k", "k to", 10, min_value=1, width=80),
         }
     low, high = remembered(
         st.slider,
@@ -100,7 +106,6 @@ def _range_of_k() -> dict[str, Any]:
         min_value=0,
         max_value=100,
         format="%d%%",
-        width=180,
     )
     # The default is left to the protocol, which has its own share for medical.
     return {"min_k": low / 100 or 1, "max_k": None if high == 20 else high / 100 or 1}

@@ -34,11 +34,11 @@ def picker() -> list[str]:
 
 def helpers(settings: Mapping[str, Any]) -> None:
     """Other ways to fill the picker. `settings` are the study's, which methods' options follow."""
-    with st.popover("Browse methods", type="tertiary", icon=":material/category:"):
+    with st.popover("Browse", type="tertiary"), st.container(width=660, gap="xsmall"):
         _by_family()
-    with st.popover("Options and tuning", type="tertiary", icon=":material/tune:"):
+    with st.popover("Set or tune", type="tertiary"):
         adding.variants(settings, _add)
-    with st.popover("Your own ranking", type="tertiary", icon=":material/upload:"):
+    with st.popover("Your own ranking", type="tertiary"):
         adding.ranking(_add)
 
 
@@ -77,7 +77,7 @@ def _by_family() -> None:
         remember(KEY, [name for name in recalled(KEY) if name not in names or name in picked])
         extend(KEY, picked)
 
-    with st.container(horizontal=True, width=640):
+    with st.container(horizontal=True):
         for title, preset in PRESETS.items():
             st.button(title, on_click=remember, args=(KEY, list(preset)))
     for family, names in _families().items():
@@ -91,5 +91,4 @@ def _by_family() -> None:
             key=key,
             on_change=take,
             args=(key, names),
-            width=640,
         )

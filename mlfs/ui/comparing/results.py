@@ -14,6 +14,7 @@ from mlfs.plots import comparison
 from mlfs.plots.panels import band_words, swept
 from mlfs.selection.registry import title_of
 from mlfs.statistics.answer import answer
+from mlfs.statistics.wording import counted
 from mlfs.study.results import Results
 from mlfs.ui import parts
 from mlfs.ui.comparing import exports
@@ -25,7 +26,13 @@ from mlfs.ui.workspace import recalled, remembered
 
 def sentence(shown: Shown) -> None:
     text = answer(shown.results, recalled(METRIC, next(iter(METRICS))))
-    st.markdown(f"{shown.badge} {for_markdown(text or 'Nothing is finished yet.')}")
+    if not text:
+        study = shown.results.study
+        size = f"{counted(len(study.methods), 'method')} on {counted(len(study.facts), 'data set')}"
+        text = f"Comparing {size}…" if shown.run else f"There is no result for {size}."
+    elif not shown.results.is_complete:
+        text = f"So far only. {text}"
+    st.markdown(f"{shown.badge} {for_markdown(text)}")
 
 
 def draw(results: Results) -> None:
