@@ -50,10 +50,12 @@ def run_panel(
             _offer_to_go_on(lost)
         if run and is_busy:
             show_progress(run)
-        elif shown and (study is None or study.fingerprint != shown.fingerprint):
-            _stale_badge()
-        elif run and run is shown:
-            st.caption(_ending(run))
+        elif shown:
+            is_stale = study is None or study.fingerprint != shown.fingerprint
+            if is_stale:
+                _stale_badge()
+            if run and run is shown and not (is_stale and run.results.is_complete):
+                st.caption(_ending(run))
         if run and run.problem:
             show_problem(run.problem)
     return shown

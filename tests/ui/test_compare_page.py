@@ -73,7 +73,7 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     exec(recipe_of(app).python, names)
     assert results.methods == ["wfrfs", "ppt-mi", "wfrfs:n_bins=5"]
     assert names["results"].curves.equals(results.curves)
-    assert "ppt-mi has no result on teaching" in text_of(app)
+    assert "PPT+MI has no result on teaching" in text_of(app)
     visit_tabs(app, "results", TABS)
     assert STALE not in text_of(app)
     assert STALE in text_of(app.number_input(key="seed").set_value(1).run())

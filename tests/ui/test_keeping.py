@@ -73,6 +73,7 @@ def test_a_study_outlives_the_server_and_its_upload_for_its_owner_only():
     assert app.multiselect(key="compared methods").value == ["wfrfs"]
     assert not buttons(open_page("compare"), "Open")
     assert figures(go(press(go(app, "data"), "Remove"), "compare")) == first
+    app.multiselect(key="compared sets").set_value(["teaching"])
     visit_tabs(app, "results", ["Table", "Which features?", "Gain by label", "Export"])
     buttons(app, "Delete")[1].click().run()
     assert len(buttons(restarted(app, "compare"), "Open")) == 1
