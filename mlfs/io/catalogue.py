@@ -1,5 +1,6 @@
 """Public benchmark sets, downloaded on request into the user's cache folder."""
 
+import hashlib
 import os
 import tomllib
 from collections.abc import Callable
@@ -8,12 +9,14 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-import pooch
-
+from mlfs.atomic import write_atomically
 from mlfs.errors import InputError, near_match, quoted
 from mlfs.locations import cache_folder
 
-_TIMEOUT_SECONDS = 30
+_WITHDRAWN = {
+    "hierarchical": "its test rows are its training rows, so every score on it is too good. "
+    "For another set with many labels, use bibtex."
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,15 @@ class RemoteFile:
     url: str
     size: int
     sha256: str
+
+    def matches(self, content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == self.sha256
+
+    def is_at(self, folder: Path) -> bool:
+        try:
+            return self.matches((folder / self.name).read_bytes())
+        except OSError:
+            return False
 
 
 @dataclass(frozen=True)
@@ -41,7 +53,7 @@ class Entry:
     @property
     def is_cached(self) -> bool:
         """A quick look; `fetch` checks the content."""
-        return all((self.folder / file.name).is_file() for file in self.files)
+        return all(os.access(self.folder / file.name, os.R_OK) for file in self.files)
 
 
 @cache
@@ -65,7 +77,13 @@ def entries() -> dict[str, Entry]:
     }
 
 
+def refuse_if_withdrawn(name: str) -> None:
+    if reason := _WITHDRAWN.get(name.lower()):
+        raise InputError(f"{quoted(name)} is not in the catalogue any more: {reason}")
+
+
 def entry_named(name: str) -> Entry:
+    refuse_if_withdrawn(name)
     if name.lower() not in entries():
         raise InputError(
             f"The catalogue has no set {quoted(name)}.{near_match(name, entries())} "
@@ -80,54 +98,41 @@ def fetch(name: str, *, progress: Callable[[int, int], None] | None = None) -> P
     `progress` receives the bytes done and the total. MLFS_MIRROR names a server that holds
     each file at <mirror>/<set>/<file>.
     """
-    entry, mirror = entry_named(name), os.environ.get("MLFS_MIRROR", "").rstrip("/")
-    pooch.get_logger().setLevel("WARNING")
-    done = 0
+
+    def report(received: int) -> None:
+        if progress:
+            progress(done + received, entry.size)
+
+    entry, done = entry_named(name), 0
     for file in entry.files:
-        meter = _Meter(done, file.size, entry.size, progress)
-        # pooch moves a download into place only once its checksum is right.
-        try:
-            pooch.retrieve(
-                f"{mirror}/{entry.name}/{file.name}" if mirror else file.url,
-                f"sha256:{file.sha256}",
-                file.name,
-                entry.folder,
-                downloader=pooch.HTTPDownloader(meter, chunk_size=2**16, timeout=_TIMEOUT_SECONDS),
-            )
-        except (OSError, ValueError) as error:
-            raise _download_failed(entry, file, error) from error
+        if not file.is_at(entry.folder):
+            try:
+                # First, so that nobody waits for a download that cannot be kept.
+                entry.folder.mkdir(parents=True, exist_ok=True)
+                write_atomically(entry.folder / file.name, _content(entry, file, report))
+            except OSError as error:
+                raise InputError(
+                    f"{file.name} cannot be saved in {entry.folder}: {error.strerror or error}. "
+                    "Set MLFS_CACHE to a folder that you can write to."
+                ) from error
         done += file.size
     return entry.folder
 
 
-def _download_failed(entry: Entry, failed: RemoteFile, error: Exception) -> InputError:
-    is_corrupt = not isinstance(error, OSError)
-    cause = "its checksum is wrong" if is_corrupt else type(error).__name__
-    wanted = "\n".join(f"  {file.name} from {file.url}" for file in entry.files)
-    return InputError(
-        f"{failed.name} could not be downloaded ({cause}). Try again, set MLFS_MIRROR, or put "
-        f"these files in {entry.folder}:\n{wanted}"
-    )
+def _content(entry: Entry, file: RemoteFile, report: Callable[[int], None]) -> bytes:
+    # Imported here because it is slow to import and most runs never need it.
+    from mlfs.io.downloading import DownloadError, download
 
-
-@dataclass
-class _Meter:
-    """The progress bar that pooch expects, reporting to a function."""
-
-    before: int
-    size: int
-    whole: int
-    report: Callable[[int, int], None] | None
-    total: int = 0
-    received: int = 0
-
-    def update(self, count: int) -> None:
-        self.received += count
-        if self.report:
-            self.report(self.before + min(self.received, self.size), self.whole)
-
-    def reset(self) -> None:
-        """pooch resets a bar only to fill it in one last update."""
-
-    def close(self) -> None:
-        """There is nothing to release."""
+    mirror = os.environ.get("MLFS_MIRROR", "").rstrip("/")
+    url = f"{mirror}/{entry.name}/{file.name}" if mirror else file.url
+    try:
+        if not file.matches(content := download(url, file.size, report)):
+            raise DownloadError("its checksum is wrong")
+    except DownloadError as error:
+        advice = f"check MLFS_MIRROR ({mirror})" if mirror else "set MLFS_MIRROR"
+        wanted = "\n".join(f"  {file.name} from {file.url}" for file in entry.files)
+        raise InputError(
+            f"{file.name} could not be downloaded: {error}. Try again, {advice}, or put "
+            f"these files in {entry.folder}:\n{wanted}"
+        ) from error
+    return content

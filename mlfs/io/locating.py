@@ -57,6 +57,7 @@ def locate(given: Sequence[str | os.PathLike[str]]) -> tuple[Group, str]:
         return groups_in(catalogue.fetch(name))[0], catalogue.entries()[name.lower()].credit
     if path.is_dir():
         raise InputError(f"{name} holds no data files. Give the folder of one data set.")
+    catalogue.refuse_if_withdrawn(name)
     known = [*samples(), *catalogue.entries()]
     raise InputError(
         f"There is no file, folder, sample or catalogue set {quoted(name)}."

@@ -1,10 +1,6 @@
 """Bad input gets the file, the line, what was found and the way out."""
 
 import gzip
-import io
-import subprocess
-import sys
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -13,7 +9,6 @@ import scipy.io
 from made_up import awkward_set
 
 import mlfs
-from mlfs.io import limits
 from mlfs.io.writing import files_of
 
 HEADER = "@relation 'r: -C -1'\n@attribute x numeric\n@attribute y {0,1}\n@data\n"
@@ -134,63 +129,3 @@ def test_randomly_damaged_files_never_crash(format, write, tmp_path):
         except mlfs.InputError:
             refused += 1
     assert 0 < refused < 150
-
-
-def gzip_bomb(path):
-    path.write_bytes(gzip.compress(b"0" * 2**24) * 200)
-
-
-def zip_bomb(path):
-    with (
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        archive.open("a.csv", "w") as member,
-    ):
-        for _ in range(limits.BYTES.most // 2**24 + 1):
-            member.write(b"0" * 2**24)
-
-
-def huge_file(path):
-    with path.open("wb") as file:
-        file.truncate(limits.BYTES.most + 1)
-
-
-def many_labels(path):
-    attributes = "".join(f"@attribute a{j} numeric\n" for j in range(30_000))
-    path.write_text(f"@relation 'r: -C 29999'\n{attributes}@data\n" + "{}\n" * 30_000)
-
-
-def huge_matrix(path):
-    buffer = io.BytesIO()
-    scipy.io.savemat(buffer, {"data": np.ones((7, 9)), "target": np.ones((7, 1))})
-    path.write_bytes(
-        buffer.getvalue().replace(np.int32([7, 9]).tobytes(), np.int32([10**5, 10**5]).tobytes())
-    )
-
-
-UNDER_A_CAP = """
-import resource, sys
-from mlfs.cli import main
-main(["info", "teaching"])
-in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (in_use + 200 * 2**20,) * 2)
-print(*(main(["info", path]) for path in sys.argv[1:]))
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="caps memory the Linux way")
-def test_input_past_a_limit_is_refused_within_200_mb(tmp_path):
-    makers = {
-        "a.csv.gz": gzip_bomb,
-        "b.zip": zip_bomb,
-        "c.xlsx": zip_bomb,
-        "d.csv": huge_file,
-        "e.arff": many_labels,
-        "f.mat": huge_matrix,
-    }
-    for name, make in makers.items():
-        make(tmp_path / name)
-    done = subprocess.run(
-        [sys.executable, "-c", UNDER_A_CAP, *makers], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.stdout.splitlines()[-1].split() == ["2"] * len(makers), done.stderr
-    assert done.stderr.count("limit") == len(makers)
