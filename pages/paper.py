@@ -17,7 +17,7 @@ from mlfs.export.reproduction import (
 )
 from mlfs.io import catalogue
 from mlfs.io.writing import zipped
-from mlfs.selection.greedy.criteria import WFRFS_PAPER
+from mlfs.selection import sources
 from mlfs.selection.registry import PAPER_METHODS
 from mlfs.study import paper
 from mlfs.study.results import Results
@@ -83,7 +83,7 @@ def show_recomputed(results: Results, metric: str) -> None:
 
 
 st.title("The paper, recomputed", anchor=False)
-st.caption(f"“Multi-Label Feature Selection Method Based on Dynamic Weight”. {WFRFS_PAPER}.")
+st.caption(f"{sources.WFRFS}.")
 with st.container(border=True):
     chosen = choose_sets()
     run = None
