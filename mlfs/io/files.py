@@ -87,6 +87,15 @@ class File:
         with self._stream() as stream:
             return stream.read(size)
 
+    def first_text(self) -> str:
+        """Enough to tell the format by."""
+        head = self.head()
+        return (
+            head.decode(_encoding_of(head), errors="replace")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
+
     def read(self) -> bytes:
         with self.open() as stream:
             data = stream.read()
@@ -97,9 +106,8 @@ class File:
     def text(self) -> str:
         """Unicode as its byte-order mark says, or UTF-8, or else Windows-1252."""
         data = self.read()
-        marked = (name for mark, name in _MARKS.items() if data.startswith(mark))
         try:
-            text = data.decode(next(marked, "utf-8-sig"))
+            text = data.decode(_encoding_of(data))
         except UnicodeDecodeError:
             text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
         if "\0" in text:
@@ -124,6 +132,10 @@ class File:
             return self.content.open("rb")
         except OSError as error:
             raise InputError(f"{self.name} cannot be read: {error.strerror}.") from error
+
+
+def _encoding_of(data: bytes) -> str:
+    return next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
 
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:

@@ -11,11 +11,11 @@ from mlfs.io.naming import use_of
 from mlfs.io.table import Table
 
 KNOWN = "ARFF, KEEL, CSV, TSV, Excel, Parquet, MATLAB, NumPy or LIBSVM"
-_ARFF_LINE = re.compile(rb"^\s*@attribute\s", re.I | re.M)
+_ARFF_LINE = re.compile(r"^\s*@attribute\s", re.I | re.M)
 # Any comments, counts and rows of labels alone; then a row with index:value.
 _LIBSVM_START = re.compile(
-    rb"""(?:[ \t]*(?:\#.*)?\r?\n | \d+[ ]\d+[ ]\d+[ ]?\r?\n | [-+\d,]+[ ]?\r?\n)*+
-    (?:[-+\d.,]*[ \t])?[ \t]*\d+:[-+.\deE]+(?:[ \t]+\d+:[-+.\deE]*|[ \t]*(?:\#|\r?\n))""",
+    r"""(?:[ \t]*(?:\#.*)?\n | \d+[ ]\d+[ ]\d+[ ]?\n | [-+\d,]+[ ]?\n)*+
+    (?:[-+\d.,]+[ \t]+)*+[ \t]*\d+:[-+.\deE]+(?:[ \t]+\d+:[-+.\deE]*|[ \t]*(?:\#|\n))""",
     re.X,
 )
 _LITTER = (".", "~$", "readme", "sample_submission", "samplesubmission")
@@ -29,7 +29,7 @@ def kind_of(file: File) -> str:
         return "arff" if file.suffix == ".arff" else "libsvm"
     if file.suffix in DATA_SUFFIXES and file.suffix not in (".txt", ".dat"):
         return "table"
-    head = file.head()
+    head = file.first_text()
     return "arff" if _ARFF_LINE.search(head) else "libsvm" if _LIBSVM_START.match(head) else "table"
 
 

@@ -6,6 +6,9 @@ gives the numbers of rows, features and labels.
 
 import io
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -21,7 +24,9 @@ from mlfs.io.lines import Line, batched, lines_of
 from mlfs.io.table import Table, no_rows
 from mlfs.progress import stage
 
-_COUNTS = re.compile(r"\s*(\d+)\s+(\d+)\s+(\d+)\s*")
+Parsed = tuple[Matrix, list[tuple[float, ...]]]
+_COUNTS = re.compile(r"\s*(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})\s*")
+_SPACE_BETWEEN_LABELS = re.compile(r"(?<=,)\s+(?=\d+(?:[,\s]|$))")
 
 
 @dataclass(frozen=True)
@@ -44,18 +49,29 @@ def read_libsvm(files: list[File]) -> list[Table]:
             parts.append(_read(file))
     declared = [max(part.counts[i] if part.counts else 0 for part in parts) for i in (1, 2)]
     blocks = [block for part in parts for block in part.blocks if block.nnz]
-    # LIBSVM counts features from 1, but scikit-learn and the repository count from 0.
-    first = 0 if declared[0] or any(block.indices.min() == 0 for block in blocks) else 1
-    width = max([declared[0], first + 1, *(int(block.indices.max()) + 1 for block in blocks)])
-    numbers = sorted({n for part in parts for row in part.labels for n in row})
-    limits.COLUMNS.check(width + max(len(numbers), declared[1]), files[0].name)
-    numbers = sorted({*numbers, *range(declared[1])})
-    if not numbers:
+    name, ends = files[0].name, {int(end(b.indices)) for b in blocks for end in (np.min, np.max)}
+    features = _numbered(ends, declared[0], f"{name} declares {declared[0]:,} features")
+    used = {int(number) for part in parts for row in part.labels for number in row}
+    labels: Sequence[int] = sorted(used)
+    if declared[1]:
+        labels = _numbered(used, declared[1], f"{name} declares {declared[1]:,} labels")
+    if not labels:
+        raise InputError(f"{name} has no labels. Start each row with its label numbers: 0,2 1:0.5")
+    limits.COLUMNS.check(len(features) + len(labels), name)
+    limits.LABEL_CELLS.check(sum(len(part.lines) for part in parts) * len(labels), name)
+    return [_table(part, features, labels) for part in parts]
+
+
+def _numbered(used: set[int], count: int, declaration: str) -> range:
+    """LIBSVM counts from 1, but scikit-learn and the repository count from 0."""
+    low, high = min(used, default=1), max(used, default=1)
+    first = 0 if low == 0 or high < count else 1
+    if count and (low < 0 or high >= first + count):
         raise InputError(
-            f"{files[0].name} has no labels. Start each row with its label numbers: 0,2 1:0.5"
+            f"{declaration} in its first line, but their numbers run from {low:,} to {high:,}. "
+            "Correct that line."
         )
-    limits.LABEL_CELLS.check(sum(len(part.lines) for part in parts) * len(numbers), files[0].name)
-    return [_table(part, first, width, np.array(numbers)) for part in parts]
+    return range(first, first + count if count else high + 1)
 
 
 def _read(file: File) -> _Part:
@@ -105,36 +121,38 @@ def _empty_rows(
     return [number for number, _ in blanks] if () in labels and not is_double_spaced else []
 
 
-def _parse(rows: list[Line], file: str) -> tuple[Matrix, list[tuple[float, ...]]]:
+def _by_scikit_learn(rows: list[str]) -> Parsed | None:
     # Imported here because it is slow to import and most runs never need it.
     from sklearn.datasets import load_svmlight_file
 
-    text = io.BytesIO("\n".join(text for _, text in rows).encode())
-    try:
+    text = io.BytesIO("\n".join(rows).encode())
+    with suppress(ValueError, OverflowError):
         X, labels = load_svmlight_file(text, multilabel=True, zero_based=True)
-        if all(number.is_integer() for row in labels for number in row):
+        if all(number.is_integer() and abs(number) < 2**53 for row in labels for number in row):
             return X, labels
-    except (ValueError, OverflowError):
-        pass
-    # scikit-learn does not say which row is at fault, and wants the indices of each in order.
-    if len(rows) > 1:
-        halves = [_parse(half, file) for half in (rows[: len(rows) // 2], rows[len(rows) // 2 :])]
-        width = max(X.shape[1] for X, _ in halves)
-        return _stacked([X for X, _ in halves], width), halves[0][1] + halves[1][1]
-    number, row = rows[0]
-    if (ordered := _in_order(row)) != row:
-        return _parse([(number, ordered)], file)
+    return None
+
+
+def _parse(rows: list[Line], file: str) -> Parsed:
+    texts = [text for _, text in rows]
+    if parsed := _by_scikit_learn(texts) or _by_scikit_learn(texts := list(map(_tidied, texts))):
+        return parsed
+    # It does not say which row is at fault.
+    at = bisect_left(range(len(rows)), True, key=lambda i: not _by_scikit_learn(texts[: i + 1]))
+    number, row = rows[at]
     raise InputError(
         f"{file}, line {number}: cannot read {quoted(row)}. Write whole label numbers apart by "
         "commas, then each index once with its value: 0,2 1:0.5 7:1"
     )
 
 
-def _in_order(row: str) -> str:
+def _tidied(row: str) -> str:
+    """As scikit-learn wants it: no space between labels, and the indices in order."""
+
     def index(token: str) -> int:
         return int(found[1]) if (found := re.match(r"(\d{1,18}):", token)) else -1
 
-    return " ".join(sorted(row.split(), key=index))
+    return " ".join(sorted(_SPACE_BETWEEN_LABELS.sub("", row).split(), key=index))
 
 
 def _stacked(blocks: list[Matrix], width: int) -> Matrix:
@@ -142,13 +160,13 @@ def _stacked(blocks: list[Matrix], width: int) -> Matrix:
     return sparse.vstack(widened, format="csr")
 
 
-def _table(part: _Part, first: int, width: int, numbers: Array) -> Table:
+def _table(part: _Part, features: range, numbers: Sequence[int]) -> Table:
     """Columns are named by their numbers in the file."""
     Y = np.zeros((len(part.lines), len(numbers)), bool)
     rows = np.repeat(np.arange(len(Y)), [len(own) for own in part.labels])
     Y[rows, np.searchsorted(numbers, list(chain.from_iterable(part.labels)))] = True
-    X = _stacked(part.blocks, width)[:, first:]
-    names = [f"x{j}" for j in range(first, width)] + [f"y{number:.0f}" for number in numbers]
+    X = _stacked(part.blocks, features.stop)[:, features.start :]
+    names = [f"x{j}" for j in features] + [f"y{number}" for number in numbers]
     order = np.argsort(part.lines)
     return Table(
         [Feature(name) for name in names],

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
+from itertools import chain, permutations
 
 from scipy import sparse
 
@@ -95,7 +95,20 @@ def read_matrices(parts: list[list[File]]) -> list[Table]:
             f"{quoted(labels.variable.name)} as the labels, going by their shapes and values."
         )
         tables.append(table if features.part and labels.part else replace(table, notes=[note]))
-    return tables
+    return [replace(tables[0], notes=[*tables[0].notes, *_left_out(parts, pairs)]), *tables[1:]]
+
+
+def _left_out(parts: list[list[File]], pairs: list[Pair]) -> list[str]:
+    """A note on the matrices that are named as rows of a split, but are not read."""
+    used = {(c.file, c.variable.name) for pair in pairs for c in pair}
+    names = [
+        variable.name
+        for file in chain.from_iterable(parts)
+        for variable in _variables_in(file)
+        if _meaning(variable.name)[0] != "all" and (file.name, variable.name) not in used
+    ]
+    note = f"Left out {listed(names)}: only training and test rows with labels are read."
+    return [note] if names else []
 
 
 def _variables_in(file: File) -> list[Variable]:
@@ -121,8 +134,10 @@ def _pairs_in(files: list[File]) -> list[Pair]:
     first = pairs.get("train") or pairs.get("all")
     if first and "test" in pairs:
         return [first, pairs["test"]]
-    if pairs and (len(by_role) == 1 or not any(c.part for c in by_role.get("test", []))):
-        return [pairs.get("all") or next(iter(pairs.values()))]
+    if first and sum(bool(c.part) for c in by_role.get("test", [])) < 2:
+        return [pairs.get("all") or first]
+    if pairs and len(by_role) == 1:
+        return list(pairs.values())
     found = [
         f"{quoted(v.name)}{' (' + ' x '.join(map(str, v.shape)) + ')' if v.shape else ''}"
         for file in files
