@@ -11,7 +11,8 @@ import mlfs
 from benchmarks.counting import SOCIAL_K, fit_time
 from benchmarks.curves import curves_time
 from benchmarks.timing import print_alone, seconds
-from mlfs.data.dataset import Dataset, Feature, Rows
+from mlfs.data.dataset import Dataset, Rows
+from mlfs.data.feature import Feature
 from mlfs.io.grouping import discover
 
 

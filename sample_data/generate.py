@@ -9,7 +9,8 @@ from scipy import sparse
 from sklearn.datasets import load_digits
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import Dataset, Feature, Rows
+from mlfs.data.dataset import Dataset, Rows
+from mlfs.data.feature import Feature
 from mlfs.io.writing import save
 
 SEED = 2021

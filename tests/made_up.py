@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 import mlfs
-from mlfs.data.dataset import Dataset, Feature, Rows, dense
+from mlfs.data.dataset import Dataset, Rows, dense
+from mlfs.data.feature import Feature
 
 HOSTILE = ["=cmd|' /C calc'!A0", "<img src=x onerror=alert(1)>", "-x, $5 & 50%_\\{", "[戈] @a ~^#"]
 

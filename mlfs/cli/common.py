@@ -6,13 +6,13 @@ from typing import Any
 
 from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.data.dataset import Dataset
+from mlfs.data.numerals import DECIMALS
 from mlfs.errors import InputError, with_flags
 from mlfs.information.binning import STRATEGIES
 from mlfs.information.suspects.finding import column_warnings
 from mlfs.information.suspects.warning import warning_lines
 from mlfs.io import catalogue
 from mlfs.io.loading import load
-from mlfs.io.tables.numbers import DECIMALS
 from mlfs.progress import advance
 from mlfs.selection.plugins import load_plugin
 

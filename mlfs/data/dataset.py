@@ -13,22 +13,13 @@ import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
+from mlfs.data.feature import Feature
+from mlfs.data.names import find_columns, names_in
+from mlfs.data.schema import Schema
 from mlfs.errors import InputError, quoted
 
 DEFAULT_SHARE = 0.2
-
-
-@dataclass(frozen=True)
-class Feature:
-    """A nominal feature has `categories`, and its values are positions among them."""
-
-    name: str
-    categories: tuple[str, ...] | None = None
-
-    @property
-    def is_nominal(self) -> bool:
-        """Two categories are simply 0 and 1; only more than two need care."""
-        return self.categories is not None and len(self.categories) > 2
+_HASHED_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +46,19 @@ class Rows:
 
     @cached_property
     def X(self) -> Any:
-        """`values` for scikit-learn: a DataFrame in which nominal features are categorical.
+        """The user's own copy of `to_sklearn()`. Editing it does not change the data set."""
+        return self.to_sklearn()
+
+    def to_sklearn(self) -> Any:
+        """A copy of `values`: a DataFrame in which nominal features are categorical.
 
         Sparse data with no nominal feature stays a CSR array.
         """
         names = [feature.name for feature in self.features]
         if not sparse.issparse(self.values):
-            frame = pd.DataFrame(self.values, columns=names)
+            frame = pd.DataFrame(self.values, columns=names, copy=True)
         elif not self.nominal.any():
-            return self.values
+            return self.values.copy()
         else:
             columns = self.values.tocsc()
             frame = pd.DataFrame(
@@ -85,13 +80,34 @@ class Rows:
         groups, time = (None if key is None else key[rows] for key in (self.groups, self.time))
         return Rows(self.values[rows], self.Y[rows], self.features, groups, time)
 
+    def read_only(self, copy: bool = True) -> "Rows":
+        """These rows, safe from edits. Without `copy`, nobody else may hold their arrays."""
+        if not any(array.flags.writeable for array in self._arrays()):
+            return self
+        rows = replace(self)
+        if copy:
+            groups, time = (None if key is None else key.copy() for key in (self.groups, self.time))
+            rows = Rows(self.values.copy(), self.Y.copy(), self.features, groups, time)
+        if sparse.issparse(rows.values):
+            # SciPy would otherwise try this later, in place.
+            rows.values.sum_duplicates()
+        for array in rows._arrays():
+            array.flags.writeable = False
+        return rows
+
+    def _arrays(self) -> list[Array]:
+        keys = [key for key in (self.groups, self.time) if key is not None]
+        return [*_parts_of(self.values), self.Y, *keys]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """`train` holds every row, and `test` is None, unless the files gave a split.
 
     `notes` say what was done to the data on the way in. `mlfs.load(source, **options)` reads it
-    again; `source` is None for data that came from memory.
+    again; `source` is None for data that came from memory. `aside` holds the identifier, group
+    and time columns as text, with the rows of `all_rows()`. The arrays are read-only, so that
+    the checksum stays true.
     """
 
     name: str
@@ -100,8 +116,22 @@ class Dataset:
     label_names: list[str]
     notes: tuple[str, ...] = ()
     description: str = ""
-    source: str | None = None
+    source: str | tuple[str, ...] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
+    identifiers: tuple[str, ...] = ()
+    group_column: str | None = None
+    time_column: str | None = None
+    dropped: tuple[str, ...] = ()
+    aside: pd.DataFrame | None = None
+
+    def __post_init__(self) -> None:
+        for role, rows in zip(("train", "test"), self._parts, strict=False):
+            object.__setattr__(self, role, rows.read_only())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Copying and unpickling make arrays writable again.
+        vars(self).update(state)
+        self.__post_init__()
 
     def __repr__(self) -> str:
         shape = f"{self.n_rows} rows, {self.n_features} features, {self.n_labels} labels"
@@ -114,6 +144,16 @@ class Dataset:
     @cached_property
     def feature_names(self) -> list[str]:
         return [feature.name for feature in self.features]
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(self.features, self.identifiers, self.group_column, self.time_column)
+
+    @property
+    def column_names(self) -> list[str]:
+        """Every column that is no label."""
+        keys = [name for name in (self.group_column, self.time_column) if name is not None]
+        return list(dict.fromkeys([*self.identifiers, *keys, *self.feature_names, *self.dropped]))
 
     @property
     def n_rows(self) -> int:
@@ -143,15 +183,19 @@ class Dataset:
 
     @cached_property
     def checksum(self) -> str:
-        """SHA-256 of the values, labels, split and feature kinds. Names are no part of it."""
+        """SHA-256 of the values, labels, split, groups, time and feature kinds, but no names."""
         digest = hashlib.sha256(self.train.nominal.tobytes())
         for part in self._parts:
             X = part.values
-            arrays = [X.indptr, X.indices, X.data] if sparse.issparse(X) else [X]
+            arrays = _parts_of(X)
             digest.update(json.dumps([X.shape, part.Y.shape, len(arrays)]).encode())
             for array in arrays:
-                digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+                for block in np.array_split(array, 1 + array.size // _HASHED_AT_ONCE):
+                    digest.update(np.ascontiguousarray(block, dtype="<f8").tobytes())
             digest.update(np.packbits(part.Y.astype(bool)).data)
+            for role, key in (b"groups", part.groups), (b"time", part.time):
+                if key is not None:
+                    digest.update(role + key.astype("<f8").tobytes())
         return digest.hexdigest()
 
     def all_rows(self) -> Rows:
@@ -164,15 +208,26 @@ class Dataset:
         return Rows(values, np.vstack([self.train.Y, self.test.Y]), self.features, groups, time)
 
     def keep(self, features: Any) -> "Dataset":
-        """The same data set with only these feature indices, in this order."""
-        indices = list(features)
-        kept = tuple(self.features[index] for index in indices)
-        train, *test = (Rows(part.values[:, indices], part.Y, kept) for part in self._parts)
+        """The same data set with only these features, by index or by name, in this order."""
+        names = self.feature_names
+        indices = names_in(features, names) if isinstance(features, str) else list(features)
+        named = [feature for feature in indices if isinstance(feature, str)]
+        position = dict(zip(named, find_columns(named, names, self.name), strict=True))
+        chosen = np.arange(self.n_features)[[position.get(f, f) for f in indices]]
+        kept = tuple(self.features[index] for index in chosen)
+        train, *test = (
+            replace(part, values=part.values[:, chosen], features=kept).read_only(copy=False)
+            for part in self._parts
+        )
         return replace(self, train=train, test=test[0] if test else None, source=None, options={})
 
     @property
     def _parts(self) -> list[Rows]:
         return [self.train] if self.test is None else [self.train, self.test]
+
+
+def _parts_of(matrix: Matrix) -> list[Array]:
+    return [matrix.indptr, matrix.indices, matrix.data] if sparse.issparse(matrix) else [matrix]
 
 
 def dense(matrix: Matrix) -> Array:

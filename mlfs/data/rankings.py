@@ -1,5 +1,7 @@
 """A ranking of features that was made elsewhere."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +28,18 @@ class Ranking:
     features: Sequence[Any] | Mapping[str, Sequence[Any]]
     index_base: int | None = 0
     source: str | None = None
+
+    @property
+    def checksum(self) -> str:
+        """SHA-256 of the features and of what their indices count from, but not of the name."""
+        by_set = self.features if isinstance(self.features, Mapping) else {"": self.features}
+        content = {
+            name.casefold(): [self.index_base, *map(int, ranked)]
+            if _are_indices(ranked)
+            else list(map(str, ranked))
+            for name, ranked in by_set.items()
+        }
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
     def check_against(self, datasets: Sequence[Dataset]) -> None:
         """Refuse a ranking that is ambiguous, or that fits none of the data sets."""
@@ -77,7 +91,7 @@ class Ranking:
         if base is None and low > 0 and high < data.n_features:
             raise InputError(
                 f"The indices in {self.name} may count from 0 or, as in MATLAB, from 1. Say which "
-                "with --index-base (index_base= in Python), or use feature names."
+                "with `index_base=`, or use feature names."
             )
         base = min(low, 1) if base is None else base
         if low < base or high >= data.n_features + base:

@@ -8,6 +8,7 @@ TRUTH = {
     **dict.fromkeys(["1", "1.0", "+1", "true", "yes", "t", "y", "wahr", "vrai"], 1.0),
     **dict.fromkeys(["0", "0.0", "-1", "false", "no", "f", "n", "falsch", "faux"], 0.0),
 }
+_NUMERAL = re.compile(r"[-+]?[.,]*\d[\d.,]*([eE][-+]?\d+)?")
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?id|.*[\W_]key|index|row|no\.?|#|unnamed: 0|unnamed 1)|.*[a-z]I[dD]"
 )
@@ -26,6 +27,10 @@ def plain_name(name: str) -> str:
 
 def is_id_name(name: str) -> bool:
     return _ID_NAME.fullmatch(name) is not None
+
+
+def is_numeral(cell: str) -> bool:
+    return _NUMERAL.fullmatch(cell) is not None
 
 
 def is_missing(cell: str) -> bool:

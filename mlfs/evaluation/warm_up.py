@@ -7,7 +7,8 @@ from threading import Event, Lock, Thread
 
 import numpy as np
 
-from mlfs.data.dataset import Feature, Rows
+from mlfs.data.dataset import Rows
+from mlfs.data.feature import Feature
 from mlfs.evaluation.curves import curve_of
 from mlfs.information.binning import Binning
 from mlfs.information.columns import columns_of

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.dataset import Feature
+from mlfs.data.feature import Feature
 
 MISSING = "missing"
 _FEWEST_DIGITS, _EXACT_DIGITS = 4, 17

@@ -1,83 +1,98 @@
-"""A table and a choice of labels to a `Dataset`."""
+"""A training table, any test table, and what the user says of them, to a `Dataset`."""
 
-import numpy as np
-from scipy import sparse
+from collections.abc import Mapping
+from dataclasses import replace
 
-from mlfs.arrays import Array
+import pandas as pd
+
+from mlfs.data.cells import Cells, stacked
 from mlfs.data.dataset import Dataset, Rows
-from mlfs.data.words import is_id_name
+from mlfs.data.feature import Feature
+from mlfs.data.numerals import Marks
 from mlfs.errors import InputError, listed, quoted
-from mlfs.io.labels import LabelChoice, label_columns, read_labels
-from mlfs.io.table import Table, append_rows
-
-_NEARLY_EVERY_ROW = 0.9
-_FEWEST_IDENTIFIERS = 4
-_MOST_CATEGORIES = 1_000
+from mlfs.io.features import fit_features, read_features
+from mlfs.io.keys import group_numbers, moments
+from mlfs.io.labels import read_labels
+from mlfs.io.roles import Reading, Roles, roles_in
+from mlfs.io.table import Table
+from mlfs.progress import stage
 
 
 def assemble(
-    name: str, train: Table, test: Table | None, labels: LabelChoice | None, given_by: str
+    name: str,
+    tables: list[Table],
+    reading: Reading,
+    labels_by: str = "`labels=`",
+    declared: Mapping[str, Feature] | None = None,
 ) -> Dataset:
-    table = train if test is None else append_rows(train, test)
+    """`labels_by` is where the choice of labels is from. `declared` gives some columns' types."""
+    train = tables[0]
     if len(train) < 2:
         raise InputError(f"{train.file} has only one row. Selection needs two or more.")
-    if labels is None and table.label_count is not None:
-        labels, given_by = table.label_count, f"The label count of {table.file}"
-    chosen = label_columns(table, labels, given_by)
-    label_names, Y = read_labels(table, chosen)
-    others = sorted(set(range(len(table.columns))) - set(chosen))
-    identifiers = {index for index in others if _is_identifier(table, index, len(train))}
-    kept = [index for index in others if index not in identifiers]
-    if not kept:
+    roles = roles_in(train, reading, labels_by)
+    tables, notes = _usable(tables, roles)
+    positions = [{name: index for index, name in enumerate(table.names)} for table in tables]
+
+    def whole(column: str) -> Cells:
+        return stacked([t.cells(at[column]) for t, at in zip(tables, positions, strict=True)])
+
+    label_names, Y = read_labels(roles.labels, whole, train.file, reading.positive)
+    if label_names != roles.labels:
+        notes.append(f"Read {quoted(roles.labels[0])} as the tags {listed(label_names)}.")
+    groups = time = None
+    if roles.groups is not None:
+        groups, on_gaps = group_numbers(whole(roles.groups))
+        notes += on_gaps
+    if roles.time is not None:
+        time = moments(whole(roles.time), Marks([], reading.decimal, train.separator))
+
+    share = len(train) / len(Y)
+    with stage(0, share):
+        parts = [fit_features(train, roles.others, reading.decimal, declared or {})]
+    if not parts[0].features:
         raise InputError(
-            f"{table.file} has no features left beside its labels and identifiers. "
-            "Choose fewer labels."
+            f"{train.file} has no features left beside its labels, identifiers and dropped "
+            "columns. Choose fewer of those."
         )
-    notes = list(table.notes)
-    if label_names != [table.names[index] for index in chosen]:
-        notes.append(f"Read {quoted(table.names[chosen[0]])} as the tags {listed(label_names)}.")
-    if identifiers:
-        left_out = listed(table.names[index] for index in sorted(identifiers))
+    with stage(share, 1):
+        parts += [read_features(test, parts[0].features, reading.decimal) for test in tables[1:]]
+    notes += [note for part in parts for note in part.notes]
+    if identifiers := parts[0].identifiers:
         notes.append(
-            f"Left out {left_out} as an identifier: with so many different values, "
+            f"Left out {listed(identifiers)} as an identifier: with so many different values, "
             "it would be picked first for no good reason."
         )
-    values = table.values[:, kept]
-    if sparse.issparse(values):
-        values.sort_indices()
-    features, split = tuple(table.columns[index] for index in kept), len(train)
+
+    rows = []
+    for part, at in zip(parts, (slice(len(train)), slice(len(train), None)), strict=False):
+        keys = (None if key is None else key[at] for key in (groups, time))
+        rows.append(Rows(part.values, Y[at], parts[-1].features, *keys).read_only(copy=False))
+    aside = {column: whole(column).texts() for column in [*identifiers, *roles.keys]}
     return Dataset(
         name=name,
-        train=Rows(values[:split], Y[:split], features),
-        test=None if test is None else Rows(values[split:], Y[split:], features),
+        train=rows[0],
+        test=rows[1] if rows[1:] else None,
         label_names=label_names,
         notes=tuple(dict.fromkeys(notes)),
+        identifiers=tuple(identifiers),
+        group_column=roles.groups,
+        time_column=roles.time,
+        dropped=tuple(roles.dropped),
+        aside=pd.DataFrame(aside) if aside else None,
     )
 
 
-def names_rows(codes: Array) -> bool:
-    """Whether nominal values differ in nearly every row, or are too many to count by."""
-    present = codes[~np.isnan(codes)]
-    enough = max(_NEARLY_EVERY_ROW * len(present), _FEWEST_IDENTIFIERS)
-    return len(np.unique(present)) >= min(enough, _MOST_CATEGORIES + 1)
-
-
-def _is_identifier(table: Table, index: int, n_train: int) -> bool:
-    """Judged on the training rows alone, as everything that shapes the selection is."""
-    column = table.columns[index]
-    if column.name in table.text:
-        return True
-    if column.is_nominal:
-        return names_rows(table.column(index)[:n_train])
-    if column.categories is None and column.name == "column 1":
-        # With no header to name it, only a running number gives a row number away.
-        return n_train >= _FEWEST_IDENTIFIERS and bool(
-            (np.diff(table.column(index)[:n_train]) == 1).all()
-        )
-    if column.categories is None and is_id_name(column.name):
-        values = table.column(index)[:n_train]
-        is_distinct = len(np.unique(values)) >= max(
-            _NEARLY_EVERY_ROW * n_train, _FEWEST_IDENTIFIERS
-        )
-        return is_distinct and bool((values % 1 == 0).all())
-    return False
+def _usable(tables: list[Table], roles: Roles) -> tuple[list[Table], list[str]]:
+    """The tables that have labels, and their notes. They must have the same columns."""
+    train, test = tables[0], tables[-1]
+    if not set(roles.labels) & set(test.names) and set(roles.others) & set(test.names):
+        return [train], [*train.notes, f"{test.file} has no labels, so it is left out."]
+    for one, other in (train, test), (test, train):
+        present = {*other.names, *roles.dropped}
+        if absent := [name for name in one.names if name not in present]:
+            raise InputError(
+                f"{listed(absent)} is in {one.file} but absent from {other.file}. "
+                "Give the training and test files the same columns."
+            )
+    train = replace(train, text=train.text | test.text) if test.text - train.text else train
+    return [train, *tables[1:]], [note for table in tables for note in table.notes]

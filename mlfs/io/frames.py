@@ -1,5 +1,7 @@
 """DataFrames and arrays to the numbers that the package works on."""
 
+import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,36 +9,134 @@ import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import Dataset, Feature, dense
+from mlfs.data.cells import Cells, Places
+from mlfs.data.columns import fit_column
+from mlfs.data.dataset import Dataset, dense
+from mlfs.data.feature import Feature
+from mlfs.data.numerals import Marks
 from mlfs.data.words import TRUTH
-from mlfs.errors import InputError
-from mlfs.io.assembly import assemble, names_rows
+from mlfs.errors import InputError, quoted
+from mlfs.io.assembly import assemble
+from mlfs.io.features import is_identifier
 from mlfs.io.labels import read_labels
+from mlfs.io.roles import Reading
 from mlfs.io.table import Table, append_labels, no_rows
-from mlfs.io.tables.cells import typed_column
-from mlfs.io.tables.dates import seconds_of
-from mlfs.io.tables.grid import Grid
-from mlfs.io.tables.numbers import NumberReader
+from mlfs.io.tags import looks_like_tags
+
+_COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 
-def dataset_from(source: Any, labels: Any, name: str) -> Dataset:
-    """`labels` are columns of `source`, or a matrix of their own."""
-    if isinstance(labels, pd.DataFrame) and isinstance(source, pd.DataFrame):
-        are_its_own = (
-            not isinstance(labels.columns, pd.RangeIndex)
-            and labels.columns.isin(source.columns).all()
-        )
-        labels = labels.columns if are_its_own else labels
+def dataset_from(source: Any, reading: Reading, name: str) -> Dataset:
+    """`source` is a table or a training and a test table. Labels are columns, or matrices too."""
+    parts, labels = list(source) if _are_tables(source) else [source], reading.labels
+    if len(parts) > 2:
+        raise InputError(f"Give one table, or a training and a test table, not {len(parts)}.")
+    files = [name] if len(parts) == 1 else ["the training table", "the test table"]
+    if _are_columns_of(parts[0], labels):
+        labels = labels.columns  # type: ignore[union-attr]
     is_names = isinstance(labels, pd.Index) or (
         isinstance(labels, list | tuple) and all(isinstance(label, str) for label in labels)
     )
     if labels is None or pd.api.types.is_scalar(labels) or is_names:
-        choice = [str(label) for label in labels] if is_names else labels
-        return assemble(name, table_from(source, name, "x"), None, choice, "labels")
-    labels = _in_order_of(source, labels)
-    features, targets = _named(source, "x"), _named(labels, "y")
-    table = append_labels(table_from(features, name, "x"), table_from(targets, "labels", "y"))
-    return assemble(name, table, None, None, "labels")
+        choice = [str(label) for label in labels] if is_names else labels  # type: ignore[union-attr]
+        tables = [table_from(part, file, "x") for part, file in zip(parts, files, strict=True)]
+        return assemble(name, tables, replace(reading, labels=choice))
+    targets: Any = labels if _are_tables(source) else [labels]
+    if not isinstance(targets, list | tuple) or len(targets) != len(parts):
+        raise InputError("Give the labels as column names, or as one matrix for each table.")
+    tables = [
+        append_labels(
+            table_from(_named(X, "x"), file, "x"),
+            table_from(_named(_in_order_of(X, y), "y"), "labels", "y"),
+        )
+        for X, y, file in zip(parts, targets, files, strict=True)
+    ]
+    return assemble(name, tables, replace(reading, labels=None))
+
+
+def table_from(data: Any, name: str, stand_in: str) -> Table:
+    """A DataFrame, array or sparse matrix. Unnamed columns are called `stand_in`0, 1, ..."""
+    if stand_in == "y" and _are_tag_lists(data) and not isinstance(data, pd.Series):
+        data = pd.Series(list(data), dtype=object)
+    if isinstance(data, pd.Series):
+        data = data.to_frame(data.name or f"{stand_in}0")
+    if not isinstance(data, pd.DataFrame) and not sparse.issparse(data):
+        data = _rectangular(data, name, stand_in)
+    if 0 in data.shape:
+        raise no_rows(name)
+    lines = np.arange(1, data.shape[0] + 1)
+    if not isinstance(data, pd.DataFrame):
+        columns = [Feature(f"{stand_in}{index}") for index in range(data.shape[1])]
+        values = _canonical(data) if sparse.issparse(data) else data.astype(float, copy=False)
+        return Table(columns, values, name, lines, "row")
+    if _is_sparse(data):
+        return Table(*_encode(data), name, lines, "row")
+    return Table.of_cells(_cells_of(data, name), Places(name, "row", lines))
+
+
+def encode_frame(frame: pd.DataFrame) -> tuple[Matrix, Array, list[str]]:
+    """A frame's numbers, its nominal columns, and the identifiers, which are made constant."""
+    columns, values = _encode(frame, blank_identifiers=True)
+    identifiers = [column.name for column in columns if column.categories == ()]
+    return values, np.array([column.is_nominal for column in columns]), identifiers
+
+
+def label_matrix(y: Any, n_rows: int) -> Array:
+    """Labels as a 0/1 matrix. A single column of classes becomes one label per class."""
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    has_tags = _are_tag_lists(y)
+    Y = np.empty(len(y)) if has_tags else dense(y)
+    if Y.ndim not in (1, 2) or len(Y) != n_rows:
+        raise InputError(f"X has {n_rows} rows, but y has shape {Y.shape}. Give rows x labels.")
+    if Y.ndim == 2 and Y.shape[1] and Y.dtype.kind in "biuf" and ((Y == 0) | (Y == 1)).all():
+        return Y.astype(np.int32)
+    if Y.size == n_rows and not has_tags:
+        return _one_per_class(Y.ravel())
+    table = table_from(y, "y", "y")
+    return read_labels(table.names, lambda name: table.cells(table.names.index(name)), "y")[1]
+
+
+def _one_per_class(y: Array) -> Array:
+    classes, names = pd.factorize(y, sort=True)
+    if classes.min() < 0 or (y.dtype.kind == "f" and not (np.rint(y) == y).all()):
+        raise InputError("Unknown label type: y has NaN or fractions. Give classes or 0/1.")
+    if y.dtype.kind in "OSU" and looks_like_tags(Cells.of("y", y, str)):
+        warnings.warn(
+            f"y is read as {len(names)} classes, though {quoted(max(map(str, names), key=len))} "
+            "looks like a list of tags. For tags, give each row a list, as y.str.split(';') does, "
+            "or use mlfs.load(frame, labels='tags').",
+            stacklevel=4,
+        )
+    one_hot = (classes[:, None] == np.arange(len(names))).astype(np.int32)
+    return one_hot[:, 1:] if len(names) == 2 else one_hot
+
+
+def _are_tables(source: Any) -> bool:
+    is_list = isinstance(source, list | tuple) and len(source) > 0
+    return is_list and all(getattr(part, "ndim", 0) == 2 for part in source)
+
+
+def _are_columns_of(source: Any, labels: Any) -> bool:
+    if not isinstance(labels, pd.DataFrame) or not isinstance(source, pd.DataFrame):
+        return False
+    is_named = not isinstance(labels.columns, pd.RangeIndex)
+    return is_named and bool(labels.columns.isin(source.columns).all())
+
+
+def _are_tag_lists(y: Any) -> bool:
+    """Rows of equal length that hold only numbers, or yes and no, are a matrix."""
+    if not isinstance(y, list | tuple) and getattr(y, "ndim", 0) != 1:
+        return False
+    if getattr(y, "dtype", np.dtype(object)).kind != "O":
+        return False
+    rows = [row for row in y if isinstance(row, _COLLECTIONS)]
+    return bool(rows) and (
+        not isinstance(y, list | tuple)
+        or len({len(row) for row in rows}) > 1
+        or any(isinstance(row, set | frozenset) for row in rows)
+        or any(isinstance(tag, str) and tag.casefold() not in TRUTH for r in rows[:20] for tag in r)
+    )
 
 
 def _in_order_of(source: Any, labels: Any) -> Any:
@@ -53,66 +153,18 @@ def _named(data: Any, stand_in: str) -> Any:
     return data.add_prefix(stand_in) if is_unnamed else data
 
 
-def table_from(data: Any, name: str, stand_in: str) -> Table:
-    """A DataFrame, array or sparse matrix. Unnamed columns are called `stand_in`0, 1, ..."""
-    if (
-        isinstance(data, list)
-        and any(_is_list_of_tags(row) for row in data[:20])
-        and stand_in == "y"
-    ):
-        data = pd.Series(data)
-    if isinstance(data, pd.Series):
-        data = data.to_frame(data.name or f"{stand_in}0")
-    if not isinstance(data, pd.DataFrame) and not sparse.issparse(data):
-        try:
-            data = np.asarray(data)
-        except ValueError:
-            raise InputError(f"The rows of {name} differ in length. Give rows x columns.") from None
-        data = data[:, None] if data.ndim == 1 else data
-        if data.ndim != 2:
-            raise InputError(f"{name} has {data.ndim} dimensions. Give rows x columns.")
-        if data.dtype.kind not in "biuf":
-            data = pd.DataFrame(data).add_prefix(stand_in)
-    if 0 in data.shape:
-        raise no_rows(name)
-    if isinstance(data, pd.DataFrame):
-        columns, values = _encode(data)
-    else:
-        columns = [Feature(f"{stand_in}{index}") for index in range(data.shape[1])]
-        values = _canonical(data) if sparse.issparse(data) else data.astype(float)
-    n_rows = data.shape[0]
-    return Table(columns, values, [name] * n_rows, np.arange(1, n_rows + 1), "row")
-
-
-def encode_frame(frame: pd.DataFrame) -> tuple[Matrix, Array, list[str]]:
-    """A frame's numbers, its nominal columns, and the identifiers, which are made constant."""
-    columns, values = _encode(frame, blank_identifiers=True)
-    identifiers = [column.name for column in columns if column.categories == ()]
-    return values, np.array([column.is_nominal for column in columns]), identifiers
-
-
-def label_matrix(y: Any, n_rows: int) -> Array:
-    """Labels as a 0/1 matrix. A single column of classes becomes one label per class."""
-    Y = dense(y)
-    if Y.ndim not in (1, 2) or len(Y) != n_rows:
-        raise InputError(f"X has {n_rows} rows, but y has shape {Y.shape}. Give rows x labels.")
-    if Y.ndim == 2 and Y.shape[1] and Y.dtype.kind in "biuf" and ((Y == 0) | (Y == 1)).all():
-        return Y.astype(np.int32)
-    if Y.size == n_rows:
-        classes, names = pd.factorize(Y.ravel(), sort=True)
-        if classes.min() < 0 or (Y.dtype.kind == "f" and not (np.rint(Y) == Y).all()):
-            raise InputError("Unknown label type: y has NaN or fractions. Give classes or 0/1.")
-        one_hot = (classes[:, None] == np.arange(len(names))).astype(np.int32)
-        return one_hot[:, 1:] if len(names) == 2 else one_hot
-    table = table_from(y, "y", "y")
-    return read_labels(table, list(range(len(table.columns))))[1]
-
-
-def _is_list_of_tags(row: Any) -> bool:
-    is_collection = isinstance(row, list | tuple | set)
-    return is_collection and any(
-        isinstance(tag, str) and tag.casefold() not in TRUTH for tag in row
-    )
+def _rectangular(data: Any, name: str, stand_in: str) -> Any:
+    """A matrix of numbers, or else a DataFrame."""
+    try:
+        data = np.asarray(data)
+    except ValueError:
+        raise InputError(f"The rows of {name} differ in length. Give rows x columns.") from None
+    if data.dtype.names:
+        return pd.DataFrame(data)
+    data = data[:, None] if data.ndim == 1 else data
+    if data.ndim != 2:
+        raise InputError(f"{name} has {data.ndim} dimensions. Give rows x columns.")
+    return data if data.dtype.kind in "biuf" else pd.DataFrame(data).add_prefix(stand_in)
 
 
 def _canonical(matrix: Matrix) -> Matrix:
@@ -124,47 +176,24 @@ def _canonical(matrix: Matrix) -> Matrix:
     return sparse.csr_array(parts, rows.shape)
 
 
+def _is_sparse(frame: pd.DataFrame) -> bool:
+    return any(isinstance(kind, pd.SparseDtype) for kind in frame.dtypes)
+
+
+def _cells_of(frame: pd.DataFrame, file: str) -> list[Cells]:
+    places = Places(file, "row", range(1, len(frame) + 1))
+    return [Cells.of(name, series, places) for name, series in frame.items()]
+
+
 def _encode(frame: pd.DataFrame, blank_identifiers: bool = False) -> tuple[list[Feature], Matrix]:
     if all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in set(frame.dtypes)):
         return [Feature(str(name)) for name in frame.columns], frame.to_numpy(float, copy=True)
-    is_sparse = any(isinstance(kind, pd.SparseDtype) for kind in frame.dtypes)
-    columns, parts = [], []
-    for name, series in frame.items():
-        categories, values = _encode_series(series)
-        if blank_identifiers and categories and names_rows(values):
-            categories, values = (), np.zeros(len(values))
-        columns.append(Feature(str(name), categories))
+    is_sparse, columns = _is_sparse(frame), _cells_of(frame, "The DataFrame")
+    features, parts, marks = [], [], Marks(columns)
+    for cells in columns:
+        feature, values, _ = fit_column(cells, marks)
+        if blank_identifiers and feature.is_nominal and is_identifier(feature, values):
+            feature, values = Feature(cells.name, ()), np.zeros(len(values))
+        features.append(feature)
         parts.append(sparse.csc_array(values[:, None]) if is_sparse else values)
-    return columns, _canonical(sparse.hstack(parts)) if is_sparse else np.column_stack(parts)
-
-
-def _encode_series(series: pd.Series) -> tuple[tuple[str, ...] | None, Array]:
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        codes = series.cat.codes.to_numpy(float)
-        return tuple(map(str, series.cat.categories)), np.where(codes < 0, np.nan, codes)
-    if isinstance(series.dtype, pd.SparseDtype):
-        # pandas fills a sparse matrix of floats with NaN where the matrix means 0.
-        array = series.array
-        values = np.full(len(array), np.nan_to_num(float(array.fill_value)))
-        values[array.sp_index.indices] = array.sp_values
-        return None, values
-    if pd.api.types.is_datetime64_any_dtype(series):
-        return None, seconds_of(series)
-    if pd.api.types.is_timedelta64_dtype(series):
-        return None, series.dt.total_seconds().to_numpy()
-    if pd.api.types.is_numeric_dtype(series):
-        return None, series.to_numpy(float, na_value=np.nan)
-    # Text is read as it would be from a file.
-    name, cells, rows = (
-        str(series.name),
-        [_text(cell) for cell in series],
-        range(1, len(series) + 1),
-    )
-    grid = Grid(["The DataFrame"] * len(cells), [name], [cells], list(rows), None, True, [])
-    return typed_column(grid, NumberReader(grid), name, cells)[:2]
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
-        return ";".join(sorted(map(str, cell)))
-    return "" if pd.isna(cell) else str(cell).strip()
+    return features, _canonical(sparse.hstack(parts)) if is_sparse else np.column_stack(parts)

@@ -16,7 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import Feature
+from mlfs.data.feature import Feature
 from mlfs.errors import InputError, quoted
 from mlfs.io import limits
 from mlfs.io.files import File
@@ -171,7 +171,7 @@ def _table(part: _Part, features: range, numbers: Sequence[int]) -> Table:
     return Table(
         [Feature(name) for name in names],
         sparse.hstack([X, sparse.csr_array(Y)], format="csr")[order],
-        [part.file] * len(Y),
+        part.file,
         part.lines[order],
         label_count=-len(numbers),
         notes=part.notes,

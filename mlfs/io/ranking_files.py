@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from mlfs.data.numerals import Marks, fit_numbers, numbers_of
 from mlfs.data.rankings import Ranking
 from mlfs.data.words import plain_name
 from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
 from mlfs.io.files import File
 from mlfs.io.tables.grid import Grid, Sheet, grid_of
-from mlfs.io.tables.numbers import NumberReader
 from mlfs.io.tables.sheets import read_only_sheet
 
 _NAME_HEADINGS = ("feature", "features", "featurename", "name", "attribute", "variable")
@@ -86,7 +86,7 @@ def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
             f"{grid.file} has the columns {listed(grid.names)}. Give one column or one row of "
             "features, or head their column feature or index."
         )
-    cells = grid.columns[named if named is not None else counted or 0]
+    cells = grid.texts(named if named is not None else counted or 0)
     # Beside a column of indices, a feature called "3" is surely a name.
     features = (
         list(map(from_spreadsheet, cells))
@@ -97,17 +97,17 @@ def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
     if (sets := grid.find(*_SET_HEADINGS)) is None:
         return [features[row] for row in order]
     by_dataset: dict[str, list[Any]] = {}
+    owners = grid.texts(sets)
     for row in order:
-        by_dataset.setdefault(from_spreadsheet(grid.columns[sets][row]), []).append(features[row])
+        by_dataset.setdefault(from_spreadsheet(owners[row]), []).append(features[row])
     return by_dataset
 
 
 def _order(grid: Grid, column: int | None) -> list[int]:
     if column is None:
         _check_sorted_by_score(grid)
-        return list(range(len(grid.lines)))
-    ranks = NumberReader(grid).read(grid.names[column], grid.columns[column], least_share=0)
-    assert ranks is not None
+        return list(range(len(grid.place.lines)))
+    ranks = numbers_of(grid.cells[column], _marks(grid))
     if np.isnan(ranks).any():
         place = grid.place(int(np.isnan(ranks).argmax()))
         raise InputError(f"{place}: the rank is missing. Number the rows 1, 2, 3, ...")
@@ -117,18 +117,22 @@ def _order(grid: Grid, column: int | None) -> list[int]:
 def _check_sorted_by_score(grid: Grid) -> None:
     """With no ranks, the file's order counts; scores in no order would suggest otherwise."""
     column = grid.find("score", "scores", "weight", "importance")
-    scores = None if column is None else NumberReader(grid).read("score", grid.columns[column])
-    if scores is None:
+    typed = None if column is None else fit_numbers(grid.cells[column], _marks(grid))
+    if typed is None:
         return
     sets = grid.find(*_SET_HEADINGS)
-    steps = np.diff(scores)
+    steps = np.diff(typed[1])
     if sets is not None:
-        steps = steps[np.array(grid.columns[sets][1:]) == np.array(grid.columns[sets][:-1])]
+        steps = steps[np.diff(grid.cells[sets].codes) == 0]
     if (steps > 0).any():
         raise InputError(
             f"{grid.file} has scores that do not fall from row to row, and no ranks. "
             "Add a rank column, or sort it best first and remove the scores."
         )
+
+
+def _marks(grid: Grid) -> Marks:
+    return Marks(grid.cells, separator=grid.separator)
 
 
 def _parsed(cells: list[str], file: str) -> list[Any]:

@@ -1,63 +1,79 @@
-"""Typed columns as a reader found them, before any is called a label or a feature."""
+"""Columns as a reader found them, before any is called a label or a feature."""
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import Feature, dense, stack_rows
-from mlfs.data.words import folded, is_id_name
-from mlfs.errors import InputError, listed, quoted
+from mlfs.data.cells import Cells, Places
+from mlfs.data.columns import loosely
+from mlfs.data.feature import Feature
+from mlfs.data.names import check_unique
+from mlfs.data.schema import check_finite
+from mlfs.data.words import is_id_name
+from mlfs.errors import InputError, listed
+from mlfs.io import limits
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Row i of `values` came from `files[i]` at `lines[i]`.
+    """The `columns` whose types the file gives, held in `values`, and then the `untyped` ones.
 
+    Those get a type only once they are known to be features. Row i is at `lines[i]` of the file.
     `text` names the columns that the file declares as free text. `label_count` is the file's own
     word on its labels: so many from the start or, if negative, from the end.
     """
 
     columns: list[Feature]
     values: Matrix
-    files: list[str]
+    file: str
     lines: Array
     unit: str = "line"
     text: frozenset[str] = frozenset()
     label_count: int | None = None
     notes: list[str] = field(default_factory=list)
+    untyped: list[Cells] = field(default_factory=list)
+    separator: str | None = None
 
     def __post_init__(self) -> None:
         check_unique(self.names, self.file)
         stored = self.values.data if sparse.issparse(self.values) else self.values
         if np.isinf(stored).any():
-            row, column = (int(found[0]) for found in (abs(self.values) == np.inf).nonzero())
-            raise InputError(
-                f"{self.place(row)}: {quoted(self.names[column])} is infinite. "
-                "Give a finite number, or mark the value as missing."
-            )
+            index = int((abs(self.values) == np.inf).nonzero()[1][0])
+            check_finite(self.cells(index), self.column(index))
+
+    @classmethod
+    def of_cells(cls, untyped: list[Cells], place: Places, **facts: Any) -> "Table":
+        nothing, lines = np.empty((len(place.lines), 0)), np.asarray(place.lines)
+        return cls([], nothing, place.file, lines, place.unit, untyped=untyped, **facts)
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    @property
-    def file(self) -> str:
-        return self.files[0]
-
     @cached_property
     def names(self) -> list[str]:
-        return [column.name for column in self.columns]
+        return [column.name for column in self.columns] + [cells.name for cells in self.untyped]
 
-    def rows(self, part: slice) -> "Table":
-        return replace(
-            self, values=self.values[part], files=self.files[part], lines=self.lines[part]
-        )
+    def cells(self, index: int) -> Cells:
+        if index >= len(self.columns):
+            return self.untyped[index - len(self.columns)]
+        column, values = self.columns[index], self.column(index)
+        if column.categories is not None:
+            codes = np.nan_to_num(values, nan=-1).astype(int)
+            values = pd.Categorical.from_codes(codes, column.categories)
+        elif column.is_date:
+            values = pd.to_datetime(values, unit="s").array
+        return Cells(column.name, values, Places(self.file, self.unit, self.lines))
 
-    def place(self, row: int) -> str:
-        return f"{self.files[row]}, {self.unit} {self.lines[row]}"
+    def preview(self, rows: int = 4, per_end: int = 25) -> dict[str, list[str]]:
+        """The first rows of the columns at either end, which is where labels usually are."""
+        every = range(len(self.names))
+        ends = sorted({*every[:per_end], *every[-per_end:]})
+        return {self.names[j]: self.cells(j).head(rows).texts().tolist() for j in ends}
 
     def column(self, index: int) -> Array:
         if not sparse.issparse(self.values):
@@ -66,20 +82,6 @@ class Table:
         entries = slice(matrix.indptr[index], matrix.indptr[index + 1])
         filled[matrix.indices[entries]] = matrix.data[entries]
         return filled
-
-    def shown(self, index: int, value: float) -> str:
-        """A value of a column as the file spelt it."""
-        categories = self.columns[index].categories
-        return f"{value:.15g}" if categories is None else categories[int(value)]
-
-    def preview(self, rows: int = 4, per_end: int = 25) -> dict[str, list[str]]:
-        """The first rows of the columns at either end, which is where labels usually are."""
-        every = range(len(self.columns))
-        top = dense(self.values[:rows])
-        return {
-            self.names[j]: ["" if np.isnan(value) else self.shown(j, value) for value in top[:, j]]
-            for j in sorted({*every[:per_end], *every[-per_end:]})
-        }
 
     @cached_property
     def _by_column(self) -> Matrix:
@@ -90,81 +92,6 @@ def no_rows(file: str) -> InputError:
     return InputError(f"{file} has no rows of data. Check that the whole file was saved.")
 
 
-def check_unique(names: list[str], file: str) -> None:
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(
-            f"{file}: the name {listed(repeated)} is repeated. "
-            "Give each column a name of its own, in a header above the data."
-        )
-
-
-def append_rows(train: Table, test: Table) -> Table:
-    """One table from two with the same columns, in any order and with any categories."""
-    for one, other in (train, test), (test, train):
-        present = set(other.names)
-        if absent := [name for name in one.names if name not in present]:
-            raise InputError(
-                f"{listed(absent)} is in {one.file} but absent from {other.file}. "
-                "Give the training and test files the same columns."
-            )
-    position = {name: index for index, name in enumerate(test.names)}
-    order = [position[name] for name in train.names]
-    columns, recoded = list(train.columns), {}
-    for index, theirs in enumerate(order):
-        if columns[index] != test.columns[theirs]:
-            columns[index], recoded[index] = _merge_column(train, index, test, theirs)
-    return replace(
-        train,
-        columns=columns,
-        values=stack_rows([train.values, _with_columns(test.values[:, order], recoded)]),
-        files=train.files + test.files,
-        lines=np.concatenate([train.lines, test.lines]),
-        text=train.text | test.text,
-        notes=train.notes + test.notes,
-    )
-
-
-def _merge_column(train: Table, ours: int, test: Table, theirs: int) -> tuple[Feature, Array]:
-    """The column that serves both files, and the test values in its terms."""
-    column, values = train.columns[ours], test.column(theirs)
-    if np.isnan(values).all():
-        return column, values
-    if np.isnan(train.column(ours)).all():
-        return test.columns[theirs], values
-    present = ~np.isnan(values)
-    distinct, codes = np.unique(values[present], return_inverse=True)
-    spelt = [test.shown(theirs, value) for value in distinct]
-    merged = np.full(len(values), np.nan)
-    if column.categories is None:
-        try:
-            merged[present] = np.array(spelt, dtype=float)[codes]
-        except ValueError:
-            raise InputError(
-                f"{quoted(column.name)} holds numbers in {train.file} but {listed(spelt, 3)} in "
-                f"{test.file}. Give it the same kind of value in both."
-            ) from None
-        return column, merged
-    categories = list(column.categories)
-    position = {folded(name): code for code, name in enumerate(categories)}
-    position |= {name: code for code, name in enumerate(categories)}
-    for name in spelt:
-        if position.setdefault(name, position.get(folded(name), len(categories))) == len(
-            categories
-        ):
-            categories.append(name)
-    merged[present] = np.array([position[name] for name in spelt])[codes]
-    return Feature(column.name, tuple(categories)), merged
-
-
-def _with_columns(values: Matrix, columns: dict[int, Array]) -> Matrix:
-    if not columns:
-        return values
-    changed = values.tolil() if sparse.issparse(values) else values
-    for index, column in columns.items():
-        changed[:, [index]] = column[:, None]
-    return changed.tocsr() if sparse.issparse(values) else changed
-
-
 def append_labels(features: Table, labels: Table) -> Table:
     """A features file and a labels file side by side. A column that both have matches the rows."""
     if len(features) != len(labels):
@@ -172,30 +99,22 @@ def append_labels(features: Table, labels: Table) -> Table:
             f"{features.file} has {len(features):,} rows, but {labels.file} has {len(labels):,}. "
             "Give each row of features one row of labels."
         )
+    limits.LABEL_CELLS.check(len(labels) * len(labels.names), labels.file)
     known = set(features.names)
     shared = [name for name in labels.names if name in known]
-    kept = [
-        index
-        for index, name in enumerate(labels.names)
-        if name not in known and not (is_id_name(name) and len(np.unique(labels.column(index))) > 2)
-    ]
+    own = [labels.cells(index) for index, name in enumerate(labels.names) if name not in known]
+    kept = [cells for cells in own if not (is_id_name(cells.name) and len(cells.words) > 2)]
     if not kept:
         raise InputError(
             f"Every column of {labels.file} is also in {features.file}. "
             "Give that file alone, and name its labels."
         )
-    order = _matching_rows(features, labels, shared) if shared else np.arange(len(labels))
-    block = dense(labels.values[order][:, kept])
-    is_sparse = sparse.issparse(features.values)
+    if shared:
+        order = _matching_rows(features, labels, shared)
+        kept = [cells.take(order) for cells in kept]
     return replace(
         features,
-        columns=features.columns + [labels.columns[index] for index in kept],
-        values=sparse.hstack([features.values, sparse.csr_array(block)], format="csr")
-        if is_sparse
-        else np.hstack([features.values, block]),
-        # From here on, only labels can be at fault.
-        files=labels.files,
-        lines=labels.lines[order],
+        untyped=features.untyped + kept,
         label_count=-len(kept),
         notes=features.notes + labels.notes,
     )
@@ -203,10 +122,8 @@ def append_labels(features: Table, labels: Table) -> Table:
 
 def _matching_rows(features: Table, labels: Table, shared: list[str]) -> Array:
     def keys(table: Table) -> list[tuple[str, ...]]:
-        indices = [table.names.index(name) for name in shared]
-        spelt = [
-            ["" if np.isnan(v) else table.shown(i, v) for v in table.column(i)] for i in indices
-        ]
+        columns = [table.cells(table.names.index(name)) for name in shared]
+        spelt = [cells.spread(map(loosely, cells.words), object) for cells in columns]
         return list(zip(*spelt, strict=True))
 
     ours, row_of = keys(features), {key: row for row, key in enumerate(keys(labels))}

@@ -10,7 +10,8 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 from scipy import sparse
 
-from mlfs.data.dataset import Dataset, Feature, Rows, dense
+from mlfs.data.dataset import Dataset, Rows, dense
+from mlfs.data.feature import Feature
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import for_file_name, for_spreadsheet
 from mlfs.io.arff.quoting import quote

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from mlfs.data.numerals import DECIMALS
 from mlfs.errors import ChoiceNeededError
 from mlfs.escaping import for_markdown
 from mlfs.evaluation.metrics import METRICS
@@ -13,7 +14,6 @@ from mlfs.export.recipes import PUBLISHED
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.scores.layout import COLUMNS, ROWS
 from mlfs.io.scores.tidying import Scores, read_scores, text_columns
-from mlfs.io.tables.numbers import DECIMALS
 from mlfs.selection.registry import title_of
 from mlfs.statistics.scores import metrics_in, scores_of_results
 from mlfs.study.paper import published

@@ -12,7 +12,8 @@ from sklearn.svm import LinearSVC
 from skmultilearn.problem_transform import ClassifierChain, LabelPowerset
 
 import mlfs
-from mlfs.data.dataset import Feature, Rows
+from mlfs.data.dataset import Rows
+from mlfs.data.feature import Feature
 from mlfs.evaluation import curves
 from mlfs.evaluation.classifiers.svm import counts
 from mlfs.evaluation.curves import curve_of

@@ -82,7 +82,7 @@ def test_what_is_ambiguous_loads_once_it_is_settled(write, tmp_path):
             pd.DataFrame({"x": range(size), "y": 1}).to_excel(
                 book, sheet_name=f"n{size}", index=False
             )
-    with pytest.raises(mlfs.InputError, match="--sheet"):
+    with pytest.raises(mlfs.InputError, match="`sheet=`"):
         mlfs.load(tmp_path / "b.xlsx", -1)
     assert mlfs.load(tmp_path / "b.xlsx", -1, sheet="N3").n_rows == 3
 

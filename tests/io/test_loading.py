@@ -385,7 +385,7 @@ def test_the_samples_are_what_their_script_writes(tmp_path):
 
 @pytest.mark.parametrize(
     ("train", "test"),
-    [("yes no maybe no", "yes no"), ("yes no no yes", "maybe no"), ("M F X F", "F F")],
+    [("yes no maybe no", "yes no"), ("a b c a", "b a"), ("M F X F", "F F")],
 )
 def test_a_word_means_the_same_in_the_training_and_the_test_file(train, test, write, tmp_path):
     for role, words in ("train", train), ("test", test):
@@ -422,7 +422,7 @@ def test_a_comma_elsewhere_never_makes_a_fraction_a_thousand(write):
         ).train.values.tolist() == [[1.234, 1.5], [2.345, 2]]
     tagged = mlfs.load(write("b.csv", 'a,tags\n1.512,"1,3,4"\n2.125,"2,4"\n'), "tags")
     assert (tagged.train.column(0).tolist(), tagged.n_labels) == ([1.512, 2.125], 4)
-    with pytest.raises(mlfs.InputError, match="--decimal"):
+    with pytest.raises(mlfs.InputError, match="`decimal="):
         mlfs.load(write("c.csv", table.to_csv(index=False)), -1)
 
 

@@ -9,9 +9,9 @@ from app_driver import (
     text_of,
     upload,
 )
-from mlfs.ui.example import worked_example
 
 import mlfs
+from mlfs.ui.example import worked_example
 
 
 def test_it_opens_on_the_worked_example_and_keeps_what_was_chosen():

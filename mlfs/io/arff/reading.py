@@ -50,7 +50,7 @@ def _read(file: File) -> tuple[Table, Header]:
     table = Table(
         reader.columns(),
         stack_rows(blocks),
-        [file.name] * len(all_numbers),
+        file.name,
         all_numbers,
         text=frozenset(a.name for a in header.attributes if a.kind == "string"),
         label_count=int(count[1]) if count else None,
@@ -79,7 +79,6 @@ def _split(table: Table, options: str) -> list[Table]:
         replace(
             table,
             values=table.values[part],
-            files=table.files[part],
             lines=table.lines[part],
             notes=[*table.notes, note],
         )

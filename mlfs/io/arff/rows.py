@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import Feature
+from mlfs.data.feature import Feature
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.arff.dates import seconds_by_java_format
 from mlfs.io.arff.header import Header

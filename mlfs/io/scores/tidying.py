@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mlfs.data.cells import Cells, Places
+from mlfs.data.numerals import Marks, numbers_of
 from mlfs.data.words import folded, is_id_name, is_missing, plain_name
 from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
@@ -14,7 +16,6 @@ from mlfs.io.files import File
 from mlfs.io.scores import meanings
 from mlfs.io.scores.layout import Layout, layout_of
 from mlfs.io.tables.grid import Grid, grid_of
-from mlfs.io.tables.numbers import NumberReader
 from mlfs.io.tables.sheets import read_only_sheet
 
 UNNAMED_METRIC = "score"
@@ -87,7 +88,7 @@ def _of_file(file: File) -> tuple[pd.DataFrame, Grid]:
     grid = grid_of(read_only_sheet(file))
     if not grid.has_header:
         raise InputError(f"{file.name} has no header. Name the data set column and each method.")
-    return pd.DataFrame(dict(zip(grid.names, grid.columns, strict=True)), dtype=object), grid
+    return pd.DataFrame({cells.name: cells.texts() for cells in grid.cells}, dtype=object), grid
 
 
 def _of_frame(table: Any) -> tuple[pd.DataFrame, Grid]:
@@ -106,8 +107,7 @@ def _of_frame(table: Any) -> tuple[pd.DataFrame, Grid]:
         raise InputError(f"The table has two columns named {listed(twice)}. Rename one.")
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].astype(object).fillna("").astype(str).str.strip().astype(object)
-    lines = list(range(1, len(frame) + 1))
-    return frame, Grid(["The table"] * max(len(lines), 1), [], [], lines, None, True, [])
+    return frame, Grid([], Places("The table", "row", np.arange(1, len(frame) + 1)))
 
 
 def _names(cells: pd.DataFrame, layout: Layout, grid: Grid) -> pd.DataFrame:
@@ -160,13 +160,13 @@ def _numbers(
     failed = {
         cell for column in texts.values() for cell in set(column) if meanings.is_failure(cell)
     }
+    place = replace(grid.place, lines=grid.place.lines[cells.index])
     columns = [
-        ["" if cell in failed else meanings.bare(cell) for cell in column]
-        for column in texts.values()
+        Cells.of(name, ["" if cell in failed else meanings.bare(cell) for cell in column], place)
+        for name, column in texts.items()
     ]
-    lines = [grid.lines[row] for row in cells.index]
-    reader = NumberReader(replace(grid, names=list(texts), columns=columns, lines=lines), decimal)
-    read = {name: reader.read(name, column, 0) for name, column in zip(texts, columns, strict=True)}
+    marks = Marks(columns, decimal, grid.separator)
+    read = {column.name: numbers_of(column, marks) for column in columns}
     where = [name for name, column in texts.items() if failed.intersection(column)]
     note = f"Read {listed(sorted(failed))} under {listed(where)} as missing scores."
     return cells.assign(**read).astype(float), [note] if failed else []

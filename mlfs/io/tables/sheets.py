@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from math import isfinite
 from typing import Any
 
 import xlrd
 
+from mlfs.data.cells import text_of
 from mlfs.data.words import TRUTH, plain_name
 from mlfs.errors import ChoiceNeededError, InputError, listed
 from mlfs.io import limits
@@ -20,7 +20,6 @@ from mlfs.io.tables.grid import (
     SAMPLE_ROWS,
     Row,
     Sheet,
-    Stored,
     count_filled,
     extent_of,
     has_number,
@@ -142,8 +141,7 @@ def _read_workbook(file: File, wanted: str | None) -> Sheet:
     )
     if len(choices) > 1 or (wanted and not choices):
         raise ChoiceNeededError(
-            f"{file.name} has the sheets {listed(sheets)}. Choose one with --sheet "
-            "(sheet= in Python).",
+            f"{file.name} has the sheets {listed(sheets)}. Choose one with `sheet=`.",
             "sheet",
             tables,
         )
@@ -181,10 +179,4 @@ def _worksheets(content: bytes) -> Iterator[tuple[str, Iterable[Iterable[Any]]]]
 
 def _as_text(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
     for number, cells in enumerate(rows, 1):
-        yield number, [_cell_text(cell) for cell in cells]
-
-
-def _cell_text(cell: Any) -> str:
-    if isinstance(cell, float) and isfinite(cell):
-        return Stored(repr(cell))
-    return "" if cell is None else str(cell)
+        yield number, [text_of(cell) for cell in cells]

@@ -8,7 +8,8 @@ from typing import Any
 from mlfs.data.dataset import Dataset, renamed
 from mlfs.io.files import File
 from mlfs.io.grouping import Group, Member
-from mlfs.io.reading import Reading, read_group
+from mlfs.io.reading import read_group
+from mlfs.io.roles import Reading
 from mlfs.ui.shelf import Record, content_of, digest
 from mlfs.ui.sources import Options, Source
 

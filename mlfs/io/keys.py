@@ -1,0 +1,54 @@
+"""The columns that say whose a row is, and when it was."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from mlfs.arrays import Array
+from mlfs.data.cells import Cells
+from mlfs.data.columns import fit_column, loosely
+from mlfs.data.dates import seconds_of
+from mlfs.data.numerals import Marks
+from mlfs.data.words import is_missing
+from mlfs.errors import InputError, listed, quoted
+
+_PERIOD = re.compile(r"\d{4}(-\d\d|[- ]?Q[1-4])", re.I)
+
+
+def group_numbers(cells: Cells) -> tuple[Array, list[str]]:
+    """Each row's group, numbered as they first occur, and a note on rows that have none."""
+    is_gap = cells.spread(map(is_missing, cells.words), bool)
+    if is_gap.all():
+        raise InputError(f"{quoted(cells.name)} is empty. Name another column in `groups=`.")
+    alike = pd.factorize(np.array(list(map(loosely, cells.words)), object))[0][cells.codes]
+    own = len(cells.words) + np.arange(len(cells))
+    note = (
+        f"{is_gap.sum():,} row(s) have no {quoted(cells.name)}, so each is a group of its own. "
+        f"The first is at {cells.place(int(is_gap.argmax()))}."
+    )
+    return pd.factorize(np.where(is_gap, own, alike))[0], [note] if is_gap.any() else []
+
+
+def moments(cells: Cells, marks: Marks) -> Array:
+    """Each row's time, as a number that is greater for a later row."""
+    name = quoted(cells.name)
+    if gaps := [word for word in cells.words if is_missing(word)]:
+        raise InputError(
+            f"{cells.place_of(gaps[0])}: {name} has no value, so the row has no place in time. "
+            "Fill it in, or remove the row."
+        )
+    if all(map(_PERIOD.fullmatch, cells.words)):
+        starts = [word.replace(" ", "") for word in cells.words]
+        values = cells.spread(seconds_of(pd.to_datetime(starts, format="mixed", errors="coerce")))
+    else:
+        if isinstance(cells.values, pd.Categorical):
+            cells = Cells.of(cells.name, cells.texts(), cells.place)
+        feature, values, _ = fit_column(cells, marks)
+        values = values if feature.categories is None else np.full(len(cells), np.nan)
+    if not np.isfinite(values).all():
+        raise InputError(
+            f"{name} holds {listed(cells.words, 3)}, which give no order in time. "
+            "Name a column of dates or numbers in `time=`."
+        )
+    return np.array(values)
