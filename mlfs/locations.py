@@ -1,6 +1,7 @@
 """Where the dashboard, the samples and the user's cache are."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -13,4 +14,11 @@ SAMPLE_FOLDER = APP_FOLDER / "sample_data"
 
 def cache_folder() -> Path:
     """The folder for downloads and the app's saved results; MLFS_CACHE overrides it."""
-    return Path(os.environ.get("MLFS_CACHE") or platformdirs.user_cache_path("mlfs"))
+    if chosen := os.environ.get("MLFS_CACHE"):
+        return Path(chosen)
+    # For a user with no home, platformdirs raises or, in older releases, leaves a bare ~.
+    with suppress(RuntimeError):
+        if (folder := platformdirs.user_cache_path("mlfs")).is_absolute():
+            return folder
+    # Docker gives such a user the root as a home. Callers allow for a cache they cannot write.
+    return Path("/.cache/mlfs")

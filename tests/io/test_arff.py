@@ -34,7 +34,7 @@ KEEL = """@relation songs
 @pytest.mark.parametrize(
     "body",
     [
-        "@data 1.5,major,1\n2,'a minor',0\n?,major,1",
+        "@data 1.5,major,1\n2,'a minor',0\n?,major,1\n\x1a",
         "@DATA{0 1.5,2 1}\n{0 2,1 'a minor'}\n{0 ?,2 1}",
         "@data % rows follow\n1.5 major 1\n2\t'a minor'\t0\n?   major 1\n",
         "@data\n1.5, major 1\n2 'a minor',0\n?,major,1\n",

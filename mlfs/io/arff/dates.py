@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 _JAVA_FIELDS = {
     **{"MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "EEEE": "%A", "EEE": "%a", "a": "%p"},
     **{"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I", "mm": "%M", "m": "%M"},
-    **{"ss": "%S", "s": "%S", "SSS": "%f", "z": "%Z"},
+    **{"ss": "%S", "s": "%S", "SSS": "%f", "z": "%Z", "D": "%j", "DDD": "%j"},
     **dict.fromkeys(["Z", "X", "XX", "XXX"], "%z"),
 }
 _FIELD = re.compile(r"'([^']*)'|([A-Za-z])\2*")

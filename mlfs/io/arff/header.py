@@ -10,7 +10,7 @@ from mlfs.io.arff.quoting import QUOTED, split_cells, split_words, unquote, with
 from mlfs.io.lines import Line
 
 _KEYWORD = re.compile(r"(@[a-z]+|)\s*(.*)", re.I | re.S)
-_NAME_AND_TYPE = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)")
+_NAME_AND_TYPE = re.compile(rf"({QUOTED}|[^\s{{]*[^\s{{,])[\s,]*(.*)")
 # KEEL adds the range.
 _NUMERIC = re.compile(r"(?:numeric|real|integer)(?:[\s\[(].*)?", re.I)
 

@@ -17,6 +17,8 @@ from mlfs.io.lines import Line
 
 # The last is KEEL's.
 _MISSING = ("?", "", "<null>")
+# DOS ends a file with the last.
+_NO_VALUE = ", \t\x1a"
 _WEIGHT = re.compile(r"(.*[^\s,])\s*,?\s*\{\s*([\d.eE+-]+)\s*\}")
 _SPARSE_CELL = re.compile(rf"\s*([^\s,]+)\s*({QUOTED}|[^,]*?)\s*(?:,|$)")
 
@@ -47,7 +49,7 @@ class RowReader:
             if text.endswith("}") and text.rfind("{") > 0 and (found := _WEIGHT.fullmatch(text)):
                 text = found[1]
                 self.has_weights |= not re.fullmatch(r"1(\.0*)?", found[2])
-            if text.strip(", \t"):
+            if text.strip(_NO_VALUE):
                 yield number, text
 
     def block(self, rows: list[Line]) -> Matrix:
