@@ -78,6 +78,10 @@ FILES: dict[str, tuple[Callable[[], bytes], Limit]] = {
         limits.TABLE_CELLS,
     ),
     "30-million-rows.svm.gz": (lambda: _gzipped(b"", b"0 1:1\n", 30), limits.ROWS),
+    "9-million-attributes.arff.gz": (
+        lambda: _gzipped(b"", b"@attribute a real\n", 9),
+        limits.COLUMNS,
+    ),
     "feature-2-billion.svm": (lambda: b"0 1:1\n1 2000000000:1\n", limits.COLUMNS),
     "900-million-label-cells.arff": (
         lambda: (_ARFF % _attributes(30_000)).replace(b"-C -1", b"-C 29999") + b"{}\n" * 30_000,

@@ -46,13 +46,14 @@ def _costs(file: File) -> Costs:
 
 def _of_text(file: File) -> Costs:
     """Each value ends in a separator or a line break. The commonest mark stands for the former."""
-    kind, width = kind_of(file), 0
+    kind, width, n_declared = kind_of(file), 0, 0
     cells = limits.TABLE_CELLS if kind == "table" else limits.CELLS
     for chunk in file.chunks():
         lines = max(chunk.count(b"\n"), chunk.count(b"\r"))
         marks = max(map(chunk.count, _SEPARATORS[kind])) or chunk.count(b" ")
         width = 0 if lines else width + marks
-        limits.COLUMNS.check(width, file.name)
+        n_declared += chunk.count(b"\n@") if kind == "arff" else 0
+        limits.COLUMNS.check(max(width, n_declared), file.name)
         yield limits.ROWS, lines
         yield cells, marks + lines
 

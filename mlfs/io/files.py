@@ -97,9 +97,9 @@ class File:
         )
 
     def read(self) -> bytes:
-        with self.open() as stream:
-            data = stream.read()
-        if not data or data.isspace():
+        content = io.BytesIO()
+        content.writelines(self.chunks())
+        if not (data := content.getvalue()) or data.isspace():
             raise InputError(f"{self.name} is empty. Save or download it again.")
         return data
 

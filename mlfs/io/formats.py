@@ -30,6 +30,9 @@ def kind_of(file: File) -> str:
     if file.suffix in DATA_SUFFIXES and file.suffix not in (".txt", ".dat"):
         return "table"
     head = file.first_text()
+    # A tar file shows the text of its members between NUL bytes.
+    if "\0" in head:
+        return "table"
     return "arff" if _ARFF_LINE.search(head) else "libsvm" if _LIBSVM_START.match(head) else "table"
 
 

@@ -94,7 +94,7 @@ def _read(file: File) -> _Part:
     if not lines:
         raise no_rows(file.name)
     notes = []
-    if empty := _empty_rows(blanks, labels, counts):
+    if empty := _empty_rows(blanks, labels, counts, lines[-1]):
         blocks.append(sparse.csr_array((len(empty), 1)))
         labels, lines = labels + [()] * len(empty), lines + empty
         notes.append(
@@ -110,15 +110,18 @@ def _read(file: File) -> _Part:
 
 
 def _empty_rows(
-    blanks: list[Line], labels: list[tuple[float, ...]], counts: tuple[int, ...]
+    blanks: list[Line], labels: list[tuple[float, ...]], counts: tuple[int, ...], last_line: int
 ) -> list[int]:
     """A row with no labels and only zeros is a blank line; scikit-learn leaves one space in it."""
     if counts:
         return [number for number, _ in blanks[: max(counts[0] - len(labels), 0)]]
     if spaced := [number for number, text in blanks if text == " "]:
         return spaced
-    is_double_spaced = len(blanks) >= len(labels) - 1
-    return [number for number, _ in blanks] if () in labels and not is_double_spaced else []
+    # Double spacing and a run at the end are a matter of layout.
+    among = [number for number, _ in blanks if number < last_line]
+    if () not in labels or len(among) >= len(labels) - 1:
+        return []
+    return among if len(blanks) > len(among) + 1 else [number for number, _ in blanks]
 
 
 def _by_scikit_learn(rows: list[str]) -> Parsed | None:

@@ -21,7 +21,7 @@ def groups_of(files: list[File]) -> list[Group]:
         if file.suffix not in (*DATA_SUFFIXES, ".zip") and not is_data_file(file):
             raise InputError(
                 f"{file.name} is not in a known format. Use {KNOWN}, plain or in a .gz, .bz2, "
-                ".xz or .zip file."
+                ".xz or .zip file. Unpack any other archive first."
             )
     archive = next((file.stem for file in files if file.suffix == ".zip"), "data")
     groups = group_files(with_archives_opened(files), archive)

@@ -1,6 +1,7 @@
 """Which files make up a set, by their names."""
 
 import io
+import shutil
 
 import pandas as pd
 import pytest
@@ -108,6 +109,12 @@ def test_a_zip_in_a_zip(is_also_loose, write):
     files = {"s-train.arff": arff(5), "s-test.arff": arff(3), "s.xml": XML}
     outer = {"inner.zip": zipped(files)} | (files if is_also_loose else {})
     assert sizes(mlfs.load(write("outer.zip", zipped(outer)))) == (5, 3)
+
+
+def test_another_kind_of_archive_is_to_be_unpacked(write, tmp_path):
+    path = shutil.make_archive(tmp_path / "s", "gztar", write("s/s.arff", arff(4)).parent)
+    with pytest.raises(mlfs.InputError, match="Unpack any other archive"):
+        mlfs.load(path)
 
 
 def test_every_set_that_is_discovered_loads(write, tmp_path):

@@ -45,7 +45,7 @@ def test_however_it_was_saved(name, text, encoding, write):
 
 def test_an_empty_line_is_a_row_only_where_rows_may_lack_labels(write):
     assert mlfs.load(write("a.svm", "0 1:1\n1 2:1\n\n0 1:2\n1 1:3\n")).n_rows == 4
-    data = mlfs.load(write("b.svm", "0 1:1\n 2:1\n\n0 1:2\n1 1:3\n"))
+    data = mlfs.load(write("b.svm", "0 1:1\n 2:1\n\n0 1:2\n1 1:3\n\n\n"))
     assert data.train.column(0).tolist() == [1, 0, 0, 2, 3] and "line 3" in data.notes[0]
 
 

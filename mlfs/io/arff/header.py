@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mlfs.errors import InputError, quoted
-from mlfs.io import limits
 from mlfs.io.arff.quoting import QUOTED, split_cells, split_words, unquote, without_comment
 from mlfs.io.lines import Line
 
@@ -55,7 +54,6 @@ def read_header(lines: Iterator[Line], file: str) -> Header:
                 attribute = _attribute(text) or _refuse_type(text, f"{file}, line {number}")
                 header.has_bare_percent_signs |= "%" in "".join(attribute.categories)
             header.attributes.append(attribute)
-            limits.COLUMNS.check(len(header.attributes), file)
         elif keyword == "@relation":
             header.relation = unquote(text)
         elif keyword in ("@input", "@inputs"):
