@@ -6,7 +6,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.information.columns import Columns
-from mlfs.information.kernels import kernel
+from mlfs.information.kernels import tight_kernel
 from mlfs.information.packed import Variables, pack, pack_dense
 
 STRATEGIES = ("width", "frequency")
@@ -105,7 +105,7 @@ def _survey_plainly(columns: Columns, distinct: Array, low: Array, high: Array) 
             low[feature], high[feature] = values[0], values[-1]
 
 
-@kernel
+@tight_kernel
 def _survey(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
     """Each feature's range, and as many of its values as `distinct` has room for, in order."""
     for feature in range(len(distinct)):
@@ -121,7 +121,7 @@ def _survey(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
         low[feature], high[feature] = least, most
 
 
-@kernel
+@tight_kernel
 def _insert_if_new(ordered: Array, size: int, value: float) -> int:
     for position in range(size):
         if ordered[position] == value:
@@ -134,7 +134,7 @@ def _insert_if_new(ordered: Array, size: int, value: float) -> int:
     return size + 1
 
 
-@kernel
+@tight_kernel
 def _encode(
     columns: Columns, cuts: Array, nominal: Array, missing_code: Array, codes: Array
 ) -> None:

@@ -6,7 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.packed import Variables, class_table, entropy, joint_entropy, pack_dense
+from mlfs.information.joint import LabelledCounts, joint_entropy
+from mlfs.information.overlaps import Overlaps, are_rare
+from mlfs.information.packed import Variables, class_table, entropy, pack_dense
+from mlfs.progress import tracked
 
 
 class Information:
@@ -22,14 +25,14 @@ class Information:
 
     def __init__(self, features: Variables, Y: Array) -> None:
         self._features = features
-        self._label_codes = np.array(Y.T, dtype=np.int32, order="C")
-        self._labels = pack_dense(self._label_codes)
+        self._labels = pack_dense(np.array(Y.T, dtype=np.uint8, order="C"))
         self.feature_entropy = entropy(features)
         self.label_entropy = entropy(self._labels)
 
     @cached_property
     def relevance(self) -> Array:
-        return np.ascontiguousarray(self._shared_with(self._labels, self.label_entropy).T)
+        joint = joint_entropy(self._labels, self._features)
+        return self._shared(self.label_entropy[:, None], joint).T
 
     @cached_property
     def total_relevance(self) -> Array:
@@ -37,7 +40,10 @@ class Information:
 
     def redundancy(self, s: int) -> Array:
         """I(f;s) for every f."""
-        return self._shared_with(self._features.one(s), self.feature_entropy[s : s + 1])[0]
+        if self._overlaps:
+            return self._overlaps.shared_with(s)
+        joint = joint_entropy(self._features.one(s), self._features)[0]
+        return self._shared(self.feature_entropy[s], joint)
 
     def unexplained(self, s: int) -> Array:
         """H(l|s)/H(l) for every l, and 0 for a constant label."""
@@ -45,10 +51,10 @@ class Information:
 
     def interaction(self, s: int) -> Array:
         """Σ_l I3(f;s;l) for every f."""
-        pairs = pack_dense(2 * self._features.codes(s) + self._label_codes)
+        every = np.arange(self._labels.size)
         # I3(f;a;b) = I(f;a) + I(f;b) - I(f;a,b)
-        apart = self._labels.size * self.redundancy(s) + self.total_relevance
-        return apart - self._total_shared_with(pairs)
+        apart = len(every) * self.redundancy(s) + self.total_relevance
+        return apart - self._shared_with_pairs(self._features.one(s), every)
 
     def conditional_relevance(self, s: int) -> Array:
         """Σ_l I(f;l|s) for every f."""
@@ -61,19 +67,26 @@ class Information:
 
     def interaction_among(self, labels: Sequence[int] | Array) -> Array:
         """Σ_{i<j} I3(f;l_i;l_j) over the given labels only."""
-        codes = self._label_codes[list(labels)]
-        total = (len(codes) - 1) * self.relevance[:, list(labels)].sum(axis=1)
-        for first in range(len(codes) - 1):
-            total -= self._total_shared_with(pack_dense(2 * codes[first] + codes[first + 1 :]))
+        labels = np.array(labels, np.int64)
+        total = (len(labels) - 1) * self.relevance[:, labels].sum(axis=1)
+        for first in tracked(range(len(labels) - 1), len(labels) - 1):
+            total -= self._shared_with_pairs(self._labels.one(labels[first]), labels[first + 1 :])
         return total
 
-    def _shared_with(self, others: Variables, their_entropy: Array) -> Array:
-        joint = joint_entropy(others, self._features)
-        return np.maximum(their_entropy[:, None] + self.feature_entropy - joint, 0.0)
+    @cached_property
+    def _overlaps(self) -> Overlaps | None:
+        return Overlaps.of(self._features) if are_rare(self._features) else None
 
-    def _total_shared_with(self, others: Variables) -> Array:
-        joint = joint_entropy(others, self._features).sum(axis=0)
-        return entropy(others).sum() + others.size * self.feature_entropy - joint
+    @cached_property
+    def _labelled(self) -> LabelledCounts:
+        return LabelledCounts(self._features, self._labels)
+
+    def _shared(self, their_entropy: Array, joint: Array) -> Array:
+        return np.maximum(their_entropy + self.feature_entropy - joint, 0.0)
+
+    def _shared_with_pairs(self, given: Variables, labels: Array) -> Array:
+        """Σ_l I(f; given, l)."""
+        return len(labels) * self.feature_entropy - self._labelled.entropy_given(given, labels)
 
 
 def unexplained_share(relevance: Array, label_entropy: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Discrete variables as bit masks, and their joint counts by AND and popcount."""
+"""Discrete variables as bit masks."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,8 +7,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.information.columns import MOST_PLAIN_CELLS
-from mlfs.information.kernels import kernel
-from mlfs.information.lanes import popcount
+from mlfs.information.kernels import tight_kernel
 
 
 class Variables(NamedTuple):
@@ -89,18 +88,7 @@ def sum_by_variable(variables: Variables, by_mask: Array) -> Array:
 def entropy(variables: Variables) -> Array:
     """H(v) of each variable, in bits."""
     table = n_log_n(variables.n_rows)
-    return (table[-1] - _sum_row(variables, variables.counts, variables.n_rows)) / variables.n_rows
-
-
-def joint_entropy(few: Variables, many: Variables) -> Array:
-    """H(a, b) in bits, of shape few x many. The inner loops run along `many`."""
-    table = n_log_n(few.n_rows)
-    if many.is_small:
-        sums = _sum_cells_plainly(few, many)
-    else:
-        sums = np.zeros((few.size, many.size))
-        _sum_cells(few, many, table, np.empty((2, len(many.counts)), np.int64), sums)
-    return (table[-1] - sums) / few.n_rows
+    return (table[-1] - sum_row(variables, variables.counts, variables.n_rows)) / variables.n_rows
 
 
 @lru_cache(maxsize=16)
@@ -109,22 +97,13 @@ def n_log_n(n_rows: int) -> Array:
     return counts * np.log2(np.maximum(counts, 1))
 
 
-def _sum_row(many: Variables, cells: Array, total: Array | int) -> Array:
+def sum_row(many: Variables, cells: Array, total: Array | int) -> Array:
     """Σ n·log n over each variable's values, among `total` rows of which its masks have `cells`."""
     table = n_log_n(many.n_rows)
     return sum_by_variable(many, table[cells]) + table[total - sum_by_variable(many, cells)]
 
 
-def _sum_cells_plainly(few: Variables, many: Variables) -> Array:
-    shared = np.zeros((len(few.counts), len(many.counts)), np.int64)
-    for cells, mask in zip(shared, few.masks.T, strict=True):
-        np.bitwise_count(mask[:, None] & many.masks).sum(axis=0, out=cells)
-    masked = sum_by_variable(few, _sum_row(many, shared, few.counts[:, None]).T).T
-    rest = many.counts - sum_by_variable(few, shared.T).T
-    return masked + _sum_row(many, rest, few.n_rows - sum_by_variable(few, few.counts)[:, None])
-
-
-@kernel
+@tight_kernel
 def _plan_masks(
     start: Array, codes: Array, n_rows: int, tally: Array, unmasked: Array, mask_start: Array
 ) -> None:
@@ -143,7 +122,7 @@ def _plan_masks(
         mask_start[variable + 1] = mask_start[variable] + n_values - 1
 
 
-@kernel
+@tight_kernel
 def _fill_masks(
     start: Array, rows: Array, codes: Array, unmasked: Array, mask_of: Array, out: Variables
 ) -> None:
@@ -160,41 +139,6 @@ def _fill_masks(
             row = entry if len(stored) == out.n_rows else rows[start[variable] + entry]
             out.masks[row >> 6, mask_of[code]] |= np.uint64(1) << np.uint64(row & 63)
             out.counts[mask_of[code]] += 1
-
-
-@kernel
-def _sum_cells(few: Variables, many: Variables, table: Array, room: Array, sums: Array) -> None:
-    """Σ n·log n over the cells of each pair's count table."""
-    shared, rest = room[0], room[1]
-    for variable in range(len(sums)):
-        for other in range(len(rest)):
-            rest[other] = many.counts[other]
-        rest_total = few.n_rows
-        for mask in range(few.start[variable], few.start[variable + 1]):
-            shared[:] = 0
-            for word in range(len(few.masks)):
-                bits, others = few.masks[word, mask], many.masks[word]
-                if bits:
-                    for other in range(len(shared)):
-                        shared[other] += popcount(bits & others[other])
-            for other in range(len(shared)):
-                rest[other] -= shared[other]
-            rest_total -= few.counts[mask]
-            _add_table_row(sums[variable], shared, few.counts[mask], many.start, table)
-        _add_table_row(sums[variable], rest, rest_total, many.start, table)
-
-
-@kernel
-def _add_table_row(sums: Array, cells: Array, total: int, start: Array, table: Array) -> None:
-    # Unsigned indices spare the check for negative ones, which doubles this loop's speed.
-    mask = np.uint64(0)
-    for variable in range(len(sums)):
-        left, row_sum = total, 0.0
-        while mask < np.uint64(start[variable + 1]):
-            left -= cells[mask]
-            row_sum += table[np.uint64(cells[mask])]
-            mask += np.uint64(1)
-        sums[variable] += row_sum + table[np.uint64(left)]
 
 
 def class_table(variables: Variables, variable: int, classes: Array, sizes: Array) -> Array:
