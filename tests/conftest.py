@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 import mlfs
 from mlfs.cli import main
+from mlfs.selection.registry import METHODS
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -48,6 +49,15 @@ def own_cache(tmp_path_factory, monkeypatch):
 def own_main_module(monkeypatch):
     """Streamlit's test runner leaves app.py as __main__, which new processes would then run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+@pytest.fixture(autouse=True)
+def own_methods():
+    """A plug-in that one test loads is gone for the next."""
+    before = dict(METHODS)
+    yield
+    METHODS.clear()
+    METHODS.update(before)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from conftest import ROOT
 import mlfs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLE = re.compile(r"```(python|bash)\n(.*?)```", re.S)
+EXAMPLE = re.compile(r'```(python|bash)(?: title="(.+?)")?\n(.*?)```', re.S)
 
 
 def text_of(page):
@@ -19,8 +19,10 @@ def text_of(page):
 )
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for language, code in EXAMPLE.findall(text_of(page)):
-        if language == "python":
+    for language, file, code in EXAMPLE.findall(text_of(page)):
+        if file:
+            (tmp_path / file).write_text(code, encoding="utf-8")
+        elif language == "python":
             exec(code, {"__name__": "example"})
         else:
             for line in code.splitlines():

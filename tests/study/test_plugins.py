@@ -21,10 +21,7 @@ class Greedier(mlfs.GreedySelector):
 
 @pytest.fixture
 def plugin(write):
-    before = dict(METHODS)
-    yield write("mine.py", SOURCE)
-    METHODS.clear()
-    METHODS.update(before)
+    return write("mine.py", SOURCE)
 
 
 def test_its_parameters_are_options_on_the_command_line(plugin, cli):
