@@ -104,6 +104,9 @@ def _key_of_format_1(key: Key) -> Key | None:
             name, options = parse_method(method)
         except InputError:
             return None
+        # That release rounded tiny weights into ties, which could misorder these.
+        if name == "mifs" or (name == "grro" and options.get("alpha", 0) > 100):
+            return None
         method = stored_name(METHODS[name], options)
     return {name: value for name, value in key.items() if name != "k"} | {"method": method}
 

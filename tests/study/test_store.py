@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import shutil
@@ -86,6 +87,16 @@ def test_a_store_in_format_1_still_serves_its_cells(tmp_path):
     assert compared("lopsided", methods, max_k=2, **options)[1] == 0
 
 
+@pytest.mark.parametrize(("method", "computed"), [("grro", 0), ("grro:alpha=1e4", 1), ("mifs", 1)])
+def test_cells_of_format_1_that_ties_could_misorder_are_not_reused(method, computed, tmp_path):
+    entry = json.loads(next((STORED / "format-1").iterdir()).read_text())
+    entry["key"]["method"] = method
+    content = json.dumps([entry["key"], entry["result"]], sort_keys=True).encode()
+    entry["sha256"] = hashlib.sha256(content).hexdigest()
+    (tmp_path / "old.json").write_text(json.dumps(entry))
+    assert compared("teaching", [method], store=tmp_path, max_k=2)[1] == computed
+
+
 def test_a_lower_k_is_cut_from_saved_cells(tmp_path):
     data, methods = awkward_set(0), ["wfrfs", "mifs", "random", mlfs.WFRFS(force=["bit"])]
     compared(data, methods, store=tmp_path, max_k=6)
@@ -145,15 +156,8 @@ def test_progress_moves_and_cancel_acts_within_a_cell():
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
 def test_a_stopped_command_resumes_to_the_same_files(name, tmp_path, cli, monkeypatch):
-    words = [
-        "compare",
-        "sensors",
-        "counts",
-        "--methods",
-        "wfrfs,mifs,d2f,br-relieff",
-        "--folds",
-        "4",
-    ]
+    monkeypatch.setattr("mlfs.export.bundles.report", lambda results: "")
+    words = ["compare", "counts", "--methods=wfrfs,mifs,d2f,br-relieff", "--folds=4"]
     stopped, whole = tmp_path / "stopped", tmp_path / "whole"
     process = subprocess.Popen(
         [sys.executable, "-m", "mlfs", *words, "--jobs", "2", "--out", stopped],
@@ -166,7 +170,7 @@ def test_a_stopped_command_resumes_to_the_same_files(name, tmp_path, cli, monkey
     process.send_signal(getattr(signal, name))
     assert b"Traceback" not in process.communicate()[1]
     saved = {path: path.stat().st_mtime_ns for path in stopped.glob("store/*.json")}
-    assert 2 <= len(saved) < 40
+    assert 2 <= len(saved) < 20
     cli(*words, "--out", stopped)
     monkeypatch.setenv("MLFS_CACHE", str(tmp_path / "another cache"))
     cli(*words, "--out", whole)
