@@ -17,8 +17,6 @@ from mlfs.study.records import results_from
 from mlfs.study.results import Results
 from mlfs.study.study_file import moved
 
-__all__ = ["files_of_results", "load_results", "save_results", "write_folder"]
-
 
 def save_results(results: Results, folder: str | Path, figures: str | None = None) -> None:
     """Write what `mlfs compare` writes: tables, the report, and the study.toml to run it again.

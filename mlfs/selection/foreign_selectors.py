@@ -64,7 +64,7 @@ class ForeignMethod(Method):
         filled = Rows(_without_gaps(train), train.Y.copy(), train.features)
         if train.nominal.any():
             try:
-                return _fitted_picks(clone(estimator), filled.X, filled, context.k)
+                return _fitted_picks(clone(estimator), filled.to_sklearn(), filled, context.k)
             except (TypeError, KeyError, pd.errors.InvalidIndexError):
                 # It was written for arrays, and so takes a nominal feature as its codes.
                 pass

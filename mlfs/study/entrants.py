@@ -88,6 +88,3 @@ def _by_number(namesakes: list[Method], taken: set[str]) -> list[str]:
     name = namesakes[0].name
     numbered = (f"{name} ({number})" for number in range(2, len(taken) + len(namesakes) + 2))
     return [name, *(free for free in numbered if free not in taken)][: len(namesakes)]
-
-
-entrants_of = methods_of

@@ -67,10 +67,6 @@ class Results:
     def methods(self) -> list[str]:
         return [method.name for method in self.study.methods]
 
-    @property
-    def _entrants(self) -> list[Any]:
-        return []
-
     def method(self, name: str) -> Method:
         if name not in self.methods:
             raise InputError(f"The methods are {listed(self.methods)}, not {quoted(name)}.")

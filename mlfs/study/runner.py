@@ -3,10 +3,9 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from threading import Event
-from typing import Any
 
 import joblib
 
@@ -187,7 +186,3 @@ def _backend(scheduler: str | None) -> Iterator[None]:
         raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from error
     with client, joblib.parallel_config("dask"):
         yield
-
-
-def Experiment(datasets: Any, methods: Any, settings: Any, baseline: bool = True) -> Runner:
-    return Runner(Study.of(datasets, methods, replace(settings, baseline=baseline)))

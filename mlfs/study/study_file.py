@@ -17,11 +17,9 @@ from mlfs.io.loading import load
 from mlfs.io.samples import samples
 from mlfs.selection.method import plain
 from mlfs.selection.registry import PAPER_METHODS
-from mlfs.study.entries import check_keys, method_from, methods_from
+from mlfs.study.entries import check_keys, methods_from
 from mlfs.study.settings import settings_entry, settings_from
 from mlfs.study.study import Study
-
-__all__ = ["method_from", "settings_entry", "settings_from"]
 
 FORMAT = 1
 _DATA_KEYS = {

@@ -29,7 +29,7 @@ FRAMES = [
 @pytest.fixture(autouse=True)
 def no_figures_in_the_report(monkeypatch):
     """Drawing them is most of the time that a folder takes, and is tested elsewhere."""
-    monkeypatch.setattr("mlfs.export.report.report", lambda results: repr(results.methods))
+    monkeypatch.setattr("mlfs.export.bundles.report", lambda results: repr(results.methods))
 
 
 def contents(folder):
@@ -52,6 +52,18 @@ def test_saved_results_open_whole_and_run_again(tmp_path):
     assert opened.label_f1("songs", 2).equals(results.label_f1("songs", 2))
     assert opened.agreement("b/c", 2).equals(results.agreement("b/c", 2))
     assert mlfs.Study.read(tmp_path / "moved/study.toml").run().curves.equals(results.curves)
+
+
+def test_a_frame_with_groups_and_time_runs_again_from_its_copy(tmp_path):
+    rows = awkward_set(0, n_test=0).train
+    frame = pd.DataFrame(rows.values[:, 1:5]).add_prefix("x").assign(a=rows.Y[:, 0], b=rows.Y[:, 1])
+    frame["customer"] = [f"c{row // 2}" for row in range(len(frame))]
+    frame["day"] = pd.date_range("2025-01-01", periods=len(frame))
+    data = mlfs.load(frame, ["a", "b"], groups="customer", time="day")
+    results = mlfs.compare([data], ["wfrfs"], max_k=2, repeats=2)
+    mlfs.save_results(results, tmp_path)
+    again = mlfs.Study.read(tmp_path / "study.toml")
+    assert again == results.study and again.run().curves.equals(results.curves)
 
 
 def test_results_of_python_objects_open_but_do_not_run_from_the_file(tmp_path):

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from mlfs.data.dataset import Dataset
+from mlfs.export.bundles import files_of_results
 from mlfs.export.figures import figure_files
-from mlfs.export.folders import files_of_results
 from mlfs.export.report import report
 from mlfs.export.tables import csv_of
 from mlfs.io.writing import files_of, zipped

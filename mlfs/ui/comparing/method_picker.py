@@ -10,7 +10,7 @@ from mlfs.selection.built_in import FAMILIES, PRESETS
 from mlfs.selection.method import Method
 from mlfs.selection.registry import METHODS, title_of
 from mlfs.study.entrants import method_of
-from mlfs.study.study_file import method_from
+from mlfs.study.entries import method_from
 from mlfs.ui import example
 from mlfs.ui.comparing import adding
 from mlfs.ui.workspace import extend, recalled, remember, remembered, workspace
