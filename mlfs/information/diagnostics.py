@@ -50,7 +50,7 @@ class BinnedData:
         np.add.at(counts, (bins, self.data.train.Y[:, label]), 1)
         described = self.data.features[feature]
         if self.is_cut(feature):
-            intervals = interval_names(self.binning.cuts[feature], values)
+            intervals = interval_names(self.binning.cuts[feature], values, described.is_date)
             names = [[*intervals, MISSING][code] for code in codes]
         else:
             names = [value_name(values[row], described) for row in first]

@@ -78,10 +78,13 @@ def feature_bins(binned: BinnedData, feature: int) -> go.Figure:
     present = column[~np.isnan(column)]
     edges = np.histogram_bin_edges(present, 12 * (len(cuts) + 1))
     codes = binned.binning.codes(present, feature)
-    names = interval_names(cuts, present)
+    is_date = binned.data.features[feature].is_date
+    names = interval_names(cuts, present, is_date)
+    # Plotly takes dates as milliseconds.
+    scale = 1000 if is_date else 1
     traces = [
         go.Bar(
-            x=(edges[:-1] + edges[1:]) / 2,
+            x=scale * (edges[:-1] + edges[1:]) / 2,
             y=np.histogram(present[codes == code], edges)[0],
             marker_color=(ACCENT, GOOD)[code % 2],
             hovertemplate=f"%{{y}} rows near %{{x}}<br>in the bin {names[code]}<extra></extra>",
@@ -93,9 +96,10 @@ def feature_bins(binned: BinnedData, feature: int) -> go.Figure:
         280,
         barmode="stack",
         bargap=0.05,
-        shapes=[line_at(cut, dash="dash") for cut in cuts],
+        shapes=[line_at(scale * cut, dash="dash") for cut in cuts],
         xaxis=axis(
             for_plotly(binned.data.feature_names[feature], 60),
+            type="date" if is_date else "linear",
             exponentformat="none" if 1e-6 < np.abs(edges).max() < 1e12 else "e",
         ),
         yaxis=axis("Training rows"),

@@ -49,6 +49,17 @@ def test_a_bins_name_is_true_of_exactly_its_rows(values, strategy):
         assert len(name) < 26
 
 
+def test_dates_are_named_and_drawn_as_dates():
+    binned = bins_of(pd.date_range("2024-03-01", periods=11).append(pd.DatetimeIndex([None])))
+    assert binned.bin_list(0) == [
+        "before 2024-03-05: 4 rows",
+        "2024-03-05 to 2024-03-08: 3 rows",
+        "2024-03-08 and later: 4 rows",
+        "missing: 1 row",
+    ]
+    assert feature_bins(binned, 0).layout.xaxis.type == "date"
+
+
 def test_values_that_keep_a_bin_each_are_not_rounded_together():
     assert list(bins_of([1234567, 1234568] * 3).bin_sizes(0).index) == ["1234567", "1234568"]
 
