@@ -51,7 +51,7 @@ from .selection.registry import make_selector as make_selector
 from .statistics.significance import Significance as Significance
 from .statistics.significance import significance as significance
 from .study.choosing.choice import Choice as Choice
-from .study.choosing.choice import load_choice as load_choice
+from .study.choosing.choice_file import load_choice as load_choice
 from .study.choosing.search import choose as choose
 from .study.comparing import compare as compare
 from .study.paper import published as published

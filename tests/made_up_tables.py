@@ -17,12 +17,13 @@ DRIVERS = [
 TRUE_COLUMNS = {name for names in DRIVERS for name in names}
 
 
-def accounts(seed, n_accounts=500, rows_each=6, quirk=0.5, offset=0.0):
+def accounts(seed, n_accounts=500, rows_each=6, quirk=0.5, offset=0.0, strength=1.0, gaps=0.08):
     """Several rows for each account, with the labels in columns of their own.
 
     `spend` is skewed and `age` matters only through its distance from the middle. `farewell` leaks
     `leaves`. `town` and `habit*` are fixed for an account, whose own `quirk` they seem to predict.
-    `day`, `clerk` and `static*` are noise. A negative `offset` makes the labels rarer.
+    `day`, `clerk` and `static*` are noise. A negative `offset` makes the labels rarer,
+    `strength` scales every effect, and `gaps` is the share of empty cells in some columns.
     """
     random = np.random.default_rng(seed)
     sizes = random.integers(1, 2 * rows_each, n_accounts)
@@ -60,7 +61,7 @@ def accounts(seed, n_accounts=500, rows_each=6, quirk=0.5, offset=0.0):
         }
     )
     for name in "spend", "months", "visits", "rating", "tier", "device", "static0":
-        table.loc[random.random(n) < 0.08, name] = np.nan
+        table.loc[random.random(n) < gaps, name] = np.nan
     odds = [
         -1.1 * loyalty + 0.8 * (age**2 - 1) - 0.4,
         1.2 * activity + 1.3 * (tier == 1) - 0.7,
@@ -68,7 +69,7 @@ def accounts(seed, n_accounts=500, rows_each=6, quirk=0.5, offset=0.0):
         1.2 * wealth + 1.0 * (device == 1) - 1.2,
     ]
     for label, log_odds in zip(LABELS, odds, strict=True):
-        chance = log_odds + offset + quirk * per_account() + random.logistic(size=n)
+        chance = strength * log_odds + offset + quirk * per_account() + random.logistic(size=n)
         table[label] = (chance > 0).astype(int)
     table["farewell"] = np.where(table["leaves"] ^ (random.random(n) < 0.01), "yes", "no")
     return table

@@ -1,0 +1,148 @@
+"""Find the fewest columns that come within a margin of the best score, and what that costs.
+
+With --out, `mlfs apply DIR/choice.json NEW.csv` then keeps the same columns of a new file.
+"""
+
+import argparse
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlfs.atomic import write_atomically
+from mlfs.cli.common import DATA_HELP, add_reading_arguments, read
+from mlfs.cli.terminal import notice, printable, showing_progress
+from mlfs.data.dataset import Dataset
+from mlfs.data.names import names_in
+from mlfs.errors import InputError, listed, quoted, with_flags
+from mlfs.information.suspects.warning import warning_lines
+from mlfs.study.choosing import wording
+from mlfs.study.choosing.choice import FILE_NAME, Choice
+from mlfs.study.choosing.price_list import read_costs
+from mlfs.study.choosing.search import choose
+from mlfs.study.choosing.wishes import MARGIN, MAX_K, SAMPLE
+
+_REPORT = "report.html"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help=DATA_HELP)
+    for flag, meaning in ("--keep", "to insist on"), ("--forbid", "that must not be used"):
+        parser.add_argument(
+            flag, action="append", metavar="A,B", help=f"columns {meaning}; may be repeated"
+        )
+    parser.add_argument(
+        "--costs",
+        action="append",
+        metavar="A=5,B=0.5",
+        help="what columns cost (others cost 1), or a table of names and costs; the cheapest set "
+        "then wins, not the smallest",
+    )
+    parser.add_argument(
+        "--margin", type=float, default=MARGIN, help=f"the AUC you would give up ({MARGIN})"
+    )
+    for flag, default, meaning in [
+        ("--max-k", MAX_K, "the most columns to keep"),
+        ("--sample", SAMPLE, "the most rows to use"),
+        ("--seed", 0, "for the splits and the sample"),
+    ]:
+        parser.add_argument(
+            flag, type=int, default=default, metavar="N", help=f"{meaning} ({default})"
+        )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="write choice.json and report.html")
+    add_reading_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.out:
+        _check_folder(options.out)
+    data = read(options.data, options)
+    known = data.feature_names
+    with showing_progress("Choosing columns"):
+        choice = choose(
+            data,
+            keep=_parts(options.keep, known),
+            forbid=_parts(options.forbid, known),
+            costs=_costs(options.costs, data),
+            **{name: getattr(options, name) for name in ("margin", "max_k", "sample", "seed")},
+        )
+    if options.out:
+        # Plotly is slow to import.
+        from mlfs.export.choice_report import choice_report
+
+        report = choice_report(choice, data)
+        choice.save(options.out / FILE_NAME)
+        write_atomically(options.out / _REPORT, report.encode())
+    if options.json:
+        print(json.dumps(choice.to_dict(with_flags), indent=2))
+    else:
+        print(printable("\n".join(_summary(choice))))
+    for line in [*(f"Warning: {line}" for line in warning_lines(choice.warnings)), *choice.notes]:
+        notice(line)
+    if options.out:
+        notice(f"Wrote {FILE_NAME} and {_REPORT} to {options.out}.")
+
+
+def _check_folder(folder: Path) -> None:
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give `out=` a folder.")
+    if (folder / _REPORT).exists() and not (folder / FILE_NAME).exists():
+        raise InputError(f"{folder} has a {_REPORT} of something else. Give `out=` another folder.")
+
+
+def _parts(texts: list[str] | None, known: list[str]) -> list[str]:
+    return [name for text in texts or [] for name in names_in(text, known)]
+
+
+def _costs(texts: list[str] | None, data: Dataset) -> dict[str, float]:
+    costs = {}
+    for text in texts or []:
+        for name, cost in _priced(text, data):
+            if name in costs:
+                raise InputError(f"`costs=` names {quoted(name)} twice. Give it one cost.")
+            costs[name] = cost
+    return costs
+
+
+def _priced(text: str, data: Dataset) -> list[tuple[str, float]]:
+    if os.path.isfile(text):  # noqa: PTH113 (pathlib raises on a list too long to be a name)
+        return list(read_costs(text, data).items())
+    # One column's name may hold commas.
+    parts = [text] if text.rpartition("=")[0] in data.feature_names else text.split(",")
+    try:
+        pairs = (part.rsplit("=", 1) for part in parts)
+        return [(name.strip(), float(number)) for name, number in pairs]
+    except ValueError:
+        raise InputError(
+            f"`costs=` is {quoted(text)}, which is no file. Name a table of names and costs, or "
+            "write them as income=5,age=0.5."
+        ) from None
+
+
+def _summary(choice: Choice) -> list[str]:
+    lines = [wording.answer(choice), *map(with_flags, wording.doubts(choice)), ""]
+    if choice.columns:
+        table = [("column", "serves", "chosen in splits", "stand-ins")] + [
+            (
+                column.name,
+                wording.served(column),
+                wording.stability(choice, column),
+                ", ".join(wording.stand_in_words(column)),
+            )
+            for column in choice.columns
+        ]
+        lines += [*_aligned(table), ""]
+    if choice.wishes.costs:
+        table = [(wording.amount(p.cost), str(p.k), f"{p.score:.3f}") for p in choice.frontier]
+        lines += [*_aligned([("cost", "columns", "score while choosing"), *table]), ""]
+    lines += [*_aligned(wording.figures(choice)), wording.score_words(choice)]
+    if other := choice.without_leaks:
+        lines += ["", f"Without suspected leaks: {listed(other.features, 20) or 'no column'}."]
+        lines += _aligned(wording.figures(other)[:2])
+    return lines
+
+
+def _aligned(rows: Sequence[tuple[str, ...]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -1,0 +1,91 @@
+"""A choice as HTML: the parts that the page shows too, and the report in one file."""
+
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from mlfs import __version__
+from mlfs.data.dataset import Dataset
+from mlfs.errors import with_flags
+from mlfs.export.recipes import Recipe
+from mlfs.export.report import Block, chart, page
+from mlfs.export.shell import command_line, data_words, flags_of, load_call, python_call
+from mlfs.export.web import asset
+from mlfs.information.suspects.warning import warning_lines
+from mlfs.plots.choice import score_curve
+from mlfs.study.choosing import wording
+from mlfs.study.choosing.choice import FILE_NAME, Choice
+
+
+def choice_report(choice: Choice, data: Dataset | None = None) -> str:
+    """A page that opens offline. With `data`, it also says how to make the choice again."""
+    warnings = [("note", with_flags(line)) for line in warning_lines(choice.warnings)]
+    sections: dict[str, list[Block]] = {
+        "The columns": [
+            *(("note", with_flags(line)) for line in wording.doubts(choice)),
+            ("html", style() + scores_html(choice) + columns_html(choice)),
+            ("text", wording.score_words(choice)),
+        ],
+        wording.curve_title(choice): [
+            chart(score_curve(choice), f"choice-{choice.name}"),
+            ("text", wording.curve_words(choice)),
+        ],
+        "Warnings": warnings or [("text", wording.NO_WARNINGS)],
+    }
+    if other := choice.without_leaks:
+        sections["Without suspected leaks"] = [
+            ("text", wording.answer(other)),
+            ("html", scores_html(other) + columns_html(other)),
+        ]
+    sections["How it was made"] = _making(choice, data)
+    return page(f"Which columns of {choice.name} to keep", sections, wording.answer(choice))
+
+
+def style() -> str:
+    return str(_macros().style())
+
+
+def scores_html(choice: Choice) -> str:
+    return str(_macros().scores(choice))
+
+
+def columns_html(choice: Choice) -> str:
+    return str(_macros().columns(choice)) if choice.columns else ""
+
+
+def choice_recipe(choice: Choice, data: Dataset) -> Recipe:
+    asked = choice.wishes.changed
+    lists = {name: list(asked.pop(name)) for name in ("keep", "forbid") if name in asked}
+    costs = asked.pop("costs", {})
+    items = lists | {"costs": [f"{name}={cost!r}" for name, cost in costs.items()]}
+    # A flag for each, since a name may hold a comma.
+    flags = [f"--{option}={item}" for option, some in items.items() for item in some]
+    command = command_line("choose", *data_words(data), *flags, *flags_of(asked), "--out", "choice")
+    call = python_call("mlfs.choose", "data", **choice.wishes.changed | lists)
+    return Recipe(
+        command, f"import mlfs\n\ndata = {load_call(data)}\nchoice = {call}\nprint(choice)"
+    )
+
+
+def _making(choice: Choice, data: Dataset | None) -> list[Block]:
+    lines = [wording.method_words(choice), *map(with_flags, choice.notes)]
+    blocks = [("text", line) for line in lines]
+    if data:
+        blocks += [("text", with_flags(note)) for note in data.notes]
+        blocks.append(
+            ("text", f"Made by mlfs {__version__} from data with SHA-256 {data.checksum}.")
+        )
+    if data and data.source:
+        blocks += [("heading", "To choose again"), ("code", choice_recipe(choice, data).command)]
+    return [
+        *blocks,
+        ("heading", "To keep the same columns of a new file"),
+        ("code", f"mlfs apply {FILE_NAME} NEW.csv --out KEPT.csv"),
+    ]
+
+
+@cache
+def _macros() -> Any:
+    names = {"wording": wording}
+    return jinja2.Environment(autoescape=True).from_string(asset("choice.html.jinja"), names).module

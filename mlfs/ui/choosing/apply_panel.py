@@ -1,0 +1,60 @@
+"""A new file, cut down to the columns of the choice on the page or of a saved one."""
+
+import pandas as pd
+import streamlit as st
+
+from mlfs.errors import ChoiceNeededError, listed
+from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
+from mlfs.io.loading import read_cells
+from mlfs.study.choosing.applying import as_text, kept_cells
+from mlfs.study.choosing.choice import FILE_NAME, Choice
+from mlfs.study.choosing.choice_file import choice_from
+from mlfs.ui import parts
+from mlfs.ui.frame import reporting_bad_input
+from mlfs.ui.memo import kept
+from mlfs.ui.uploads import as_file
+
+_ROWS_SHOWN = 5
+
+
+def apply_panel(choice: Choice | None) -> None:
+    st.subheader("Keep the same columns of a new file", anchor=False)
+    left, right = st.columns(2)
+    new = left.file_uploader(
+        "The new file. It needs no labels.", [*TEXT_TABLES, *WORKBOOKS, ".parquet"], key="new file"
+    )
+    saved = right.file_uploader(
+        f"A saved {FILE_NAME}" + (", to use instead of the choice above." if choice else "."),
+        [".json"],
+        key="saved choice",
+    )
+    with reporting_bad_input():
+        choice = choice_from(saved.getvalue(), as_file(saved).name) if saved else choice
+        if new and choice:
+            _show_kept(choice, as_file(new))
+        elif new:
+            st.info(f"Choose columns above, or add a saved {FILE_NAME}.")
+        elif saved and choice:
+            parts.notes([f"It keeps {listed(choice.features) or 'no column'}. Add the new file."])
+
+
+def _show_kept(choice: Choice, file: File) -> None:
+    cells = _cells_of(file)
+    if cells is None:
+        return
+    table, notes = kept_cells(choice, cells)
+    parts.notes(notes)
+    st.dataframe(table.head(_ROWS_SHOWN), hide_index=True)
+    label = f"{len(table):,} rows in {table.shape[1]:,} columns, as CSV"
+    parts.download(label, lambda: as_text(table), f"{file.stem}-kept", "csv", type="primary")
+
+
+def _cells_of(file: File) -> pd.DataFrame | None:
+    def read(sheet: str | None) -> pd.DataFrame:
+        return kept(("cells", file, sheet), lambda: read_cells(file, sheet), "Reading…")
+
+    try:
+        return read(None)
+    except ChoiceNeededError as question:
+        sheet = st.selectbox("Sheet", question.choices, None, width=320)
+        return None if sheet is None else read(sheet)

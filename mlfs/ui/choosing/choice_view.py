@@ -1,0 +1,42 @@
+"""A choice on the page: the answer, the columns, the curve and the warnings."""
+
+import streamlit as st
+
+from mlfs.data.dataset import Dataset
+from mlfs.escaping import for_markdown
+from mlfs.export import choice_report as html
+from mlfs.plots.choice import score_curve
+from mlfs.study.choosing import wording
+from mlfs.study.choosing.choice import Choice
+from mlfs.ui import parts
+from mlfs.ui.columns import column_warnings
+
+
+def show_choice(choice: Choice, data: Dataset, name: str) -> None:
+    """`name` is the set's in the library, where the warnings' buttons change how it is read."""
+    st.html(html.style())
+    st.markdown(f"#### {for_markdown(wording.answer(choice))}", anchors=False)
+    parts.notes(wording.doubts(choice), st.warning)
+    _scores_and_columns(choice)
+    parts.notes([wording.score_words(choice)], st.caption)
+    with st.container(horizontal=True):
+        parts.download("Report", lambda: html.choice_report(choice, data), "report", "html")
+        parts.download("choice.json", choice.to_json, "choice", "json")
+
+    st.subheader(wording.curve_title(choice), anchor=False)
+    title = wording.curve_title(choice)
+    parts.chart(score_curve(choice), "choice curve", title, f"choice-{choice.name}")
+    parts.notes([wording.curve_words(choice), wording.method_words(choice)], st.caption)
+
+    st.subheader("Warnings", anchor=False)
+    column_warnings(name, choice.warnings)
+    parts.notes([] if choice.warnings else [wording.NO_WARNINGS], st.caption)
+    parts.notes(choice.notes)
+    if other := choice.without_leaks:
+        st.subheader("Without suspected leaks", anchor=False)
+        parts.notes([wording.answer(other)], st.markdown)
+        _scores_and_columns(other)
+
+
+def _scores_and_columns(choice: Choice) -> None:
+    st.html(html.scores_html(choice) + html.columns_html(choice))
