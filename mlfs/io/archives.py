@@ -1,6 +1,6 @@
 """The data files in zips, and in the zips inside those."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from mlfs.io import limits
@@ -14,20 +14,20 @@ def with_archives_opened(files: Iterable[File]) -> list[File]:
     opener, opened = _Opener(), []
     for file in files:
         opened += opener.members(file) if file.suffix == ".zip" else [file]
-    # A zip often holds a second zip of the very same files.
-    return list(dict.fromkeys(opened)) if opener.is_nested else opened
+    return opened
 
 
 class _Opener:
     """All the zips, however deep, draw on the same allowance of files and bytes."""
 
     def __init__(self) -> None:
-        self.n_files, self.n_bytes, self.is_nested = 0, 0, False
+        self.n_files, self.n_bytes = 0, 0
 
-    def members(self, zipped: File, depth: int = 1) -> Iterator[File]:
+    def members(self, zipped: File, depth: int = 1) -> list[File]:
         outermost = zipped.archive or zipped.name
         limits.ARCHIVE_DEPTH.check(depth, outermost)
-        self.is_nested |= depth > 1
+        own: list[File] = []
+        nested: list[list[File]] = []
         inside = PurePosixPath(zipped.folder, zipped.stem if depth > 1 else "")
         with zipped.open() as stream, open_archive(zipped.name, stream) as archive:
             self.n_files += len(archive.filelist)
@@ -44,6 +44,8 @@ class _Opener:
                 path = with_folder_role(path)
                 file = File(path.name, content, outermost, "/".join(path.parent.parts))
                 if is_zip:
-                    yield from self.members(file, depth + 1)
+                    nested.append(self.members(file, depth + 1))
                 elif is_data_file(file):
-                    yield file
+                    own.append(file)
+        # A zip often holds a second zip of the very same files.
+        return own + [file for files in nested if not set(files) <= set(own) for file in files]

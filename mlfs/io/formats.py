@@ -13,9 +13,10 @@ from mlfs.io.table import Table
 KNOWN = "ARFF, KEEL, CSV, TSV, Excel, Parquet, MATLAB, NumPy or LIBSVM"
 _ARFF_LINE = re.compile(r"^\s*@attribute\s", re.I | re.M)
 # Any comments, counts and rows of labels alone; then a row with index:value.
+# The groups are atomic because Python before 3.11.5 mismatches possessive ones.
 _LIBSVM_START = re.compile(
-    r"""(?:[ \t]*(?:\#.*)?\n | \d+[ ]\d+[ ]\d+[ ]?\n | [-+\d,]+[ ]?\n)*+
-    (?:[-+\d.,]+[ \t]+)*+[ \t]*\d+:[-+.\deE]+(?:[ \t]+\d+:[-+.\deE]*|[ \t]*(?:\#|\n))""",
+    r"""(?>(?:[ \t]*(?:\#.*)?\n | \d+[ ]\d+[ ]\d+[ ]?\n | [-+\d,]+[ ]?\n)*)
+    (?>(?:[-+\d.,]+[ \t]+)*)[ \t]*\d+:[-+.\deE]+(?:[ \t]+\d+:[-+.\deE]*|[ \t]*(?:\#|\n))""",
     re.X,
 )
 _LITTER = (".", "~$", "readme", "sample_submission", "samplesubmission")
@@ -49,8 +50,15 @@ def may_be_data(name: str) -> bool:
 
 def is_data_file(file: File) -> bool:
     """Whether a file that turned up in a folder or zip is in a known format."""
-    if file.suffix in (*DATA_SUFFIXES, ".xml") and file.suffix != ".dat":
-        return True
+    is_said = file.suffix in (*DATA_SUFFIXES, ".xml") and file.suffix != ".dat"
+    return is_said or _shows_its_format(file)
+
+
+def may_be_documentation(file: File) -> bool:
+    return file.suffix == ".txt" and not _shows_its_format(file)
+
+
+def _shows_its_format(file: File) -> bool:
     try:
         return kind_of(file) != "table"
     except InputError:

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 
 from mlfs.errors import InputError, listed
 from mlfs.io.files import DATA_SUFFIXES, LIBSVM, PARQUET, File
-from mlfs.io.formats import is_data_file, may_be_data
+from mlfs.io.formats import is_data_file, may_be_data, may_be_documentation
 from mlfs.io.naming import is_role, is_sparse_copy, use_of, with_folder_role, without_role
 
 # Beside another file of the same name, these are taken to be copies made from it.
-_DERIVED = (*PARQUET, ".npz", ".npy", ".dat", *LIBSVM)
+_DERIVED = (*PARQUET, ".npz", ".npy", ".dat", ".txt", *LIBSVM)
 _FOLD_NUMBERS = re.compile(r"[-_. ](?:fold|[-_.x\d])*\d")
 
 
@@ -84,8 +84,7 @@ def _by_name(files: list[File], fallback_name: str, other_xml: Iterable[File] = 
     xml_files = [file for file in files if file.suffix == ".xml"]
     data = [file for file in files if file.suffix != ".xml"]
     by_base: dict[str, list[Member]] = {}
-    # Beside other data, a .txt file is documentation.
-    for member in map(member_of, [file for file in data if file.suffix != ".txt"] or data):
+    for member in map(member_of, [file for file in data if not may_be_documentation(file)] or data):
         by_base.setdefault(member.base.casefold(), []).append(member)
     if len(by_base) == 2 and all(member.is_labels for member in by_base.get("", [])):
         unnamed = by_base.pop("", [])
@@ -159,9 +158,12 @@ def _without_copies(members: list[Member]) -> tuple[list[Member], list[str]]:
     by_use: dict[tuple[str, bool], list[Member]] = {}
     for member in sorted(members, key=remoteness):
         by_use.setdefault((member.role, member.is_labels), []).append(member)
+    notes = []
     # Beside a split, the file of all rows is never read.
     if {("train", False), ("test", False)} <= set(by_use):
-        by_use = {use: own for use, own in by_use.items() if use[0] != "all"}
+        whole, labels = (by_use.pop(("all", is_labels), []) for is_labels in (False, True))
+        if labels and not whole:
+            notes.append(f"Left out {labels[0].file.name}, as it is named neither train nor test.")
     for own in by_use.values():
         if len(own) > 1 and remoteness(own[0]) == remoteness(own[1]):
             raise InputError(
@@ -171,7 +173,7 @@ def _without_copies(members: list[Member]) -> tuple[list[Member], list[str]]:
     kept = [own[0] for own in by_use.values()]
     copies = [member.file.name for own in by_use.values() for member in own[1:]]
     note = f"Left out {listed(copies)} as another copy of {listed(m.file.name for m in kept)}."
-    return kept, [note] if copies else []
+    return kept, [*notes, note] if copies else notes
 
 
 def groups_in(folder: Path) -> list[Group]:
@@ -179,7 +181,7 @@ def groups_in(folder: Path) -> list[Group]:
     paths = sorted(folder.iterdir())
     files = _data_files(paths, folder)
     role_folders = [path for path in paths if is_role(path.name) and path.is_dir()]
-    if len(role_folders) > 1 and all(file.suffix in (".xml", ".txt") for file in files):
+    if len(role_folders) > 1 and all(f.suffix == ".xml" or may_be_documentation(f) for f in files):
         files += _data_files([path for own in role_folders for path in own.iterdir()], folder)
     return group_files(files, folder.resolve().name)
 

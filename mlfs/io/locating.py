@@ -66,7 +66,7 @@ def locate(given: Sequence[str | os.PathLike[str]]) -> tuple[Group, str]:
 
 
 def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and path.is_file()
+    return File(path.name, path).suffix == ".zip" and path.is_file()
 
 
 def _with_stem(path: Path) -> Group | None:

@@ -37,14 +37,20 @@ def use_of(name: str) -> Use:
     # The words come in either order: X_train, train_labels.
     for _ in range(2):
         if role == "all" and (found := _ROLE_AT_END.search(base) or _ROLE_AT_START.search(base)):
-            base, role = base[: found.start()] + base[found.end() :], _ROLES[found[1].lower()]
+            base, role = _without(found), _ROLES[found[1].lower()]
         elif found := _PART.search(base):
             base, is_labels = base[: found.start()], is_labels or bool(found[1])
     return Use(base, role, is_labels)
 
 
 def without_role(name: str) -> str:
-    return _ROLE_AT_END.sub("", name).lstrip("-_")
+    return (_without(found) if (found := _ROLE_AT_END.search(name)) else name).lstrip("-_")
+
+
+def _without(word: re.Match[str]) -> str:
+    """A fold's number stays apart from the name: Arts1-train2 is of Arts1-2."""
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    return f"{before}-{after}" if before and after.isdecimal() else before + after
 
 
 def is_sparse_copy(name: str) -> bool:

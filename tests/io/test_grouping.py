@@ -111,6 +111,24 @@ def test_a_zip_in_a_zip(is_also_loose, write):
     assert sizes(mlfs.load(write("outer.zip", zipped(outer)))) == (5, 3)
 
 
+def test_two_zips_in_a_zip_may_have_a_file_in_common(write):
+    common = {"test.arff": arff(3), "labels.xml": XML}
+    inner = {f"s{n}.zip": zipped({"train.arff": arff(n)} | common) for n in (5, 7)}
+    path = write("outer.zip", zipped(inner))
+    assert [sizes(mlfs.load(path / f"s{n}")) for n in (5, 7)] == [(5, 3), (7, 3)]
+
+
+def test_numbered_folds_share_the_xml_of_the_whole_set(place):
+    files = {f"Arts1-{role}{n}.arff": arff(n) for role in ("train", "test") for n in (2, 3)}
+    assert sizes(mlfs.load(place(files | {"Arts1.xml": XML}) / "Arts1-3")) == (3, 3)
+
+
+def test_libsvm_text_among_lists_of_names(place):
+    files = dict.fromkeys(["train.txt", "test.txt"], b"0 1:1\n1 2:1\n")
+    data = mlfs.load(place(files | {"Yf.txt": b"cat\ndog\n", "labels.csv": b"0,cat\n1,dog\n"}))
+    assert sizes(data) == (2, 2) and "labels.csv" in data.notes[0]
+
+
 def test_another_kind_of_archive_is_to_be_unpacked(write, tmp_path):
     path = shutil.make_archive(tmp_path / "s", "gztar", write("s/s.arff", arff(4)).parent)
     with pytest.raises(mlfs.InputError, match="Unpack any other archive"):

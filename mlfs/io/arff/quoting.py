@@ -5,8 +5,8 @@ import re
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _CELL = re.compile(rf"\s*({QUOTED}|[^,]*?)\s*(?:,|$)")
 _WORD = re.compile(rf"{QUOTED}|[^\s,]+")
-_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%])*+")
-_BEFORE_SPACED_COMMENT = re.compile(rf"(?:{QUOTED}|[^%]|(?<=\S)%)*+")
+_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%])*")
+_BEFORE_SPACED_COMMENT = re.compile(rf"(?:{QUOTED}|[^%]|(?<=\S)%)*")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
