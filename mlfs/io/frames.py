@@ -15,7 +15,7 @@ from mlfs.data.dataset import Dataset, dense
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import Marks
 from mlfs.data.words import TRUTH
-from mlfs.errors import InputError, quoted
+from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.io.assembly import assemble
 from mlfs.io.features import is_identifier
 from mlfs.io.labels import read_labels
@@ -74,11 +74,9 @@ def table_from(data: Any, name: str, stand_in: str) -> Table:
     return Table.of_cells(_cells_of(data, name), Places(name, "row", lines))
 
 
-def encode_frame(frame: pd.DataFrame) -> tuple[Matrix, Array, list[str]]:
-    """A frame's numbers, its nominal columns, and the identifiers, which are made constant."""
-    columns, values = _encode(frame, blank_identifiers=True)
-    identifiers = [column.name for column in columns if column.categories == ()]
-    return values, np.array([column.is_nominal for column in columns]), identifiers
+def encode_frame(frame: pd.DataFrame) -> tuple[list[Feature], Matrix]:
+    """A frame's types and numbers. An identifier is made constant, with no categories."""
+    return _encode(frame, blank_identifiers=True)
 
 
 def label_matrix(y: Any, n_rows: int) -> Array:
@@ -94,7 +92,14 @@ def label_matrix(y: Any, n_rows: int) -> Array:
     if Y.size == n_rows and not has_tags:
         return _one_per_class(Y.ravel())
     table = table_from(y, "y", "y")
-    return read_labels(table.names, lambda name: table.cells(table.names.index(name)), "y")[1]
+    try:
+        return read_labels(table.names, lambda name: table.cells(table.names.index(name)), "y")[1]
+    except ChoiceNeededError as error:
+        # `fit` has no `positive=` to answer with.
+        raise InputError(
+            f"A label holds 0/1, -1/+1 or yes/no, but one in y holds {listed(error.choices)}. "
+            f"Pass y == the value that means yes."
+        ) from None
 
 
 def _one_per_class(y: Array) -> Array:

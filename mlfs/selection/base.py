@@ -3,7 +3,7 @@
 import warnings
 from abc import abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,8 @@ from mlfs.information.columns import Columns, columns_of
 from mlfs.information.packed import Variables
 from mlfs.io.frames import encode_frame, label_matrix
 from mlfs.selection.about import About
-from mlfs.selection.options import option, options_of
+from mlfs.selection.column_types import ColumnTypes
+from mlfs.selection.options import option, options_of, with_inherited_parameters
 
 TIE_DECIMALS = 10
 T = TypeVar("T")
@@ -78,18 +79,27 @@ class Selector(SelectorMixin, BaseEstimator):
     is_quadratic: ClassVar[bool] = False
     n_features_to_select: int | float | None = None
     selected_, selected_scores_ = Learnt(), Learnt()
+    _types = cast("ColumnTypes | None", None)
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if "__init__" in vars(cls):
+            cls.__init__ = with_inherited_parameters(cls)  # type: ignore[method-assign]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Select from X, shape (rows, features), for the 0/1 labels y, shape (rows, labels).
 
         X is an array, a sparse matrix or a DataFrame, whose categorical and text columns are
-        nominal features. NaN is a missing value. A 1-D y is one label per class.
+        nominal features. NaN is a missing value. y may also hold a list of tags for each row;
+        any other 1-D y is one label per class.
         """
         validate_data(self, X, y, skip_check_array=True)
-        nominal = None
+        nominal, self._types = None, None
         if isinstance(X, pd.DataFrame):
-            X, nominal, identifiers = encode_frame(X)
-            if identifiers:
+            dtypes, (features, X) = X.dtypes.tolist(), encode_frame(X)
+            nominal = np.array([feature.is_nominal for feature in features])
+            self._types = ColumnTypes(features, dtypes)
+            if identifiers := [feature.name for feature in features if feature.categories == ()]:
                 warnings.warn(f"Left out as identifiers: {listed(identifiers)}.", stacklevel=2)
         X = check_array(
             X,
@@ -104,12 +114,18 @@ class Selector(SelectorMixin, BaseEstimator):
     def fit_rows(self, rows: Rows) -> Self:
         """The same as `fit(rows.X, rows.Y)`, without building a DataFrame on the way."""
         self.feature_names_in_ = np.array([feature.name for feature in rows.features], object)
-        self.n_features_in_ = len(rows.features)
+        self.n_features_in_, self._types = len(rows.features), None
         return self._fit_matrix(rows.values, rows.Y, rows.nominal)
 
     def transform(self, X: Any) -> Any:
-        """The selected columns of X, in their order in X."""
+        """The selected columns of X, in their order in X.
+
+        In a DataFrame, numbers, dates and categories get the types that they had in `fit`.
+        """
         check_is_fitted(self)
+        if self._types and isinstance(X, pd.DataFrame):
+            validate_data(self, X, skip_check_array=True, reset=False)
+            X = self._types.impose(X, self.selected_)
         try:
             return super().transform(X)
         except np.exceptions.DTypePromotionError:

@@ -2,7 +2,9 @@
 
 import ast
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from functools import wraps
 from math import isfinite
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -111,3 +113,27 @@ def settable_options(selector: type) -> list[Option]:
         else option
         for option in described
     ] + free
+
+
+def with_inherited_parameters(selector: Any) -> Callable[..., None]:
+    """A subclass's own constructor, which also takes the parameters that it does not repeat.
+
+    scikit-learn knows only those in the signature, so `clone` would reset the others.
+    """
+    own = selector.__init__
+    signature = inspect.signature(own)
+    inherited = [item.name for item in fields(selector) if item.name not in signature.parameters]
+
+    @wraps(own)
+    def constructor(self: Any, *values: Any, **named: Any) -> None:
+        given = {name: named.pop(name) for name in inherited if name in named}
+        own(self, *values, **named)
+        vars(self).update(given)
+
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=getattr(selector, name))
+        for name in inherited
+    ]
+    parameters = sorted([*signature.parameters.values(), *added], key=lambda item: item.kind)
+    constructor.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return constructor

@@ -71,23 +71,16 @@ def make_selector(method: str, **parameters: Any) -> Selector:
 
 
 def construct(selector: type[Selector], parameters: Mapping[str, Any]) -> Selector:
-    """A subclass's constructor need not repeat the parameters that it inherits."""
-    own = inspect.signature(selector).parameters
-    inherited = {key for key in parameters if key not in own and hasattr(selector, key)}
-    given = {key: value for key, value in parameters.items() if key not in inherited}
     if needed := [
         key
-        for key, parameter in own.items()
-        if key not in given
+        for key, parameter in inspect.signature(selector).parameters.items()
+        if key not in parameters
         and parameter.default is parameter.empty
         and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
     ]:
         name = selector.about.name
         raise InputError(f"{name} needs {listed(needed)}. Write it as {name}:{needed[0]}=VALUE.")
-    made = selector(**given)
-    for key in inherited:
-        setattr(made, key, parameters[key])
-    return made
+    return selector(**parameters)
 
 
 def with_defaults(method: str, **defaults: Any) -> Selector:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from made_up import awkward_rows, planted
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -196,3 +197,67 @@ def test_a_method_with_options_has_a_modest_grid_around_its_defaults(method):
         assert option.default in option.grid
         for value in option.grid:
             option.check(value)
+
+
+class Mine(mlfs.GreedySelector):
+    def __init__(self, beta=1):
+        self.beta = beta
+
+    def terms(self, info, S):
+        return {"relevancy": info.total_relevance, "cost": -self.beta * S.sum(info.redundancy)}
+
+
+def test_a_subclass_has_its_own_parameters_and_those_that_it_inherits():
+    twin = clone(Mine(5, n_features_to_select=2).set_params(n_bins=4))
+    assert repr(twin) == "Mine(beta=5, n_bins=4, n_features_to_select=2)"
+    pipeline = Pipeline([("select", Mine()), ("classify", KNeighborsClassifier())])
+    grid = {"select__n_features_to_select": [1, 3], "select__beta": [0, 1]}
+    search = GridSearchCV(pipeline, grid, scoring="f1_micro", cv=2).fit(*planted(0))
+    assert set(search.best_estimator_[0].selected_) == {4, 11, 23}
+    with pytest.raises(TypeError, match="gamma"):
+        Mine(gamma=1)
+
+
+def test_a_subclass_may_hand_parameters_on():
+    class Finer(Mine):
+        def __init__(self, **rest):
+            super().__init__(2, n_bins=8, **rest)
+
+    twin = clone(Finer(strategy="frequency"))
+    assert (twin.beta, twin.n_bins, twin.strategy) == (2, 8, "frequency")
+
+
+def typed_like(training, new):
+    """The column `new` as a selector hands it on that was fitted on the column `training`."""
+    frame = pd.DataFrame({"x": pd.concat([pd.Series(training)] * 4), "other": 0})
+    selector = mlfs.WFRFS(1).set_output(transform="pandas").fit(frame, np.arange(len(frame)) % 2)
+    assert selector.transform(frame).equals(frame[["x"]])
+    given = pd.DataFrame({"x": new, "other": "anything"}, index=range(10, 10 + len(new)))
+    before, result = given.copy(), selector.transform(given)
+    assert given.equals(before)
+    assert result.index.equals(given.index)
+    return result["x"]
+
+
+def test_new_rows_get_the_training_rows_types():
+    with pytest.warns(UserWarning, match='row 2: "x" has "7\\+"'):
+        assert typed_like([1, 2], ["3", "7+"]).tolist() == pytest.approx([3, np.nan], nan_ok=True)
+    assert typed_like([1.5, 2], ["2,5", "3"]).tolist() == [2.5, 3]
+    assert typed_like(["1", "2", "few", "many"], [2.0, 9.0]).tolist() == ["2", "9"]
+    days = pd.to_datetime(["2024-03-01", "2024-03-02"])
+    assert typed_like(days, ["2024-03-02", "2024-03-01"]).tolist() == days[::-1].tolist()
+    with pytest.raises(mlfs.InputError, match="but numbers in the training rows"):
+        typed_like([1, 2], ["red", "blue"])
+
+
+def test_codes_stay_when_a_category_is_absent_or_new():
+    plans = typed_like(pd.Categorical(["basic", "pro", "team"]), pd.Categorical(["team", "free"]))
+    assert (plans.tolist(), plans.cat.codes.tolist()) == (["team", "free"], [2, 3])
+    floors = typed_like(pd.Categorical([1, 2, 3]), [3, 0])
+    assert (floors.tolist(), floors.cat.codes.tolist()) == ([3, 0], [2, 3])
+
+
+def test_a_frame_with_other_columns_is_refused():
+    selector = mlfs.WFRFS(1).fit(pd.DataFrame({"a": [0, 0], "b": [0, 1]}), [0, 1])
+    with pytest.raises(ValueError, match="missing:\n- b"):
+        selector.transform(pd.DataFrame({"a": ["x"]}))
