@@ -12,7 +12,7 @@ from mlfs.io.files import DATA_SUFFIXES, LIBSVM, PARQUET, File
 from mlfs.io.formats import is_data_file, may_be_data, may_be_documentation
 from mlfs.io.naming import is_role, is_sparse_copy, use_of, with_folder_role, without_role
 
-# Beside another file of the same name, these are taken to be copies made from it.
+# Beside data in another format, these are taken to be copies or results made from it.
 _DERIVED = (*PARQUET, ".npz", ".npy", ".dat", ".txt", *LIBSVM)
 _FOLD_NUMBERS = re.compile(r"[-_. ](?:fold|[-_.x\d])*\d")
 
@@ -32,6 +32,11 @@ class Group:
     name: str
     members: list[Member]
     xml: File | None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def may_be_derived(self) -> bool:
+        return all(member.file.suffix in _DERIVED for member in self.members)
 
     @property
     def is_test_only(self) -> bool:
@@ -111,7 +116,10 @@ def _xml_for(base: str, xml_files: list[File], is_arff: bool) -> File | None:
 
 
 def _name_of(members: list[Member]) -> str:
-    stems = {without_role(_stem_of(member.file)) for member in members}
+    stems = {_stem_of(member.file) for member in members}
+    # With no other part to confirm it, a word like that in net_dev may well mean something else.
+    if len(stems) > 1 or re.search("train|test", min(stems), re.I):
+        stems = set(map(without_role, stems))
     return stems.pop() if len(stems) == 1 else max(member.base for member in members)
 
 
@@ -121,6 +129,7 @@ def parts_of(group: Group) -> tuple[list[list[File]], list[str]]:
     A part is one file, or features and then labels.
     """
     members, notes = _without_copies(group.members)
+    notes = [*group.notes, *notes]
     by_role: dict[str, list[File]] = {}
     for member in sorted(members, key=lambda member: member.is_labels):
         by_role.setdefault(member.role, []).append(member.file)
@@ -131,6 +140,10 @@ def parts_of(group: Group) -> tuple[list[list[File]], list[str]]:
             )
         return list(by_role.values()), notes
     held_out = [by_role[role] for role in ("test", "validation") if role in by_role]
+    if "test" not in by_role and any(m.role == "all" and not m.is_labels for m in members):
+        others = listed(member.file.name for member in members if member.role != "all")
+        note = f"Left out {others}, as {by_role['all'][0].name} is named as the whole set."
+        return [by_role["all"]], [*notes, note]
     if "train" not in by_role or not held_out:
         raise InputError(
             f"{listed(member.file.name for member in members)} are not a whole split. "

@@ -48,7 +48,7 @@ def locate(given: Sequence[str | os.PathLike[str]]) -> tuple[Group, str]:
     if path.is_file():
         return _with_its_xml(path), ""
     if path.is_dir() and (groups := groups_in(path) or _zipped_in(path)):
-        return _only(groups, name), ""
+        return _only(_without_by_products(groups), name), ""
     if group := _with_stem(path):
         return group, ""
     if name.lower() in samples():
@@ -73,7 +73,8 @@ def _with_stem(path: Path) -> Group | None:
     """The set of this name, or else the one file of this name, as Corel5k-sparse is."""
     groups = _groups_under(path.parent)
     for group in groups:
-        if group.name == path.name and group.is_test_only and group.members[0].base:
+        is_whole_name = any(member.file.stem == path.name for member in group.members)
+        if group.name == path.name and group.is_test_only and not is_whole_name:
             raise InputError(
                 f"{path} has only the test file {group.members[0].file.name}. Put its training "
                 "file beside it, or give the test file's full name to read it alone."
@@ -95,6 +96,16 @@ def _groups_under(place: Path) -> list[Group]:
 def _zipped_in(folder: Path) -> list[Group]:
     archives = [File.at(path) for path in folder.glob("*.zip")]
     return groups_of(archives) if archives else []
+
+
+def _without_by_products(groups: list[Group]) -> list[Group]:
+    """A folder of songs.csv and weights.npy holds one set."""
+    originals = [group for group in groups if not group.may_be_derived]
+    if len(originals) != 1 or len(groups) == 1:
+        return groups
+    others = listed(m.file.name for group in groups if group.may_be_derived for m in group.members)
+    note = f"Left out {others}, which lies beside the set. Give its path to read it instead."
+    return [replace(originals[0], notes=(note,))]
 
 
 def _only(groups: list[Group], place: str | None) -> Group:

@@ -129,6 +129,18 @@ def test_libsvm_text_among_lists_of_names(place):
     assert sizes(data) == (2, 2) and "labels.csv" in data.notes[0]
 
 
+@pytest.mark.parametrize("other", ["weights.npy", "scores.parquet", "s-val.arff", "s_tr.arff"])
+def test_a_whole_set_is_read_whatever_was_made_from_it(other, write):
+    write(other, arff(3))
+    data = mlfs.load(write("s.arff", arff(5)).parent, "y")
+    assert sizes(data) == (5, None) and other in data.notes[0]
+
+
+@pytest.mark.parametrize("name", ["net_dev", "a_te", "test_scores"])
+def test_a_lone_file_keeps_a_name_that_only_looks_like_a_part(name, write):
+    assert mlfs.load(write(f"{name}.arff", arff(5)).with_suffix(""), "y").name == name
+
+
 def test_another_kind_of_archive_is_to_be_unpacked(write, tmp_path):
     path = shutil.make_archive(tmp_path / "s", "gztar", write("s/s.arff", arff(4)).parent)
     with pytest.raises(mlfs.InputError, match="Unpack any other archive"):
