@@ -71,8 +71,8 @@ class Cells:
         if isinstance(values, pd.Series):
             values = values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
         if isinstance(values, list) or values.dtype.kind in "SU" or values.dtype == object:
-            values = [text_of(cell) for cell in values]
-            is_stored = any(isinstance(cell, Stored) for cell in values)
+            values = list(map(text_of, values))
+            is_stored = Stored in set(map(type, values))
             values = np.array(values, object) if is_stored else pa.array(values, pa.string())
         elif isinstance(values.dtype, pd.StringDtype):
             values = pa.array(values).fill_null("")

@@ -7,6 +7,8 @@ little time and no memory.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from mlfs.io import limits
 from mlfs.io.files import (
     MATRIX_FILES,
@@ -49,13 +51,18 @@ def _of_text(file: File) -> Costs:
     kind, width, n_declared = kind_of(file), 0, 0
     cells = limits.TABLE_CELLS if kind == "table" else limits.CELLS
     for chunk in file.chunks():
-        lines = max(chunk.count(b"\n"), chunk.count(b"\r"))
-        marks = max(map(chunk.count, _SEPARATORS[kind])) or chunk.count(b" ")
+        lines, marks = _most(b"\n\r", chunk), _most(_SEPARATORS[kind], chunk) or _most(b" ", chunk)
         width = 0 if lines else width + marks
         n_declared += chunk.count(b"\n@") if kind == "arff" else 0
         limits.COLUMNS.check(max(width, n_declared), file.name)
         yield limits.ROWS, lines
         yield cells, marks + lines
+
+
+def _most(marks: bytes, chunk: bytes) -> int:
+    """How often the commonest of `marks` occurs. NumPy counts far faster than `bytes.count`."""
+    codes = np.frombuffer(chunk, np.uint8)
+    return max(int(np.count_nonzero(codes == mark)) if mark in chunk else 0 for mark in marks)
 
 
 def _of_matrices(file: File) -> Costs:

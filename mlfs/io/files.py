@@ -11,11 +11,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from mlfs.errors import InputError
 from mlfs.io import limits
+from mlfs.progress import advance
 
 TEXT_TABLES = (".csv", ".tsv", ".tab", ".txt")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls")
@@ -100,19 +102,39 @@ class File:
         content = io.BytesIO()
         content.writelines(self.chunks())
         if not (data := content.getvalue()) or data.isspace():
-            raise InputError(f"{self.name} is empty. Save or download it again.")
+            raise _empty(self.name)
         return data
 
-    def text(self) -> str:
-        """Unicode as its byte-order mark says, or UTF-8, or else Windows-1252."""
-        data = self.read()
-        try:
-            text = data.decode(_encoding_of(data))
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-        if "\0" in text:
-            raise InputError(f"{self.name} has NUL bytes, so it is not text. Save it as UTF-8.")
-        return text
+    def stretches(self, characters: int) -> Iterator[str]:
+        """The text in runs of whole lines, with \\n between them. Progress is reported."""
+        encoding, size = self._survey()
+        with self._stream() as stream:
+            if stream.read(3) != codecs.BOM_UTF8:
+                stream.seek(0)
+            text = io.TextIOWrapper(stream, encoding, errors="replace")
+            while stretch := text.read(characters) + text.readline():
+                if "\0" in stretch:
+                    raise InputError(
+                        f"{self.name} has NUL bytes, so it is not text. Save it as UTF-8."
+                    )
+                yield stretch
+                advance(stream.tell() / size)
+
+    def _survey(self) -> tuple[str, int]:
+        """Unicode as its byte-order mark says, or UTF-8, or else Windows-1252; and the size."""
+        encoding, size, is_blank = _encoding_of(self.head(4)), 0, True
+        decoder = codecs.getincrementaldecoder(encoding)()
+        for chunk in chain(self.chunks(), [b""]):
+            size, is_blank = size + len(chunk), is_blank and not chunk.strip()
+            try:
+                # Plain ASCII, with no character begun before it, needs no look.
+                if not chunk.isascii() or decoder.getstate()[0] or encoding != "utf-8-sig":
+                    decoder.decode(chunk, final=not chunk)
+            except UnicodeDecodeError:
+                encoding = "cp1252"
+        if is_blank:
+            raise _empty(self.name)
+        return encoding, size
 
     @contextmanager
     def _stream(self) -> Iterator[IO[bytes]]:
@@ -140,6 +162,10 @@ def _encoding_of(data: bytes) -> str:
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(stream.read, _CHUNK_BYTES), b"")
+
+
+def _empty(name: str) -> InputError:
+    return InputError(f"{name} is empty. Save or download it again.")
 
 
 def damaged(name: str, error: Exception) -> InputError:
