@@ -29,8 +29,8 @@ def text_of(cell: Any) -> str:
     """A value from a workbook or a DataFrame, as a CSV file would hold it."""
     if isinstance(cell, str):
         return cell.strip()
-    if isinstance(cell, float) and isfinite(cell):
-        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else Stored(float(cell))
+    if isinstance(cell, float | np.floating) and isfinite(cell):
+        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else Stored(cell)
     if isinstance(cell, bytes):
         return cell.decode(errors="replace").strip()
     if isinstance(cell, set | frozenset):
@@ -150,7 +150,7 @@ class Cells:
             cells, codes = distinct.to_pylist(), np.asarray(pc.index_in(self.values, distinct))
         else:
             codes, cells = pd.factorize(self.values, use_na_sentinel=False)
-            cells = pd.Index(cells, dtype=cells.dtype)
+            cells = pd.Index(cells, dtype=cells.dtype) if cells.dtype.kind in "mM" else cells
         position: dict[str, int] = {}
         merged = [position.setdefault(text_of(cell), len(position)) for cell in cells]
         return list(position), np.array(merged, np.intp)[codes]
@@ -174,9 +174,7 @@ def stacked(parts: Sequence[Cells]) -> Cells:
     def place(row: int) -> str:
         return first.place(row) if row < len(first) else second.place(row - len(first))
 
-    if all(isinstance(p.values, np.ndarray) and p.values.dtype.kind in "iuf" for p in parts):
-        return Cells(first.name, np.r_[first.values, second.values], place)
-    if first.is_text and second.is_text:
-        texts = [pa.chunked_array([part.values]).cast(pa.string()) for part in parts]
-        return Cells(first.name, pa.chunked_array(texts[0].chunks + texts[1].chunks), place)
-    return Cells.of(first.name, [*first.texts(), *second.texts()], place)
+    words = pd.Index(first.words + second.words, dtype=object)
+    merged, distinct = pd.factorize(words)
+    codes = merged[np.r_[first.codes, second.codes + len(first.words)]]
+    return Cells(first.name, pd.Categorical.from_codes(codes, distinct), place)

@@ -24,10 +24,13 @@ def seconds_of(dates: Any) -> Array:
     return np.array((index - pd.Timestamp(0, tz="UTC").as_unit("s")).total_seconds(), dtype=float)
 
 
+def moments_of(seconds: Array) -> Array:
+    return np.rint(seconds * 1e6).astype("datetime64[us]")
+
+
 def iso_dates(seconds: Array) -> Array:
     """Dates in UTC, to the day, second or microsecond as the column needs; "" for a gap."""
-    gaps, known = np.isnan(seconds), np.nan_to_num(seconds)
-    moments = np.rint(known * 1e6).astype("datetime64[us]")
+    gaps, known, moments = np.isnan(seconds), np.nan_to_num(seconds), moments_of(seconds)
     unit: Any = "us" if (known % 1).any() else "s" if (known % 86_400).any() else "D"
     return np.where(gaps, "", np.datetime_as_string(moments, unit))
 

@@ -10,6 +10,7 @@ from mlfs.data.dataset import Dataset, Rows
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import Marks
 from mlfs.errors import InputError, listed, quoted
+from mlfs.escaping import from_spreadsheet
 from mlfs.io.features import fit_features, read_features
 from mlfs.io.keys import group_numbers, moments
 from mlfs.io.labels import read_labels
@@ -67,7 +68,11 @@ def assemble(
     for part, at in zip(parts, (slice(len(train)), slice(len(train), None)), strict=False):
         keys = (None if key is None else key[at] for key in (groups, time))
         rows.append(Rows(part.values, Y[at], parts[-1].features, *keys).read_only(copy=False))
-    aside = {column: whole(column).texts() for column in [*identifiers, *roles.keys]}
+    keys_as_text = map(whole, [*identifiers, *roles.keys])
+    aside = {
+        cells.name: cells.spread(map(from_spreadsheet, cells.words), object)
+        for cells in keys_as_text
+    }
     return Dataset(
         name=name,
         train=rows[0],

@@ -39,6 +39,8 @@ def fit_features(
     given = [j for j in given if table.names[j] not in identifiers]
     features, notes = [table.columns[j] for j in given], []
     untyped = [cells for cells in table.untyped if cells.name in wanted]
+    identifiers += [cells.name for cells in untyped if cells.name in table.text]
+    untyped = [cells for cells in untyped if cells.name not in table.text]
     marks, block = _marks(table, untyped, decimal), np.empty((len(table), len(untyped)), order="F")
     for cells in tracked(untyped, len(untyped)):
         feature, values, note = fit_column(cells, marks, declared.get(cells.name))

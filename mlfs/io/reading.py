@@ -1,11 +1,11 @@
 """The files of one data set to a `Dataset`."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from mlfs.data.dataset import Dataset
-from mlfs.data.feature import Feature
-from mlfs.io.arff.label_xml import read_xml
+from mlfs.data.names import find_column, names_in
+from mlfs.errors import quoted
+from mlfs.io.arff.label_xml import Declarations, read_xml
 from mlfs.io.arff.reading import read_arff
 from mlfs.io.assembly import assemble
 from mlfs.io.budget import admit
@@ -25,18 +25,20 @@ _PARSING = 0.6
 
 def read_group(group: Group, reading: Reading) -> Dataset:
     options = {name: value for name, value in vars(reading).items() if value is not None}
-    labels_by = "`labels=`"
-    declared: Mapping[str, Feature] = {}
+    labels_by, declared = "`labels=`", Declarations()
     if reading.labels is None and group.xml:
-        labels, categories = read_xml(group.xml)
-        declared = {name: Feature(name, words) for name, words in categories.items()}
-        reading, labels_by = replace(reading, labels=labels), group.xml.name
+        labels_by, declared = group.xml.name, read_xml(group.xml)
     parts, notes = parts_of(group)
     admit(file for part in parts for file in part)
     with stage(0, _PARSING):
         tables = read_declared(parts) or _tables(parts, reading.sheet)
+    if declared.labels:
+        keys = _declared_keys(declared, reading, tables[0])
+        notes += [f"{labels_by} names {quoted(name)} as the {role}." for role, name in keys.items()]
+        reading = replace(reading, labels=declared.labels, **keys)
+        tables[0] = replace(tables[0], text=tables[0].text | set(declared.named("identifier")))
     with stage(_PARSING, 1):
-        data = assemble(group.name, tables, reading, labels_by, declared)
+        data = assemble(group.name, tables, reading, labels_by, declared.features)
     return replace(data, options=options, notes=(*notes, *data.notes))
 
 
@@ -48,6 +50,17 @@ def read_table(
     if kind_of(file) == "arff":
         return read_arff(file)
     return grid_of(read_sheet(file, sheet), stand_in, n_rows).table()
+
+
+def _declared_keys(declared: Declarations, reading: Reading, table: Table) -> dict[str, str]:
+    """The groups and time that a set was saved with, unless the user says otherwise of them."""
+    dropped = names_in(reading.drop or [], table.names)
+    return {
+        role: name
+        for role in ("groups", "time")
+        for name in declared.named(role)
+        if getattr(reading, role) is None and find_column(name, dropped) is None
+    }
 
 
 def _tables(parts: list[list[File]], sheet: str | None) -> list[Table]:

@@ -11,6 +11,7 @@ from scipy import sparse
 from mlfs.arrays import Array, Matrix
 from mlfs.data.cells import Cells, Places
 from mlfs.data.columns import loosely
+from mlfs.data.dates import moments_of
 from mlfs.data.feature import Feature
 from mlfs.data.names import check_unique
 from mlfs.data.schema import check_finite
@@ -66,7 +67,7 @@ class Table:
             codes = np.nan_to_num(values, nan=-1).astype(int)
             values = pd.Categorical.from_codes(codes, column.categories)
         elif column.is_date:
-            values = pd.to_datetime(values, unit="s").array
+            values = pd.array(moments_of(values))
         return Cells(column.name, values, Places(self.file, self.unit, self.lines))
 
     def preview(self, rows: int = 4, per_end: int = 25) -> dict[str, list[str]]:

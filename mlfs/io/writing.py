@@ -4,19 +4,29 @@ import csv
 import io
 import zipfile
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import isnan
 from pathlib import Path
-from xml.sax.saxutils import quoteattr
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, Rows, dense
+from mlfs.data.dates import iso_dates
 from mlfs.data.feature import Feature
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import for_file_name, for_spreadsheet
+from mlfs.io.arff.label_xml import Declarations, xml_text
 from mlfs.io.arff.quoting import quote
+from mlfs.progress import tracked
 
 FORMATS = ("arff", "csv")
+_AT_ONCE = 256
+# By the length of a date in ISO 8601.
+_JAVA_DATES = {10: "yyyy-MM-dd", 19: "yyyy-MM-dd'T'HH:mm:ss"}
 
 
 def save(data: Dataset, folder: str | Path, format: str = "arff") -> list[Path]:
@@ -33,11 +43,17 @@ def files_of(data: Dataset, format: str) -> dict[str, bytes]:
         raise InputError(f"The format must be arff or csv, not {quoted(format)}.")
     stem, write = for_file_name(data.name), _arff if format == "arff" else _csv
     # A tag may share its name with a feature, but two columns may not.
-    taken = set(data.feature_names)
+    aside = pd.DataFrame(index=range(data.n_rows)) if data.aside is None else data.aside
+    taken = {*data.feature_names, *aside}
     labels = [f"{name} (label)" if name in taken else name for name in data.label_names]
     parts = {"": data.train} if data.test is None else {"-train": data.train, "-test": data.test}
-    texts = {f"{stem}{role}.{format}": write(stem, rows, labels) for role, rows in parts.items()}
-    texts[f"{stem}.xml"] = _xml(labels, data.features if format == "csv" else ())
+    asides = aside[: len(data.train)], aside[len(data.train) :]
+    dates = {j: _dates_of(data, j) for j, feature in enumerate(data.features) if feature.is_date}
+    texts = {
+        f"{stem}{role}.{format}": write(_Part(stem, rows, keys, labels, dates))
+        for (role, rows), keys in zip(parts.items(), asides, strict=False)
+    }
+    texts[f"{stem}.xml"] = xml_text(_declarations(data, labels, format))
     return {name: text.encode() for name, text in texts.items()}
 
 
@@ -49,62 +65,89 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _xml(labels: list[str], features: tuple[Feature, ...]) -> str:
-    entries = "".join(f"  <label name={quoteattr(name)}/>\n" for name in labels)
-    for feature in features:
-        if feature.categories not in (None, ("0", "1")):
-            inner = "".join(
-                f"<category name={quoteattr(name)}/>" for name in feature.categories or ()
-            )
-            entries += f"  <feature name={quoteattr(feature.name)}>{inner}</feature>\n"
-    return (
-        '<?xml version="1.0" encoding="utf-8"?>\n'
-        f'<labels xmlns="http://mulan.sourceforge.net/labels">\n{entries}</labels>\n'
-    )
+@dataclass(frozen=True)
+class _Part:
+    """One file's rows. `dates` has the spelling of each value of each column of dates."""
+
+    name: str
+    rows: Rows
+    keys: pd.DataFrame
+    labels: list[str]
+    dates: dict[int, dict[float, str]]
+
+    def each_row(self) -> Iterator[tuple[list[str], Array]]:
+        """The keys as text, and the features and labels as numbers."""
+        for first in tracked(range(0, len(self.rows), _AT_ONCE), 1 + len(self.rows) // _AT_ONCE):
+            block = slice(first, first + _AT_ONCE)
+            numbers = np.hstack([dense(self.rows.values[block]), self.rows.Y[block]])
+            yield from zip(self.keys[block].to_numpy().tolist(), numbers, strict=True)
+
+
+def _dates_of(data: Dataset, feature: int) -> dict[float, str]:
+    parts = filter(None, [data.train, data.test])
+    seconds = np.unique(np.concatenate([rows.column(feature) for rows in parts]))
+    seconds = seconds[~np.isnan(seconds)]
+    return dict(zip(seconds.tolist(), iso_dates(seconds).tolist(), strict=True))
+
+
+def _declarations(data: Dataset, labels: list[str], format: str) -> Declarations:
+    nominal = {f.name: f for f in data.features if f.categories not in (None, ("0", "1"))}
+    roles = [("identifier", name) for name in data.identifiers]
+    keys = ("groups", data.group_column), ("time", data.time_column)
+    roles += [(role, name) for role, name in keys if name is not None]
+    return Declarations(labels, nominal if format == "csv" else {}, roles)
 
 
 def _number(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def _arff(name: str, rows: Rows, labels: list[str]) -> str:
-    columns = [*rows.features, *(Feature(label, ("0", "1")) for label in labels)]
-    spellings = [c.categories and [quote(category) for category in c.categories] for c in columns]
-
-    def cell(column: int, value: float) -> str:
-        spelling = spellings[column]
-        return "?" if np.isnan(value) else spelling[int(value)] if spelling else _number(value)
-
-    lines = [f"@relation {quote(name)}", ""]
-    for column, spelling in zip(columns, spellings, strict=True):
-        kind = f"{{{','.join(spelling)}}}" if spelling else "numeric"
+def _arff(part: _Part) -> str:
+    lines = [f"@relation {quote(part.name)}", ""]
+    lines += [f"@attribute {quote(name)} string" for name in part.keys]
+    spellings: list[dict[float, str]] = []
+    for j, column in enumerate(
+        [*part.rows.features, *(Feature(n, ("0", "1")) for n in part.labels)]
+    ):
+        spelling = {float(code): quote(word) for code, word in enumerate(column.categories or ())}
+        kind = f"{{{','.join(spelling.values())}}}" if spelling else "numeric"
+        # Weka cannot hold a microsecond, so such dates stay numbers.
+        if pattern := _JAVA_DATES.get(len(next(iter(part.dates.get(j, {}).values()), ""))):
+            spelling, kind = part.dates[j], f'date "{pattern}"'
+        spellings.append(spelling)
         lines.append(f"@attribute {quote(column.name)} {kind}")
+
+    def cell(spelling: dict[float, str], value: float) -> str:
+        return "?" if isnan(value) else spelling[value] if spelling else _number(value)
+
     lines += ["", "@data"]
-    for row in _each_row(rows):
-        if sparse.issparse(rows.values):
-            entries = (f"{j} {cell(int(j), row[j])}" for j in np.flatnonzero(row))
-            lines.append(f"{{{','.join(entries)}}}")
+    for keys, row in part.each_row():
+        cells = [quote(key) if key else "?" for key in keys]
+        if sparse.issparse(part.rows.values):
+            stored = np.flatnonzero(row).tolist()
+            entries = [
+                *enumerate(cells),
+                *((len(keys) + j, cell(spellings[j], row[j])) for j in stored),
+            ]
+            lines.append("{" + ",".join(f"{index} {text}" for index, text in entries) + "}")
         else:
-            lines.append(",".join(cell(j, value) for j, value in enumerate(row)))
+            lines.append(",".join([*cells, *map(cell, spellings, row.tolist())]))
     return "\n".join(lines) + "\n"
 
 
-def _csv(_: str, rows: Rows, labels: list[str]) -> str:
-    categories = [feature.categories for feature in rows.features] + [None] * len(labels)
+def _csv(part: _Part) -> str:
+    features = part.rows.features
+    spellings = [
+        part.dates.get(j) or dict(enumerate(map(for_spreadsheet, feature.categories or ())))
+        for j, feature in enumerate(features)
+    ] + [{}] * len(part.labels)
 
-    def cell(names: tuple[str, ...] | None, value: float) -> str:
-        if np.isnan(value):
-            return ""
-        return for_spreadsheet(names[int(value)]) if names else _number(value)
+    def cell(spelling: Mapping[Any, str], value: float) -> str:
+        return "" if isnan(value) else spelling[value] if spelling else _number(value)
 
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(map(for_spreadsheet, [feature.name for feature in rows.features] + labels))
-    writer.writerows(map(cell, categories, row) for row in _each_row(rows))
+    writer.writerow(map(for_spreadsheet, [*part.keys, *(f.name for f in features), *part.labels]))
+    for keys, row in part.each_row():
+        writer.writerow([*map(for_spreadsheet, keys), *map(cell, spellings, row.tolist())])
     return buffer.getvalue()
-
-
-def _each_row(rows: Rows) -> Iterator[np.ndarray]:
-    for first in range(0, len(rows), 256):
-        block = slice(first, first + 256)
-        yield from np.hstack([dense(rows.values[block]), rows.Y[block]])

@@ -366,9 +366,10 @@ def test_sparse_data_stays_sparse_from_file_to_picks(write):
         for i, row in enumerate(np.split(X.indices, X.indptr[1:-1]))
     ]
     path = write("text.arff", header + "@data\n" + "\n".join(lines))
+    load, selector = mlfs.load, mlfs.WFRFS(10)  # Importing takes memory too.
     tracemalloc.start()
-    data = mlfs.load(path)
-    mlfs.WFRFS(10).fit(data.train.X, data.train.Y)
+    data = load(path)
+    selector.fit(data.train.X, data.train.Y)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert data.train.X.nnz == X.nnz

@@ -47,7 +47,9 @@ def read(content, in_blocks):
 @pytest.mark.parametrize("seed", range(16))
 def test_blocks_give_the_same_cells_lines_and_messages_as_rows(seed):
     rng, tail = random.Random(seed), "," * (seed % 3 == 0)
-    lines = [f"{n},{rng.randrange(1, 999, 2) / 8},{rng.choice('uvw')},{n % 2}{tail}" for n in range(500)]
+    lines = [
+        f"{n},{rng.randrange(1, 999, 2) / 8},{rng.choice('uvw')},{n % 2}{tail}" for n in range(500)
+    ]
     for odd in rng.sample(ODD_LINES, seed % 7) + rng.sample(BAD_LINES, seed % 4 == 0):
         lines.insert(rng.randrange(220, 500), odd)
     lines = ["My title", "a,b,c,d" + tail, *lines, *rng.choice([[], ["Total,1,2,3"] + [""] * 50])]

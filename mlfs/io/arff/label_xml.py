@@ -1,39 +1,63 @@
 """Mulan's XML file, which says which attributes are labels.
 
-Beside an exported CSV file it also keeps what CSV cannot say: each nominal feature's categories.
+Beside a saved set it also keeps what the data file cannot say: a CSV file's categories, and which
+columns are identifiers, groups and time. The last are processing instructions, which Mulan skips.
 """
 
 import io
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
 from xml.etree.ElementTree import ParseError
+from xml.sax.saxutils import quoteattr
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
+from mlfs.data.feature import Feature
 from mlfs.errors import InputError
 from mlfs.io import limits
 from mlfs.io.files import File
 
 
-class Declarations(NamedTuple):
-    """`labels` are from every depth of the hierarchy; `categories` are by feature."""
+@dataclass(frozen=True)
+class Declarations:
+    """`labels` are from every depth of the hierarchy. `roles` are pairs like groups, patient."""
 
-    labels: list[str]
-    categories: dict[str, tuple[str, ...]]
+    labels: list[str] = field(default_factory=list)
+    features: dict[str, Feature] = field(default_factory=dict)
+    roles: list[tuple[str, str]] = field(default_factory=list)
+
+    def named(self, role: str) -> list[str]:
+        return [name for own, name in self.roles if own == role]
+
+
+def xml_text(declared: Declarations) -> str:
+    lines = ['<?xml version="1.0" encoding="utf-8"?>']
+    lines += ['<labels xmlns="http://mulan.sourceforge.net/labels">']
+    lines += [f"  <label name={quoteattr(name)}/>" for name in declared.labels]
+    for name, feature in declared.features.items():
+        inner = "".join(f"<category name={quoteattr(word)}/>" for word in feature.categories or ())
+        lines.append(f"  <feature name={quoteattr(name)}>{inner}</feature>")
+    lines += [f"  <?mlfs {role} {quote(name)}?>" for role, name in declared.roles]
+    return "\n".join([*lines, "</labels>\n"])
 
 
 def read_xml(file: File) -> Declarations:
-    content, names, categories, depth = file.read(), [], {}, 0
+    content, names, features, roles, depth = file.read(), [], {}, [], 0
     limits.XML_BYTES.check(len(content), file.name)
     try:
-        for event, element in iterparse(io.BytesIO(content.lstrip()), events=("start", "end")):
+        for event, element in iterparse(io.BytesIO(content.lstrip()), ("start", "end", "pi")):
+            if event == "pi":
+                words = (element.text or "").split()
+                roles += [(words[1], unquote(words[2]))] if words[:-2] == ["mlfs"] else []
+                continue
             depth += 1 if event == "start" else -1
             limits.XML_DEPTH.check(depth, file.name)
             tag, name = element.tag.rpartition("}")[2].lower(), element.get("name", "")
             if (event, tag) == ("start", "label"):
                 names.append(name)
             elif (event, tag) == ("end", "feature"):
-                categories[name] = tuple(category.get("name", "") for category in element)
+                features[name] = Feature(name, tuple(word.get("name", "") for word in element))
     except InputError:
         raise
     except DefusedXmlException:
@@ -46,4 +70,4 @@ def read_xml(file: File) -> Declarations:
         ) from None
     if not names:
         raise InputError(f'{file.name} names no labels. Give each as <label name="..."/>.')
-    return Declarations(list(dict.fromkeys(names)), categories)
+    return Declarations(list(dict.fromkeys(names)), features, roles)

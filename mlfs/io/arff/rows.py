@@ -39,7 +39,11 @@ class RowReader:
 
     def columns(self) -> list[Feature]:
         return [
-            Feature(a.name, tuple(self._strings.get(j, a.categories)) or None)
+            Feature(
+                a.name,
+                tuple(self._strings.get(j, a.categories)) or None,
+                "date" if a.kind == "date" else "number",
+            )
             for j, a in enumerate(self.attributes)
         ]
 
