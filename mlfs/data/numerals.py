@@ -169,11 +169,13 @@ def _is_text(present: dict[str, int], words: set[str], least_share: float) -> bo
 
 
 def _bare(word: str, unit: str = "") -> str:
-    """A number without its unit, currency, percent sign, spaces or accountant's brackets."""
+    """A number without its unit, currency, percent sign, spaces or accountant's minus."""
     if isinstance(word, Stored):
         return word
     text = unicodedata.normalize("NFKC", word.removesuffix(unit)).replace("−", "-")
     text = _DECORATION.sub("", text).strip()
+    if text.endswith("-"):
+        return f"-{text[:-1]}"
     return f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text
 
 

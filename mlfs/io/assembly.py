@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
-from mlfs.data.cells import Cells, stacked
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import Marks
@@ -15,7 +15,7 @@ from mlfs.io.features import fit_features, read_features
 from mlfs.io.keys import group_numbers, moments
 from mlfs.io.labels import read_labels
 from mlfs.io.roles import Reading, Roles, roles_in
-from mlfs.io.table import Table
+from mlfs.io.table import Table, whole_column
 from mlfs.progress import stage
 
 
@@ -32,12 +32,8 @@ def assemble(
         raise InputError(f"{train.file} has only one row. Selection needs two or more.")
     roles = roles_in(train, reading, labels_by)
     tables, notes = _usable(tables, roles)
-    positions = [{name: index for index, name in enumerate(table.names)} for table in tables]
-
-    def whole(column: str) -> Cells:
-        return stacked([t.cells(at[column]) for t, at in zip(tables, positions, strict=True)])
-
-    label_names, Y = read_labels(roles.labels, whole, train.file, reading.positive)
+    whole = partial(whole_column, tables)
+    label_names, Y = read_labels(tables, roles.labels, reading.positive)
     if label_names != roles.labels:
         notes.append(f"Read {quoted(roles.labels[0])} as the tags {listed(label_names)}.")
     groups = time = None
@@ -87,10 +83,17 @@ def assemble(
     )
 
 
+def _is_unlabelled(test: Table, roles: Roles) -> bool:
+    """A competition's test file has the features, and its labels absent or all blank."""
+    names = set(test.names)
+    has_labels = any(test.named(name).present for name in roles.labels if name in names)
+    return not has_labels and not names.isdisjoint(roles.others)
+
+
 def _usable(tables: list[Table], roles: Roles) -> tuple[list[Table], list[str]]:
     """The tables that have labels, and their notes. They must have the same columns."""
     train, test = tables[0], tables[-1]
-    if not set(roles.labels) & set(test.names) and set(roles.others) & set(test.names):
+    if test is not train and _is_unlabelled(test, roles):
         return [train], [*train.notes, f"{test.file} has no labels, so it is left out."]
     for one, other in (train, test), (test, train):
         present = {*other.names, *roles.dropped}

@@ -61,7 +61,7 @@ def read_features(table: Table, fitted: Sequence[Feature], decimal: str | None) 
     own = set(table.columns)
     alike = [j for j, feature in enumerate(fitted) if feature in own]
     others = [j for j, feature in enumerate(fitted) if feature not in own]
-    columns = [table.cells(position[fitted[j].name]) for j in others]
+    columns = [table.named(fitted[j].name) for j in others]
     features, notes = list(fitted), []
     marks, block = _marks(table, columns, decimal), np.empty((len(table), len(others)), order="F")
     for j, cells, out in tracked(zip(others, columns, block.T, strict=True), len(others)):

@@ -93,7 +93,7 @@ def label_matrix(y: Any, n_rows: int) -> Array:
         return _one_per_class(Y.ravel())
     table = table_from(y, "y", "y")
     try:
-        return read_labels(table.names, lambda name: table.cells(table.names.index(name)), "y")[1]
+        return read_labels([table], table.names)[1]
     except ChoiceNeededError as error:
         # `fit` has no `positive=` to answer with.
         raise InputError(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from mlfs.data.columns import loosely
 from mlfs.data.words import TRUTH, is_missing, is_numeral
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.io import limits
-from mlfs.io.table import Table
+from mlfs.io.table import Table, whole_column
 from mlfs.io.tags import are_listed, looks_like_tags, read_tags
 
 _BIT = re.compile(r"[-+]?[01]([.,]0*)?([eE][-+]?0+)?")
@@ -21,21 +21,24 @@ _GUESSED_FROM_ROWS = 5_000
 
 
 def read_labels(
-    names: Sequence[str], cells_of: Callable[[str], Cells], file: str, positive: Any = None
+    tables: list[Table], names: list[str], positive: Any = None
 ) -> tuple[list[str], Array]:
     """The labels' names and their 0/1 matrix. A lone column of words is read as tags."""
-    first = cells_of(names[0])
-    if len(names) == 1 and positive is None and _are_tags(first):
-        return read_tags(first, file)
-    limits.LABEL_CELLS.check(len(first) * len(names), file)
+    cells_of, n_rows = partial(whole_column, tables), sum(map(len, tables))
+    limits.LABEL_CELLS.check(n_rows * len(names), tables[0].file)
+    blocks = [table.bits(names) for table in tables]
+    if positive is None and all(block is not None for block in blocks):
+        return names, np.vstack(blocks)  # type: ignore[arg-type]
+    if len(names) == 1 and positive is None and _are_tags(lone := cells_of(names[0])):
+        return read_tags(lone, tables[0].file)
     own = {} if positive is None else _two_values(list(map(cells_of, names)), text_of(positive))
-    Y = np.empty((len(first), len(names)), np.int32)
+    Y = np.empty((n_rows, len(names)), np.int32)
     for position, cells in enumerate(map(cells_of, names)):
         values = _binary(cells, own)
         if (faults := np.flatnonzero(np.isnan(values))).size:
             raise _not_a_label(cells, int(faults[0]), may_ask=not own)
         Y[:, position] = values
-    return list(names), Y
+    return names, Y
 
 
 def unknown_labels(table: Table) -> ChoiceNeededError:
@@ -103,7 +106,7 @@ def _are_tags(cells: Cells) -> bool:
     """Yes and no beside other words are a label with a mistake in it, not tags."""
     is_unread = [np.isnan(_truth(word)) for word in cells.present]
     if not any(is_unread):
-        return False
+        return not cells.present
     return are_listed(cells) or (all(is_unread) and not all(map(is_numeral, cells.present)))
 
 

@@ -87,6 +87,8 @@ def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
             "features, or head their column feature or index."
         )
     cells = grid.texts(named if named is not None else counted or 0)
+    if "" in cells:
+        raise InputError(f"{grid.place(cells.index(''))}: the feature is missing. Name it.")
     # Beside a column of indices, a feature called "3" is surely a name.
     features = (
         list(map(from_spreadsheet, cells))

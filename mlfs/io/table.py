@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.cells import Cells, Places
+from mlfs.data.cells import Cells, Places, stacked
 from mlfs.data.columns import loosely
+from mlfs.data.dataset import dense
 from mlfs.data.dates import moments_of
 from mlfs.data.feature import Feature
 from mlfs.data.names import check_unique
@@ -59,6 +60,13 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns] + [cells.name for cells in self.untyped]
 
+    def named(self, name: str) -> Cells:
+        return self.cells(self._positions[name])
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
     def cells(self, index: int) -> Cells:
         if index >= len(self.columns):
             return self.untyped[index - len(self.columns)]
@@ -69,6 +77,17 @@ class Table:
         elif column.is_date:
             values = pd.array(moments_of(values))
         return Cells(column.name, values, Places(self.file, self.unit, self.lines))
+
+    def bits(self, names: list[str]) -> Array | None:
+        """These columns at once, if the file declares them as numbers and all are 0 or 1."""
+        plain = {
+            c.name: j for j, c in enumerate(self.columns) if c.categories in (None, ("0", "1"))
+        }
+        if not plain.keys() >= set(names):
+            return None
+        block = self.values[:, [plain[name] for name in names]]
+        stored = block.data if sparse.issparse(block) else block
+        return dense(block.astype(np.int32)) if np.isin(stored, (0, 1)).all() else None
 
     def preview(self, rows: int = 4, per_end: int = 25) -> dict[str, list[str]]:
         """The first rows of the columns at either end, which is where labels usually are."""
@@ -87,6 +106,11 @@ class Table:
     @cached_property
     def _by_column(self) -> Matrix:
         return self.values.tocsc()
+
+
+def whole_column(tables: list[Table], name: str) -> Cells:
+    """The training rows' cells and then any test rows'."""
+    return stacked([table.named(name) for table in tables])
 
 
 def no_rows(file: str) -> InputError:
@@ -123,7 +147,7 @@ def append_labels(features: Table, labels: Table) -> Table:
 
 def _matching_rows(features: Table, labels: Table, shared: list[str]) -> Array:
     def keys(table: Table) -> list[tuple[str, ...]]:
-        columns = [table.cells(table.names.index(name)) for name in shared]
+        columns = [table.named(name) for name in shared]
         spelt = [cells.spread(map(loosely, cells.words), object) for cells in columns]
         return list(zip(*spelt, strict=True))
 

@@ -92,6 +92,9 @@ def grid_of(sheet: Sheet, stand_in: str = "column", n_rows: int | None = None) -
     elif body and _lacks_row_names_heading(header, body[0][1]):
         body = [(line, ["", *cells] if cells == header else cells) for line, cells in body]
         header = ["", *header]
+    if has_header and _gives_units(body):
+        notes.append(f"Skipped the row of units under the header in {sheet.file}.")
+        body = body[1:]
     while len(header) > 3 and body and _is_footer(body[-1][1]):
         notes.append(f"Skipped {quoted(body.pop()[1][0])} under the table in {sheet.file}.")
     header = header[: extent_of(header)] if has_header else header
@@ -219,6 +222,16 @@ def _is_beside_index(header: list[str], body: list[Row]) -> bool:
 def is_data(cells: list[str]) -> bool:
     is_numeric = all(is_numeral(cell) or is_missing(cell) for cell in cells)
     return is_numeric and has_number(cells) and not _counts_up(cells)
+
+
+def _gives_units(body: list[Row]) -> bool:
+    """Whether the first row has no number, and words above columns that have nothing else."""
+    if len(body) < 3 or has_number(body[0][1]):
+        return False
+    first, *below = (cells for _, cells in body[:SAMPLE_ROWS])
+    columns = zip(first, *(cells for cells in below if len(cells) >= len(first)), strict=False)
+    is_numeric = [is_data(rest) for cell, *rest in columns if not is_missing(cell)]
+    return 2 * sum(is_numeric) > len(is_numeric) > 1 or (is_numeric == [True] and len(first) > 2)
 
 
 def _is_footer(cells: list[str]) -> bool:

@@ -20,6 +20,8 @@ from mlfs.io.tables.grid import SAMPLE_ROWS, Block, Row, Sheet, has_number, is_d
 # In order of preference: where two fit equally, the comma is more likely part of a number.
 _SEPARATORS = "\t;,|"
 _END = "\x03"
+# Around a table that was copied from Markdown.
+_FENCE = re.compile(r"```\w*")
 _STRETCH_CHARACTERS = 2**22
 # Arrow has a cost for each column of each block, so wide tables get longer blocks.
 _CHARACTERS_PER_COLUMN = 2_000
@@ -80,7 +82,7 @@ class _Splitter:
                 raise InputError(
                     f"{self.file}, line {line}: a quote is never closed. Close or remove it."
                 )
-            if any(cells):
+            if any(cells) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
                 yield line, cells
 
     def block(self, end: int, width: int) -> Block | None:
