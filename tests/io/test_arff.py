@@ -71,6 +71,12 @@ def test_a_two_digit_year_is_within_80_years_before_and_20_after_today(years_ago
     np.testing.assert_array_equal(data.train.values, [[expected]] * 2)
 
 
+def test_a_date_format_with_a_field_twice(write):
+    header = HEADER.replace("numeric", "date 'yyyy-mm-dd HH:mm'")
+    with pytest.raises(mlfs.InputError, match=r"line 6.*a date like yyyy-mm-dd HH:mm"):
+        mlfs.load(write("a.arff", header + "@data\n'2024-01-02 03:04',major,1\n"))
+
+
 @pytest.mark.parametrize(
     ("relation", "label"),
     [

@@ -83,6 +83,16 @@ def test_a_matrix_to_a_file(tmp_path):
     assert contents(mlfs.load(first, labels=second))[2:] == ROWS
 
 
+@pytest.mark.parametrize(
+    ("whole", "broken"), [([3, 4, 5], [3, 4, 2**30]), ([9, 184], [99, 184])], ids=["index", "type"]
+)
+def test_damage_that_would_crash_scipy_is_refused(whole, broken, write):
+    scipy.io.savemat(buffer := io.BytesIO(), {"X": sparse.csc_array(X), "Y": Y})
+    content = buffer.getvalue().replace(np.int32(whole).tobytes(), np.int32(broken).tobytes(), 1)
+    with pytest.raises(mlfs.InputError, match="damaged"):
+        mlfs.load(write("a.mat", content))
+
+
 def test_a_pickle_is_never_read(tmp_path):
     np.savez(tmp_path / "a.npz", X=X.astype(object), y=Y)
     with pytest.raises(mlfs.InputError, match="pickled"):

@@ -14,7 +14,10 @@ _FIELD = re.compile(r"'([^']*)'|([A-Za-z])\2*")
 
 def seconds_by_java_format(text: str, java: str) -> float:
     """An ARFF date, in ISO 8601 if it declares no format. Raises ValueError if it does not fit."""
-    moment = _parse(text, java) if java else datetime.fromisoformat(text)
+    try:
+        moment = _parse(text, java) if java else datetime.fromisoformat(text)
+    except re.error:
+        raise ValueError(f"{java} has a field twice") from None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 

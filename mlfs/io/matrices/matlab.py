@@ -1,8 +1,7 @@
 """The variables of a MATLAB file, up to v7.3."""
 
-import struct
-import zlib
 from functools import partial
+from itertools import repeat
 from math import prod
 from typing import IO, Any
 
@@ -12,16 +11,16 @@ from scipy import sparse
 from mlfs.arrays import Matrix
 from mlfs.errors import InputError
 from mlfs.io.files import File
+from mlfs.io.matrices.elements import HEADER_BYTES, Element, elements_of
 from mlfs.io.matrices.variable import Variable
 
 _NOT_NUMBERS = ("cell", "struct", "char", "object", "function", "opaque", "unknown")
-_HEADER_BYTES, _COMPRESSED = 128, 15
 # A row number and a double.
 _BYTES_PER_SPARSE_VALUE = 12
 
 
 def matlab_variables(file: File) -> list[Variable]:
-    head = file.head(_HEADER_BYTES)
+    head = file.head(HEADER_BYTES)
     if head.startswith((b"# Created by Octave", b"# name:", b"Octave-1-")):
         raise InputError(
             f"{file.name} is in Octave's own {'text' if head[:1] == b'#' else 'binary'} format, "
@@ -32,36 +31,24 @@ def matlab_variables(file: File) -> list[Variable]:
 
 
 def _list_classic(stream: IO[bytes], file: File) -> list[Variable]:
-    def load(name: str) -> Matrix:
+    def load(name: str, element: Element | None) -> Matrix:
         with file.open() as again:
-            return scipy.io.loadmat(again, variable_names=[name], spmatrix=False)[name]
+            source = element.checked(again) if element else again
+            return scipy.io.loadmat(source, variable_names=[name], spmatrix=False)[name]
+
+    def variable(name: str, shape: tuple[int, ...], kind: str, element: Element | None) -> Variable:
+        # SciPy does not say how many values a sparse variable has, nor check a dense one's shape.
+        size = element.size if element else 0
+        n_stored = (
+            size // _BYTES_PER_SPARSE_VALUE if kind == "sparse" else max(prod(shape), size // 8)
+        )
+        shape = () if kind in _NOT_NUMBERS else shape
+        return Variable(name, shape, n_stored, partial(load, name, element))
 
     listing = scipy.io.whosmat(stream)
     has_tags = scipy.io.matlab.matfile_version(stream)[0] == 1
-    sizes = _unpacked_sizes(stream, len(listing)) if has_tags else [0] * len(listing)
-    return [
-        Variable(
-            name,
-            () if kind in _NOT_NUMBERS else shape,
-            size // _BYTES_PER_SPARSE_VALUE if kind == "sparse" else prod(shape),
-            partial(load, name),
-        )
-        for (name, shape, kind), size in zip(listing, sizes, strict=True)
-    ]
-
-
-def _unpacked_sizes(stream: IO[bytes], count: int) -> list[int]:
-    """Each variable's bytes, by its tag. SciPy does not say how many values a sparse one has."""
-    stream.seek(_HEADER_BYTES - 2)
-    tag, sizes = struct.Struct("<II" if stream.read(2) == b"IM" else ">II"), []
-    for _ in range(count):
-        kind, size = tag.unpack(stream.read(tag.size))
-        end = stream.tell() + size
-        if kind == _COMPRESSED:
-            _, size = tag.unpack(zlib.decompressobj().decompress(stream.read(1024), tag.size))
-        sizes.append(size)
-        stream.seek(end)
-    return sizes
+    elements = elements_of(stream) if has_tags else repeat(None)
+    return [variable(*about, element) for about, element in zip(listing, elements, strict=False)]
 
 
 def _list_hdf5(stream: IO[bytes], file: File) -> list[Variable]:
@@ -83,9 +70,7 @@ def _list_hdf5(stream: IO[bytes], file: File) -> list[Variable]:
             if "data" not in item:
                 return sparse.csc_array(shape)
             indices = (item[part][()].astype(int) for part in ("ir", "jc"))
-            matrix = sparse.csc_array((item["data"][()], *indices), shape)
-        matrix.check_format()
-        return matrix
+            return sparse.csc_array((item["data"][()], *indices), shape)
 
     def variable(name: str, item: Any) -> Variable:
         shape: tuple[int, ...] = ()

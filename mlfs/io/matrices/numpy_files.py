@@ -49,7 +49,4 @@ def _load(file: File, name: str) -> Matrix:
 
 def _load_sparse(file: File) -> Matrix:
     with file.open() as stream:
-        matrix = sparse.load_npz(stream)
-    if matrix.format in ("csr", "csc", "bsr"):
-        matrix.check_format()
-    return sparse.csr_array(matrix)
+        return sparse.load_npz(stream)

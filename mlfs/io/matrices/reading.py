@@ -47,7 +47,13 @@ class _Candidate:
     @cached_property
     def matrix(self) -> Matrix:
         with reporting_damage(self.file):
-            return self.variable.load()
+            matrix = self.variable.load()
+            # SciPy's compiled code trusts the indices, so a damaged one would crash the process.
+            if sparse.issparse(matrix) and matrix.format in ("csr", "csc", "bsr"):
+                matrix.check_format()
+                if (matrix.indptr[1:] < matrix.indptr[:-1]).any():
+                    raise ValueError("its index pointers are out of order")
+            return sparse.csr_array(matrix) if sparse.issparse(matrix) else matrix
 
     def can_be_labels(self) -> bool:
         if self.part:
