@@ -36,15 +36,18 @@ def print_ratio(title: str, ours: float, theirs: float, target: str) -> None:
     )
 
 
-def _measured(
-    work: Callable[..., dict[str, float]], *arguments: Any
-) -> tuple[dict[str, float], float]:
-    times = work(*arguments)
+def peak_megabytes() -> float:
     if sys.platform == "linux":
         # ru_maxrss would include the parent's peak from before this process was started.
         status = Path("/proc/self/status").read_text()
-        return times, int(status.partition("VmHWM:")[2].split()[0]) / 1e3
-    return times, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        return int(status.partition("VmHWM:")[2].split()[0]) / 1e3
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def _measured(
+    work: Callable[..., dict[str, float]], *arguments: Any
+) -> tuple[dict[str, float], float]:
+    return work(*arguments), peak_megabytes()
 
 
 def print_alone(title: str, work: Callable[..., dict[str, float]], *arguments: Any) -> None:

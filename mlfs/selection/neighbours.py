@@ -48,18 +48,25 @@ def packs_as_bits(columns: Columns) -> Array:
     return (counts[:, 0] == counts[:, 1]) & (counts[:, 0] > _SPARSEST_PACKED * columns.n_rows)
 
 
-def nearest_first(distances: Array, row: int, count: int) -> Array:
-    """The `count` nearest rows but `row`, in order.
+class Nearness(NamedTuple):
+    """One integer for each row, which orders the rows by distance and then by index.
 
-    A distance and its row are sorted as one integer, which is ten times faster than `argsort`.
+    A key's row is in its bits under `mask`. The row that they are measured from comes last.
     """
-    shift = len(distances).bit_length()
-    keys = _keys(distances, min(_TICKS, 2.0 ** (62 - shift) / (distances.max() + 1)), shift)
-    keys[row] = np.iinfo(np.int64).max
-    if count < len(keys) - 1:
-        keys = np.partition(keys, count)[:count]
-    keys.sort()
-    return keys[:count] & ((1 << shift) - 1)
+
+    keys: Array
+    mask: int
+
+    @classmethod
+    def of(cls, distances: Array, row: int) -> "Nearness":
+        shift = len(distances).bit_length()
+        keys = _keys(distances, min(_TICKS, 2.0 ** (62 - shift) / (distances.max() + 1)), shift)
+        keys[row] = np.iinfo(np.int64).max
+        return cls(keys, (1 << shift) - 1)
+
+    def first(self, count: int) -> Array:
+        """The `count` nearest other rows, in order. There must be so many."""
+        return np.sort(smallest(self.keys, count)) & self.mask
 
 
 class Neighbours(NamedTuple):
@@ -90,7 +97,7 @@ def nearest_rows(columns: Columns, count: int) -> Neighbours:
     n_rows, X = columns.n_rows, columns.by_row()
     near = np.empty((n_rows, min(count, n_rows - 1)), np.int64)
     for row in tracked(range(n_rows), n_rows):
-        near[row] = nearest_first(distances.of(row), row, near.shape[1])
+        near[row] = Nearness.of(distances.of(row), row).first(near.shape[1])
     # The search adds and takes away terms, which leaves rounding where rows are equal.
     return Neighbours(near, np.column_stack([((X - X[j]) ** 2).sum(axis=1) for j in near.T]))
 
@@ -100,7 +107,7 @@ def nearest_columns(matrix: Array, count: int) -> Neighbours:
     products = matrix.T @ matrix
     lengths, count = products.diagonal(), min(count, len(products) - 1)
     squared = np.maximum(lengths[:, None] + lengths - 2 * products, 0)
-    near = np.array([nearest_first(line, column, count) for column, line in enumerate(squared)])
+    near = np.array([Nearness.of(line, column).first(count) for column, line in enumerate(squared)])
     return Neighbours(near, np.take_along_axis(squared, near, axis=1))
 
 
@@ -121,3 +128,24 @@ def _keys(distances: Array, ticks: float, shift: int) -> Array:
     for row in range(len(keys)):
         keys[row] = np.int64(np.rint(distances[row] * ticks)) << shift | row
     return keys
+
+
+@kernel
+def smallest(keys: Array, count: int) -> Array:
+    """The `count` smallest keys, in no order. They are kept as a heap with the largest on top."""
+    heap = np.full(count, np.iinfo(np.int64).max)
+    if count == 0:
+        return heap
+    top = heap[0]
+    for key in keys:
+        if key >= top:
+            continue
+        place, child = 0, 1
+        while child < count:
+            child += child + 1 < count and heap[child + 1] > heap[child]
+            if heap[child] <= key:
+                break
+            heap[place], place, child = heap[child], child, 2 * child + 1
+        heap[place] = key
+        top = heap[0]
+    return heap

@@ -1,5 +1,7 @@
 """ReliefF (Kononenko 1994) per label, and against the label set."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mlfs.arrays import Array
@@ -11,8 +13,24 @@ from mlfs.progress import tracked
 from mlfs.selection import sources
 from mlfs.selection.about import TRANSFORMATION, About
 from mlfs.selection.base import Problem, Ranker, parameters
-from mlfs.selection.neighbours import Distances, nearest_first
+from mlfs.selection.neighbours import Distances, Nearness, smallest
 from mlfs.selection.options import option
+
+# The nearest few rows serve every common class. Sorting all rows would take most of the time.
+_SORTED_FOR_A_NEIGHBOUR = 8
+
+
+class _Classes(NamedTuple):
+    """For each target: every row's class, each class's size, and the rows in order of class."""
+
+    codes: Array
+    sizes: Array
+    members: Array
+
+    @classmethod
+    def of(cls, codes: Array) -> "_Classes":
+        sizes = np.array([np.bincount(target, minlength=codes.max() + 1) for target in codes])
+        return cls(codes, sizes, np.argsort(codes, kind="stable").astype(np.uint32))
 
 
 @parameters
@@ -29,12 +47,12 @@ class _ReliefF(Ranker):
         weights = np.zeros(scaled.n_columns)
         if len(varying) == 0:
             return weights
-        sizes = np.array([np.bincount(t, minlength=varying.max() + 1) for t in varying])
-        n_rows, X = scaled.n_rows, scaled.by_row()
+        n_rows, X, count = scaled.n_rows, scaled.by_row(), int(self.n_neighbors)
+        classes, n_sorted = _Classes.of(varying), min(_SORTED_FOR_A_NEIGHBOUR * count, n_rows - 1)
         distances = Distances(scaled, problem.nominal, squared=False)
         for row in tracked(range(n_rows), n_rows):
-            order = nearest_first(distances.of(row), row, n_rows - 1)
-            pull = _pull_of_rows(order, row, varying, sizes, int(self.n_neighbors))
+            near = Nearness.of(distances.of(row), row)
+            pull = _pull_of_rows(near, near.first(n_sorted), row, classes, count)
             _add_differences(weights, pull, row, (X.indptr, X.indices, X.data), problem.nominal)
         return weights / (n_rows * len(targets))
 
@@ -74,25 +92,33 @@ class LPReliefF(_ReliefF):
 
 
 @kernel
-def _pull_of_rows(order: Array, row: int, targets: Array, sizes: Array, count: int) -> Array:
-    """The weight of each row's difference from `row`: negative as a hit, positive as a miss."""
-    pull = np.zeros(targets.shape[1])
-    for target in range(len(targets)):
-        classes, size = targets[target], sizes[target]
-        own = classes[row]
-        wanted = np.minimum(size, count)
-        wanted[own] = min(size[own] - 1, count)
-        missing, total_missing = wanted.copy(), wanted.sum()
-        for other in order:
-            group = classes[other]
-            if missing[group] == 0:
-                continue
-            share = -1.0 if group == own else size[group] / (len(pull) - size[own])
-            pull[other] += share / wanted[group]
-            missing[group] -= 1
-            total_missing -= 1
-            if total_missing == 0:
-                break
+def _pull_of_rows(near: Nearness, first: Array, row: int, classes: _Classes, count: int) -> Array:
+    """The weight of each row's difference from `row`: negative as a hit, positive as a miss.
+
+    A class with too few rows among the `first` is searched by itself.
+    """
+    pull, keys = np.zeros(len(near.keys)), np.empty_like(near.keys)
+    for target in range(len(classes.codes)):
+        codes, sizes = classes.codes[target], classes.sizes[target]
+        own, found = codes[row], np.zeros_like(sizes)
+        chosen = np.empty((len(sizes), min(count, len(pull))), np.int64)
+        for other in first:
+            if found[codes[other]] < count:
+                chosen[codes[other], found[codes[other]]] = other
+                found[codes[other]] += 1
+        start = 0
+        for group, size in enumerate(sizes):
+            wanted = min(size - (group == own), count)
+            if found[group] < wanted:
+                members = classes.members[target, start : start + size]
+                for place in range(size):
+                    keys[place] = near.keys[members[place]]
+                for place, key in enumerate(smallest(keys[:size], wanted)):
+                    chosen[group, place] = key & near.mask
+            share = -1.0 if group == own else size / (len(pull) - sizes[own])
+            for other in chosen[group, :wanted]:
+                pull[other] += share / wanted
+            start += size
     return pull
 
 
