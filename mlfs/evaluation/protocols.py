@@ -6,8 +6,9 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import DEFAULT_SHARE, Rows
-from mlfs.information.binning import equal_width_codes
-from mlfs.information.columns import Columns, columns_of, stack
+from mlfs.information.binning import distinct_values, equal_width_cuts, survey
+from mlfs.information.columns import Columns, columns_of
+from mlfs.information.recoding import recoded
 from mlfs.information.scaling import Scaling
 
 PROTOCOLS = {
@@ -35,21 +36,28 @@ def default_share(dataset: str, protocol: str) -> float:
 
 def view_of(train: Rows, test: Rows, ranking: Array, protocol: str) -> View:
     fitted, held_out = (columns_of(rows.values[:, ranking]) for rows in (train, test))
-    ranks = range(len(ranking))
     if protocol == "standard":
-        scaling = Scaling.fit(fitted, train.nominal[ranking], ranks, one_hot=True)
+        scaling = Scaling.fit(fitted, train.nominal[ranking], one_hot=True)
         return View(scaling.apply(fitted), scaling.apply(held_out), scaling.widths)
-    return View(_paper_codes(fitted, held_out), _paper_codes(held_out, fitted), np.array(ranks) + 1)
+    surveys = [survey(columns, _PAPER_BINS + 1) for columns in (fitted, held_out)]
+    distinct = distinct_values(np.hstack([found[0] for found in surveys]), _PAPER_BINS + 1)
+    return View(
+        _paper_codes(fitted, distinct, *surveys[0][1:]),
+        _paper_codes(held_out, distinct, *surveys[1][1:]),
+        np.arange(len(ranking)) + 1,
+    )
 
 
-def _paper_codes(columns: Columns, other_rows: Columns) -> Columns:
-    def codes(values: Array, others: Array) -> Array:
-        both = np.concatenate([values, others])
-        distinct = np.unique(both[~np.isnan(both)])
-        if len(distinct) > _PAPER_BINS:
-            return equal_width_codes(values, _PAPER_BINS)
-        kept = values if set(distinct) <= {0, 1} else np.searchsorted(distinct, values)
-        return np.where(np.isnan(values), float(_PAPER_BINS), kept)
+def _paper_codes(columns: Columns, distinct: Array, low: Array, high: Array) -> Columns:
+    """`distinct` holds values of training and test rows, and the range is that of these rows."""
+    cuts = distinct[:, 1:-1].copy()
+    cuts[(distinct[:, 0] == 1) & np.isinf(distinct[:, 1]), 0] = 1
+    cuts[has_many := np.isfinite(distinct[:, -1])] = np.inf
+    is_cut = has_many & (low < high)
+    cuts[is_cut] = equal_width_cuts(low[is_cut, None], high[is_cut, None], _PAPER_BINS)
 
-    coded = (codes(columns.dense(j), other_rows.dense(j)) for j in range(columns.n_columns))
-    return stack(coded, columns.n_rows)
+    def codes(values: Array, column: Array | int) -> Array:
+        reached = sum(values >= edges[column] for edges in cuts.T)
+        return np.where(np.isnan(values), float(_PAPER_BINS), reached)
+
+    return recoded(columns, cuts[:, 0] > 0, codes, lambda values, j: [codes(values, j)])

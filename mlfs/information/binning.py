@@ -35,14 +35,11 @@ class Binning:
         nominal = np.array(nominal, dtype=bool)
         cuts = np.full((len(nominal), n_bins - 1), np.inf)
         missing_code = np.full(len(nominal), n_bins, np.int64)
-        survey = _survey_plainly if columns.is_small else _survey
-        distinct = np.full((len(nominal), n_bins + 1), np.inf)
-        low, high = np.full(len(nominal), np.inf), np.full(len(nominal), -np.inf)
-        survey(columns, distinct, low, high)
+        distinct, low, high = survey(columns, n_bins + 1)
         is_exact = ~nominal & np.isinf(distinct[:, -1])
         is_cut = ~nominal & ~is_exact
         cuts[is_exact] = distinct[is_exact, 1:-1]
-        cuts[is_cut] = _equal_width_cuts(low[is_cut, None], high[is_cut, None], n_bins)
+        cuts[is_cut] = equal_width_cuts(low[is_cut, None], high[is_cut, None], n_bins)
         missing_code[nominal] = np.maximum(high[nominal], 0) + 1
         if strategy == "frequency":
             for feature in np.flatnonzero(is_cut).tolist():
@@ -58,26 +55,18 @@ class Binning:
     def variables(self, columns: Columns) -> Variables:
         """Every feature, binned and packed."""
         if columns.is_small:
-            every = range(columns.n_columns)
-            return pack_dense(np.array([self.codes(columns.dense(j), j) for j in every]))
+            values = columns.all_dense()
+            reached = sum(values >= cuts[:, None] for cuts in self.cuts.T)
+            codes = np.where(self.nominal[:, None], values, reached)
+            codes = np.where(np.isnan(values), self.missing_code[:, None], codes)
+            return pack_dense(codes.astype(np.int32))
         codes = np.zeros(len(columns.values), np.int32)
         _encode(columns, self.cuts, self.nominal, self.missing_code, codes)
         zero_code = np.where(self.nominal, 0, (self.cuts <= 0).sum(axis=1))
         return pack(columns.start, columns.rows, codes, zero_code, columns.n_rows)
 
 
-def equal_width_codes(values: Array, n_bins: int) -> Array:
-    """Codes from equal-width bins over the range of `values` itself, however few they are."""
-    present = values[~np.isnan(values)]
-    if present.size == 0 or present.min() == present.max():
-        codes = np.zeros(len(values), np.intp)
-    else:
-        cuts = _equal_width_cuts(present.min(), present.max(), n_bins)
-        codes = np.searchsorted(cuts, values, side="right")
-    return np.where(np.isnan(values), n_bins, codes).astype(np.float64)
-
-
-def _equal_width_cuts(low: Array, high: Array, n_bins: int) -> Array:
+def equal_width_cuts(low: Array, high: Array, n_bins: int) -> Array:
     shares = np.arange(1, n_bins) / n_bins
     return low * (1 - shares) + high * shares - _ROUNDING * np.maximum(abs(low), abs(high))
 
@@ -97,12 +86,24 @@ def _equal_frequency_cuts(columns: Columns, feature: int, n_bins: int) -> Array:
     return cuts
 
 
-def _survey_plainly(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
-    for feature, few in enumerate(distinct):
-        values = np.unique(columns.dense(feature))
-        if (values := values[~np.isnan(values)]).size:
-            few[: len(values)] = values[: len(few)]
-            low[feature], high[feature] = values[0], values[-1]
+def survey(columns: Columns, count: int) -> tuple[Array, Array, Array]:
+    """Up to `count` distinct values of each column, as below, and its lowest and highest."""
+    if columns.is_small:
+        values = columns.all_dense()
+        low = np.fmin.reduce(values, axis=1, initial=np.inf)
+        return distinct_values(values, count), low, np.fmax.reduce(values, axis=1, initial=-np.inf)
+    distinct = np.full((columns.n_columns, count), np.inf)
+    low, high = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
+    _survey(columns, distinct, low, high)
+    return distinct, low, high
+
+
+def distinct_values(values: Array, count: int) -> Array:
+    """The lowest `count` distinct values of each row, in order and padded with infinity."""
+    found = [np.fmin.reduce(values, axis=1, initial=np.inf)]
+    while len(found) < count:
+        found.append(np.where(values > found[-1][:, None], values, np.inf).min(1, initial=np.inf))
+    return np.column_stack(found)
 
 
 @tight_kernel

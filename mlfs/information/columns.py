@@ -59,6 +59,14 @@ class Columns(NamedTuple):
         filled[self.rows[entries]] = self.values[entries]
         return filled
 
+    def all_dense(self) -> Array:
+        """Columns x rows, with the zeros."""
+        if len(self.values) == self.n_columns * self.n_rows:
+            return self.values.reshape(self.n_columns, self.n_rows)
+        filled = np.zeros((self.n_columns, self.n_rows))
+        filled[np.repeat(np.arange(self.n_columns), np.diff(self.start)), self.rows] = self.values
+        return filled
+
     def by_row(self) -> Matrix:
         """The same numbers as a CSR array with sorted indices and no stored zeros."""
         shape = (self.n_rows, self.n_columns)

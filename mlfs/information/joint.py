@@ -23,6 +23,7 @@ from mlfs.information.packed import (
 from mlfs.progress import tracked
 
 _WORDS_BETWEEN_REPORTS = 200_000_000
+_SECONDS_TO_LOAD_A_KERNEL = 0.3
 
 
 class _Sums(NamedTuple):
@@ -61,7 +62,7 @@ class LabelledCounts:
     def entropy_given(self, given: Variables, labels: Array) -> Array:
         """Σ_l H(f | given, l) over these labels, for every f. `given` is one variable."""
         features = self._features
-        if features.is_small:
+        if features.is_small and self._plain_seconds < _SECONDS_TO_LOAD_A_KERNEL:
             codes = 2 * given.codes(0) + self._label_codes[labels]
             pairs = pack_dense(codes)
             return joint_entropy(pairs, features).sum(axis=0) - entropy(pairs).sum()
@@ -72,6 +73,12 @@ class LabelledCounts:
         of_rows = _sum_triples(given, wanted, features, room, bits, repeats, sums)
         _collect(sums, features, found)
         return (of_rows - found) / features.n_rows
+
+    @property
+    def _plain_seconds(self) -> float:
+        """What NumPy would take for each label and a fifth of the features."""
+        n_words, n_masks = self._features.masks.shape
+        return 1e-9 * self._labels.size * self._features.size * n_masks * (n_words + 30)
 
     @cached_property
     def _label_codes(self) -> Array:

@@ -1,12 +1,13 @@
 """Features on a common scale, learnt from training rows alone, for distances and classifiers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns, stack
+from mlfs.information.columns import Columns
+from mlfs.information.recoding import recoded
 
 # Shifting a negative minimum to 0 fills a sparse column. Past this size, sparse data is only
 # divided by its range, which leaves all distances as they are.
@@ -19,47 +20,60 @@ Encoder = Callable[[Array], list[Array]]
 class Scaling:
     """Numeric features go to their training range, with missing values at the training mean."""
 
-    features: Array
-    encoders: list[Encoder]
+    # One for each feature. A constant one has an infinite span, and a nominal one an encoder.
+    origin: Array
+    span: Array
+    mean: Array
+    encoders: dict[int, Encoder]
     # The number of output columns that the first 1, 2, ... features take.
     widths: Array
 
     @classmethod
-    def fit(
-        cls, train: Columns, nominal: Array, features: Iterable[int], *, one_hot: bool
-    ) -> "Scaling":
+    def fit(cls, train: Columns, nominal: Array, *, one_hot: bool) -> "Scaling":
         """Without `one_hot`, a nominal feature keeps its codes and gets one more for missing."""
-        chosen = np.fromiter(features, dtype=np.int64)
-        is_sparse = len(train.values) < train.n_rows * train.n_columns
-        shift = not is_sparse or train.n_rows * len(chosen) <= _MOST_CELLS_TO_FILL
+        n_cells = train.n_rows * train.n_columns
+        shift = len(train.values) == n_cells or n_cells <= _MOST_CELLS_TO_FILL
+        low, high, mean = _summary(train)
+        varies = low < high
+        origin, span = np.where(varies & shift, low, 0.0), np.where(varies, high - low, np.inf)
         categories = _one_hot if one_hot else _own_codes
-        encoders = [
-            categories(train.dense(feature))
-            if nominal[feature]
-            else _unit_range(train.dense(feature), shift)
-            for feature in chosen
-        ]
-        widths = np.cumsum([len(encode(np.empty(0))) for encode in encoders], dtype=np.int64)
-        return cls(chosen, encoders, widths)
+        encoders = {j: categories(train.dense(j)) for j in np.flatnonzero(nominal).tolist()}
+        widths = np.ones(train.n_columns, np.int64)
+        widths[list(encoders)] = [len(encode(np.empty(0))) for encode in encoders.values()]
+        return cls(origin, span, np.where(varies, mean, 0.0), encoders, np.cumsum(widths))
 
     def apply(self, columns: Columns) -> Columns:
-        pairs = zip(self.features, self.encoders, strict=True)
-        encoded = (out for feature, encode in pairs for out in encode(columns.dense(feature)))
-        return stack(encoded, columns.n_rows)
+        keeps_zero = self.origin == 0
+        keeps_zero[list(self.encoders)] = False
+        return recoded(columns, keeps_zero, self._scaled, self._encoded)
+
+    def _scaled(self, values: Array, feature: Array | int) -> Array:
+        filled = np.where(np.isnan(values), self.mean[feature], values)
+        return (filled - self.origin[feature]) / self.span[feature]
+
+    def _encoded(self, values: Array, feature: int) -> list[Array]:
+        encode = self.encoders.get(feature)
+        return encode(values) if encode else [self._scaled(values, feature)]
 
 
 def scale_all(columns: Columns, nominal: Array) -> Columns:
     """One column per feature, for methods that count a nominal difference as 0 or 1."""
-    return Scaling.fit(columns, nominal, range(columns.n_columns), one_hot=False).apply(columns)
+    return Scaling.fit(columns, nominal, one_hot=False).apply(columns)
 
 
-def _unit_range(train: Array, shift: bool) -> Encoder:
-    present = train[~np.isnan(train)]
-    if present.size == 0 or present.min() == present.max():
-        return lambda values: [np.zeros(len(values))]
-    mean, span = present.mean(), np.ptp(present)
-    origin = present.min() if shift else 0.0
-    return lambda values: [(np.where(np.isnan(values), mean, values) - origin) / span]
+def _summary(columns: Columns) -> tuple[Array, Array, Array]:
+    """The lowest, highest and mean value of each column; NaN where all are missing."""
+    sizes, (low, high, mean) = np.diff(columns.start), np.zeros((3, columns.n_columns))
+    firsts = columns.start[:-1][sizes > 0]
+    for found, reduction in (low, np.fmin), (high, np.fmax), (mean, np.add):
+        found[sizes > 0] = reduction.reduceat(columns.values, firsts)
+    has_zeros = sizes < columns.n_rows
+    low[has_zeros], high[has_zeros] = np.fmin(low[has_zeros], 0), np.fmax(high[has_zeros], 0)
+    mean /= columns.n_rows
+    for column in np.flatnonzero(np.isnan(mean) & (low < high)).tolist():
+        values = columns.dense(column)
+        mean[column] = values[~np.isnan(values)].mean()
+    return low, high, mean
 
 
 def _one_hot(train: Array) -> Encoder:

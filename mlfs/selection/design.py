@@ -29,8 +29,7 @@ class Design:
 
     @classmethod
     def of(cls, problem: Problem) -> "Design":
-        features = range(problem.columns.n_columns)
-        scaling = Scaling.fit(problem.columns, problem.nominal, features, one_hot=True)
+        scaling = Scaling.fit(problem.columns, problem.nominal, one_hot=True)
         return cls(scaling.apply(problem.columns), np.r_[0, scaling.widths])
 
     @cached_property
