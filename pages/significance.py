@@ -56,7 +56,6 @@ result = significance(
 with answer:
     with st.container(key="sentence"):
         st.markdown(f"{source.badge} {for_markdown(result.conclusion)}")
-    parts.notes([result.reading] * (kind == "upload"), st.caption)
     parts.notes(result.notes, st.warning)
 
 diagram = plots.critical_difference(result)

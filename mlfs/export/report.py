@@ -45,6 +45,7 @@ def sections_of(results: Results) -> dict[str, list[Block]]:
         "Significance": diagrams(results, list(METRICS), "ranks"),
         "Curves": _curves(results, scored),
         "Parameters": [*([table(tuned)] if tuned else []), *_sweeps(results)],
+        "How many features?": _smallest_k(results),
         "Selected features": [table(result_tables.selected_table(results, n)) for n in scored],
         "Run times": [table(result_tables.timings_table(results))],
         "Settings": _settings(results),
@@ -131,6 +132,12 @@ def _sweeps(results: Results) -> list[Block]:
             chart(drawing, f"sensitivity-{'-'.join(varied)}"),
         ]
     return blocks
+
+
+def _smallest_k(results: Results) -> list[Block]:
+    if results.baseline.empty or results.summary.empty:
+        return []
+    return [table(result_tables.smallest_k_table(results, "macro_f1", 0.05))]
 
 
 def _settings(results: Results) -> list[Block]:

@@ -56,13 +56,14 @@ def beside_published_table(both: pd.DataFrame, metric: str) -> TextTable:
         for column in ("mean", "std", "published_mean", "published_std", "agrees")
     )
     sides = {"published": with_spread(their_mean, their_std), "ours": with_spread(mean, std)}
-    sides["ours"] = sides["ours"].where(agrees != 0, sides["ours"] + " *")
-    cells = pd.concat(sides, names=["Source"]).swaplevel().loc[order[0]].reset_index("Source")
+    cells = pd.concat(sides).swaplevel().loc[order[0]]
+    differs = pd.concat({"ours": agrees == 0}).swaplevel().reindex(cells.index, fill_value=False)
     caption = (
-        f"Table {paper.table_number(metric)}. {METRICS[metric].axis_title}, published and ours: "
-        f"mean ± standard deviation over k. A star marks a cell that is not {paper.AGREEMENT}."
+        f"{METRICS[metric].axis_title}, as in the paper's Table {paper.table_number(metric)} and "
+        f"ours: mean ± standard deviation over k. A star marks a cell that is not {paper.AGREEMENT}."
     )
-    return TextTable(caption, titled(cells), cells.map(lambda cell: cell.endswith("*")))
+    cells.index = cells.index.map(", ".join)
+    return TextTable(caption, titled(cells), signs=differs.map(lambda is_off: "*" * is_off))
 
 
 def friedman_table(summary: pd.DataFrame) -> TextTable:
@@ -88,7 +89,7 @@ def friedman_table(summary: pd.DataFrame) -> TextTable:
             row["Published cells, same sets"] = _statistic(same)
         row |= {"Ours": _statistic(ours), "Critical value": f_threshold(n_sets, n_methods, 0.05)}
     caption = (
-        "Table 6. Iman and Davenport's F by the paper's formula, which is not corrected for ties. "
+        "Iman and Davenport's F, as in the paper's Table 6: its formula is not corrected for ties. "
         "The paper starts from ranks rounded to two decimals, so its own cells give slightly "
         "different values."
     )

@@ -4,7 +4,7 @@ import colorsys
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import product
 
 from mlfs.escaping import short_names
 from mlfs.plots.style import NEUTRAL, PALETTE
@@ -12,8 +12,8 @@ from mlfs.selection.registry import METHODS, title_of
 
 # By Plotly's names, with Matplotlib's beside them.
 SYMBOLS = {
-    "circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "x": "X",
-    "triangle-down": "v", "star": "*", "cross": "P", "triangle-left": "<", "pentagon": "p",
+    "circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "x": "x",
+    "triangle-down": "v", "star": "*", "cross": "+", "triangle-left": "<", "pentagon": "p",
     "triangle-right": ">", "diamond-tall": "d",
 }  # fmt: skip
 DASHES = {
@@ -24,7 +24,8 @@ DASHES = {
     "longdash": (8, 2),
 }
 LABEL_LIMIT = 32
-_GOLDEN_TURN = 0.381966
+LEAST_DISTANCE = 100
+_GOLDEN_TURN, _FIRST_HUE = 0.381966, 0.3
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Look:
 
 
 def looks_of(methods: Sequence[str], limit: int = LABEL_LIMIT) -> dict[str, Look]:
-    """A method keeps its own colour and marker, unless another of `methods` has taken them.
+    """A method keeps its own colour and marker, unless another of `methods` has one too like it.
 
     No two get the same colour or label. Up to 60 also differ in grey, by marker and dash.
     """
@@ -46,19 +47,39 @@ def looks_of(methods: Sequence[str], limit: int = LABEL_LIMIT) -> dict[str, Look
     turns = sorted(labels, key=lambda method: (method not in known, _family(method) not in known))
     own = {m: known.get(_family(m), zlib.crc32(_family(m).encode()) % len(PALETTE)) for m in turns}
     first = {place: method for method, place in reversed(own.items())}
-    spare = (place for place in count() if place not in first)
+    colours = _told_apart({m: NEUTRAL if _family(m) == "random" else _colour(own[m]) for m in own})
     free: list[tuple[str, str]] = []
     looks = {}
     for method, place in own.items():
-        is_first = first[place] == method
         free = free or list(product(DASHES, SYMBOLS))
         wanted = ("solid", list(SYMBOLS)[place % len(SYMBOLS)])
-        dash, symbol = wanted if is_first and wanted in free else _least_used(free)
+        dash, symbol = wanted if first[place] == method and wanted in free else _least_used(free)
         free.remove((dash, symbol))
-        colour = _colour(place if is_first else next(spare))
-        is_chance = is_first and _family(method) == "random"
-        looks[method] = Look(labels[method], NEUTRAL if is_chance else colour, symbol, dash)
+        looks[method] = Look(labels[method], colours[method], symbol, dash)
     return {method: looks[method] for method in labels}
+
+
+def _told_apart(wanted: dict[str, str]) -> dict[str, str]:
+    """A colour too near an earlier one gives way to the one that is farthest from all in use."""
+    given: dict[str, str] = {}
+    for method, colour in wanted.items():
+        if all(distance(colour, other) >= LEAST_DISTANCE for other in given.values()):
+            given[method] = colour
+    spare = [_colour(place) for place in range(2 * len(PALETTE) + 2 * len(wanted))]
+    room = {
+        colour: min(distance(colour, used) for used in given.values()) for colour in spare if given
+    }
+    for method in wanted:
+        if method not in given:
+            given[method] = taken = max(room, key=room.__getitem__)
+            room = {colour: min(gap, distance(colour, taken)) for colour, gap in room.items()}
+    return given
+
+
+def distance(first: str, second: str) -> float:
+    """Between two colours, with each channel weighted roughly as the eye weighs it."""
+    channels = zip((3, 4, 2), bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return sum(weight * (a - b) ** 2 for weight, a, b in channels) ** 0.5
 
 
 def _family(method: str) -> str:
@@ -74,5 +95,6 @@ def _colour(place: int) -> str:
     """Past the palette, mid-tones whose hues stay as far apart as they can."""
     if place < len(PALETTE):
         return PALETTE[place]
-    channels = colorsys.hls_to_rgb(place * _GOLDEN_TURN % 1, 0.42 + 0.06 * (place % 3), 0.62)
+    hue = (_FIRST_HUE + place * _GOLDEN_TURN) % 1
+    channels = colorsys.hls_to_rgb(hue, 0.42 + 0.06 * (place % 3), 0.62)
     return f"#{bytes(round(255 * channel) for channel in channels).hex()}"

@@ -40,6 +40,17 @@ _STYLE = {
         for n, v in [("size", 2), ("width", 0.5), ("pad", 2)]
     },
 }
+_LEGEND = {
+    "loc": "upper center",
+    "frameon": False,
+    "borderaxespad": 0,
+    "handlelength": 2.6,
+    "handletextpad": 0.4,
+    "columnspacing": 1,
+    "labelspacing": 0.35,
+}
+# What a legend's entry takes beside its label: the three lengths above, which count in font sizes.
+_KEY = 4 * _POINTS / 72
 # Matplotlib's settings are global, and the app draws in several threads.
 _lock = threading.Lock()
 
@@ -65,9 +76,8 @@ def _panels(drawing: Panels, width: float | None) -> Figure:
     n_rows = -(-len(panels) // most)
     n_columns = -(-len(panels) // n_rows)
     pens = _pens(drawing.looks)
-    entry = max((_length(look.label) for look in pens), default=0) + 0.42
-    n_entries = max(1, min(len(pens), int(width / entry)))
-    head = 0.08 + _ROW * (-(-len(pens) // n_entries) + bool(drawing.heading))
+    legend = _legend_columns(drawing.looks, width)
+    head = 0.08 + _ROW * (max(map(len, legend), default=0) + bool(drawing.heading))
     left, foot = 0.16 * is_shared, 0.16
     beside, under = 0.36 + 0.2 * (not is_shared), 0.2
     above = 0.04 + _ROW * any(panel.title for panel in panels)
@@ -94,25 +104,26 @@ def _panels(drawing: Panels, width: float | None) -> Figure:
         centre = (foot + under + height - head - above) / 2 / height
         figure.text(0.02 / width, centre, _drawable(panels[0].y_title), rotation=90, va="center")
     figure.text(0.5, 1 - 0.04 / height, _drawable(drawing.heading), ha="center", va="top")
-    if pens:
-        handles = [Line2D([], [], label="", **pen) for pen in pens.values()]
-        labels = [_drawable(look.label) for look in pens]
-        spacing = {
-            "handlelength": 2.6,
-            "handletextpad": 0.4,
-            "columnspacing": 1,
-            "labelspacing": 0.35,
-        }
+    if legend:
+        looks = [look for column in legend for look in column]
         figure.legend(
-            handles,
-            labels,
-            loc="upper center",
-            ncols=n_entries,
-            frameon=False,
-            borderaxespad=0,
-            **spacing,
+            [Line2D([], [], **pens[look]) for look in looks],
+            [_drawable(look.label) for look in looks],
+            ncols=len(legend),
+            **_LEGEND,
         )
     return figure
+
+
+def _legend_columns(looks: list[Look], width: float) -> list[list[Look]]:
+    """The fewest rows that fit, read across."""
+    lengths, columns = {look: _length(look.label) + _KEY for look in looks}, []
+    for n_rows in range(1, len(looks) + 1):
+        n_columns = -(-len(looks) // n_rows)
+        columns = [looks[first::n_columns] for first in range(n_columns)]
+        if sum(max(lengths[look] for look in column) for column in columns) <= width:
+            break
+    return columns
 
 
 def _pens(looks: list[Look]) -> dict[Look, dict[str, Any]]:
@@ -127,7 +138,7 @@ def _pens(looks: list[Look]) -> dict[Look, dict[str, Any]]:
             "linestyle": (0, dashes) if dashes else "-",
             "marker": SYMBOLS.get(look.symbol, ""),
             "markersize": 3.2,
-            "markeredgewidth": 0.6,
+            "markeredgewidth": 0.7,
             "markerfacecolor": "white" if place % 2 else colour,
         }
     return pens
@@ -147,7 +158,7 @@ def _lines(axes: Axes, panel: Panel, pens: dict[Look, dict[str, Any]]) -> None:
         first = place * step // len(panel.lines)
         layer = 3 - place / len(panel.lines)
         axes.plot(line.x, line.y, markevery=(first, step), zorder=layer, **pens[line.look])
-    axes.yaxis.set_major_locator(ticker.MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
     axes.grid(axis="y", color="0.9", linewidth=0.4)
     axes.set_axisbelow(True)
     if panel.x_names:

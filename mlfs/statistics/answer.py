@@ -6,7 +6,7 @@ from mlfs.selection.registry import title_of
 from mlfs.statistics.scores import merit_of
 from mlfs.statistics.significance import significance
 from mlfs.statistics.within import CORRECTED_TEST, SplitScores, split_scores
-from mlfs.statistics.wording import counted, named
+from mlfs.statistics.wording import counted, named, subject_after
 from mlfs.study.results import Results
 
 _LEVEL = 0.05
@@ -58,5 +58,5 @@ def _on_one_set(scores: SplitScores, dataset: str, title: str) -> str:
     standing = ", and ".join(f"{text} {named(some)}" for text, some in relations.items() if some)
     return (
         f"{opening}; by {CORRECTED_TEST} over {n_splits} splits at the {_LEVEL} level, "
-        f"{title_of(best[0])} {standing}."
+        f"{subject_after(best[0], best)} {standing}."
     )

@@ -87,8 +87,7 @@ class Significance:
         ranks, level = self.average_ranks, f"at the {self.alpha:g} level"
         opening = wording.who_leads(ranks, len(self.scores))
         if self.pairs["significant"].any():
-            name = wording.named([self._subject])
-            name = f"the control, {name}," if self.control else name
+            name = wording.subject_after(self._subject, wording.firsts(ranks), bool(self.control))
             standing = wording.standing(self._subject, list(ranks.index), self.pairs)
             return f"{opening}; by {TESTS[self.test]} {level}, {name} {standing}."
         if ranks.nunique() == 1:

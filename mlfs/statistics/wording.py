@@ -26,12 +26,22 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def firsts(ranks: pd.Series) -> list[str]:
+    return list(ranks.index[ranks == ranks.iloc[0]])
+
+
 def who_leads(ranks: pd.Series, n_sets: int) -> str:
-    firsts = list(ranks.index[ranks == ranks.iloc[0]])
+    best = firsts(ranks)
     return (
-        f"{named(firsts)} {'ranks' if len(firsts) == 1 else 'rank'} first over {n_sets} data sets "
+        f"{named(best)} {'ranks' if len(best) == 1 else 'rank'} first over {n_sets} data sets "
         f"(average rank {ranks.iloc[0]:.2f})"
     )
+
+
+def subject_after(method: str, just_named: Sequence[str], is_control: bool = False) -> str:
+    if list(just_named) == [method]:
+        return "it"
+    return f"the control, {title_of(method)}," if is_control else title_of(method)
 
 
 def standing(subject: str, order: list[str], pairs: pd.DataFrame) -> str:

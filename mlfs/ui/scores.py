@@ -11,6 +11,7 @@ from mlfs.errors import ChoiceNeededError
 from mlfs.escaping import for_markdown
 from mlfs.evaluation.metrics import METRICS
 from mlfs.export.recipes import PUBLISHED
+from mlfs.export.tables import TextTable
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.scores.layout import COLUMNS, ROWS
 from mlfs.io.scores.tidying import Scores, read_scores, text_columns
@@ -28,6 +29,14 @@ from mlfs.ui.workspace import remember, remembered, workspace
 _STUDY, _UPLOAD = "comparison", "upload"
 _STUDY_TITLES = {"example": "Worked example", "own": "Your comparison", "folder": "Results folder"}
 _LAYOUTS = {"": "As they seem", COLUMNS: "In the header", ROWS: "In the rows"}
+_SAMPLE = TextTable(
+    "For example, a row per data set and a column per method, as in this made-up table. It may be "
+    "turned round, or long, with the columns dataset, method and value.",
+    pd.DataFrame(
+        {"Mine": ["0.61", "0.48 ± 0.02", "0.35"], "Theirs": ["0.58", "0.51 ± 0.03", "OOM"]},
+        pd.Index(["first set", "second set", "third set"], name="Data set"),
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -94,13 +103,14 @@ def source_of(kind: str) -> Source:
 
 def _uploaded() -> Source:
     st.file_uploader(
-        "Wide: a row per data set and a column per method. Long: the "
-        "columns dataset, method and value.",
+        "A table of scores",
         [*TEXT_TABLES, *WORKBOOKS],
         key="score file",
         on_change=_take_upload,
     )
     if (file := workspace().score_file) is None:
+        with st.container(width=520):
+            parts.table(_SAMPLE)
         st.stop()
     key, decimal = f"file {file.name}", None
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
@@ -125,6 +135,7 @@ def _uploaded() -> Source:
             if decimal is None:
                 st.stop()
             read = read_scores(file, decimal, methods_in or None)
+        parts.notes([read.reading], st.caption)
     given = {"decimal": decimal, "methods_in": methods_in}
     badge = f":green-badge[{for_markdown(file.name)}]"
     return Source(file, read, file.name, key, badge, {n: v for n, v in given.items() if v})
