@@ -17,7 +17,7 @@ def score_curve(choice: Choice) -> go.Figure:
     """With no costs, a point's cost is its k."""
     by_method = {name: [p for p in choice.points if p.method == name] for name in METHODS}
     own = by_method.pop(choice.method)
-    chosen = next(point for point in own if point.k == len(choice.columns))
+    chosen = choice.point
     traces = [
         _line(points, name, {"color": NEUTRAL, "width": 1.5, "dash": dash}, "lines")
         for (name, points), dash in zip(by_method.items(), _DASHES, strict=False)
@@ -51,7 +51,7 @@ def score_curve(choice: Choice) -> go.Figure:
             "traceorder": "reversed",
         },
         xaxis=_across(choice, own),
-        yaxis=axis("Mean AUC (higher is better)", tickformat=".2f"),
+        yaxis=axis("Mean AUC (higher is better)", tickformat=".3~f"),
     )
     band = {"fillcolor": translucent(GOOD, 0.18), "line_width": 0, "layer": "below"}
     drawn.add_hrect(best - choice.wishes.margin, best, **band)

@@ -39,13 +39,15 @@ class KeptColumn:
 
 @dataclass(frozen=True)
 class Point:
-    """The first k columns of a method's order, of which `column` is the last."""
+    """The first k columns of a method's order, of which `column` is the last, and the ridge
+    penalty at which they scored best."""
 
     method: str
     k: int
     column: str
     cost: float
     score: float
+    penalty: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,8 +102,13 @@ class Choice:
 
     @property
     def curve(self) -> pd.DataFrame:
-        """The scores that method and k were picked by: method, k, column, cost, score."""
+        """The scores that method and k were picked by: method, k, column, cost, score, penalty."""
         return pd.DataFrame([vars(point) for point in self.points])
+
+    @property
+    def point(self) -> Point:
+        """The place on the curve that was chosen."""
+        return next(p for p in self.points if (p.method, p.k) == (self.method, len(self.columns)))
 
     @property
     def frontier(self) -> list[Point]:
@@ -139,7 +146,7 @@ class Choice:
         # scikit-learn is slow to import, and applying a choice does not need it.
         from mlfs.study.choosing.pipeline import pipeline_of
 
-        return pipeline_of(self.schema, classifier)
+        return pipeline_of(self.schema, classifier, self.point.penalty)
 
     def to_dict(self, worded: Callable[[str], str] = str) -> dict[str, Any]:
         """Plain data, as in choice.json. `worded` rewrites the texts that name an option."""

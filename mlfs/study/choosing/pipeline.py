@@ -15,6 +15,9 @@ from mlfs.data.schema import Schema
 from mlfs.errors import InputError
 from mlfs.study.choosing.levels import Levels
 
+# Logistic regression weighs a row by its label's variance, so a ridge penalty scales by that.
+_USUAL_LABEL_VARIANCE = 1 / 6
+
 
 class ChosenColumns(TransformerMixin, BaseEstimator):
     """Raw rows to the terms that the choice was scored on: ranks, bends and indicators."""
@@ -46,9 +49,10 @@ class ChosenColumns(TransformerMixin, BaseEstimator):
         return self.schema.apply(X)
 
 
-def pipeline_of(schema: Schema, classifier: Any) -> Pipeline:
+def pipeline_of(schema: Schema, classifier: Any, penalty: float) -> Pipeline:
     if not schema.features:
         raise InputError("This choice keeps no column, so there is nothing to predict from.")
     if classifier is None:
-        classifier = OneVsRestClassifier(LogisticRegression(C=2, max_iter=1000))
+        logistic = LogisticRegression(C=1 / (_USUAL_LABEL_VARIANCE * penalty), max_iter=1000)
+        classifier = OneVsRestClassifier(logistic)
     return Pipeline([("columns", ChosenColumns(schema)), ("classifier", classifier)])

@@ -12,9 +12,10 @@ from mlfs.arrays import Array
 from mlfs.progress import advance
 from mlfs.study.choosing.stepwise import Moments
 
-PENALTY = 3.0
+# A few strong columns want a light penalty, and many weak ones a heavy one.
+PENALTIES = (3.0, 30.0)
 # All columns together hold much noise, and would be too easy to beat at the penalty of a few.
-PENALTIES_FOR_ALL = (3.0, 30.0, 300.0)
+PENALTIES_FOR_ALL = (*PENALTIES, 300.0)
 _RESOLUTION = 2**24
 _MOST_ROUNDS = 200
 
@@ -35,14 +36,16 @@ def mean_auc(predicted: Array, Y: Array) -> float:
     return float(np.mean(wins[pairs > 0] / pairs[pairs > 0]))
 
 
-def predictions_along(moments: Moments, order: list[int], test_terms: Array) -> Iterator[Array]:
+def predictions_along(
+    moments: Moments, order: list[int], test_terms: Array, penalty: float
+) -> Iterator[Array]:
     """Test rows x labels, from the first 0, 1, 2, ... columns of `order`, by one factorisation."""
     predicted = np.zeros((len(test_terms), moments.cross.shape[1]))
     yield predicted
     if not order:
         return
     terms = np.concatenate([moments.spans[column] for column in order])
-    factor = np.linalg.cholesky(moments.gram[np.ix_(terms, terms)] + PENALTY * np.eye(len(terms)))
+    factor = np.linalg.cholesky(moments.gram[np.ix_(terms, terms)] + penalty * np.eye(len(terms)))
     weights = solve_triangular(factor, moments.cross[terms], lower=True)
     inputs = solve_triangular(factor, (test_terms[:, terms] - moments.means[terms]).T, lower=True)
     end = 0

@@ -1,5 +1,6 @@
 """Choosing method and k on inner splits, and scoring that choice on rows it never saw."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from mlfs.study.choosing.choice import CHANCE, Point
 from mlfs.study.choosing.levels import Levels
 from mlfs.study.choosing.orders import Pool
 from mlfs.study.choosing.scoring import (
+    PENALTIES,
     PENALTIES_FOR_ALL,
     mean_auc,
     predictions_along,
@@ -23,6 +25,7 @@ from mlfs.study.choosing.scoring import (
 from mlfs.study.choosing.wishes import Wishes
 
 INNER_FOLDS = 3
+# By method: a score for each k, from 0, and each penalty.
 Curves = dict[str, Array]
 
 
@@ -43,18 +46,20 @@ class Bench:
         return pool.named_orders, curves
 
     def points(self, curves: list[Curves]) -> list[Point]:
-        """Every start of every order, with its method's mean score at that k over the splits."""
+        """Every start of every order, with its method's mean score at that k and its best penalty."""
         points = []
         for method, names in self.pool.named_orders.items():
             for k in range(len(self.wishes.keep), len(names) + 1):
-                score = mean_of([curve[method][: k + 1][-1] for curve in curves])
-                column = names[k - 1] if k else ""
-                points.append(Point(method, k, column, self.wishes.cost_of(names[:k]), score))
+                by_split = np.array([curve[method][: k + 1][-1] for curve in curves])
+                scores = [mean_of(at_penalty) for at_penalty in by_split.T]
+                column, cost = names[k - 1] if k else "", self.wishes.cost_of(names[:k])
+                penalty = PENALTIES[np.argmax(scores)]
+                points.append(Point(method, k, column, cost, max(scores), penalty))
         return points
 
     def predict(self, point: Point, test: Rows) -> Array:
         terms = self.pool.terms_of(self.levels.marked(test.values))
-        *_, last = predictions_along(self.pool.moments, self.order_at(point), terms)
+        *_, last = predictions_along(self.pool.moments, self.order_at(point), terms, point.penalty)
         return last
 
     def predict_from_all(self, tuning: Split, test: Rows) -> Array:
@@ -119,8 +124,9 @@ def _curves(pool: Pool, marked: Any, Y: Array) -> Curves:
         orders, terms = pool.orders, pool.terms_of(marked)
 
     def curve(order: list[int]) -> Array:
-        along = tracked(predictions_along(pool.moments, order, terms), len(order) + 1)
-        return np.array([mean_auc(predicted, Y) for predicted in along])
+        paths = [predictions_along(pool.moments, order, terms, penalty) for penalty in PENALTIES]
+        along = tracked(zip(*paths, strict=True), len(order) + 1)
+        return np.array([[mean_auc(predicted, Y) for predicted in at_k] for at_k in along])
 
     with stage(0.7, 1):
         return dict(zip(orders, each(curve, list(orders.values())), strict=True))
@@ -133,7 +139,7 @@ def best_buy(points: list[Point], margin: float) -> Point:
     return min(good, key=lambda point: (point.cost, point.k, -round(point.score, 9)))
 
 
-def mean_of(scores: list[float]) -> float:
+def mean_of(scores: Iterable[float]) -> float:
     """Leaves out splits whose test rows give no label both values."""
     known = [score for score in scores if not np.isnan(score)]
     return float(np.mean(known)) if known else CHANCE

@@ -62,6 +62,11 @@ def doubts(choice: Choice) -> list[str]:
             f"That relies on {listed(leaks, 3)}, which may give a label away. Without {it}, keep "
             f"{len(other.columns):,}, with a score of {other.score:.2f}."
         )
+    if choice.score_all_features - choice.score > max(_NOTICEABLE, 2 * choice.wishes.margin):
+        lines.append(
+            "All columns together do clearly better, so keep them all if they cost you nothing: "
+            "much of what they know is spread too thinly to credit to any one of them."
+        )
     groups = [warning.column for warning in choice.warnings if warning.kind == "group"]
     if groups and not choice.group_column and not choice.has_given_test:
         lines.append(

@@ -45,10 +45,10 @@ def test_mean_auc_is_scikit_learns_with_ties_and_skips_a_constant_label():
 def test_predictions_are_ridge_regressions(problem):
     Z, owner, Y, moments = problem
     order = [7, 1, 0, 6, 5]
-    along = list(scoring.predictions_along(moments, order, Z[:30]))
+    along = list(scoring.predictions_along(moments, order, Z[:30], 3))
     for k in range(1, 6):
         used = Z[:, np.isin(owner, order[:k])]
-        expected = Ridge(scoring.PENALTY).fit(used, Y).predict(used[:30])
+        expected = Ridge(3).fit(used, Y).predict(used[:30])
         assert along[k] + Y.mean(axis=0) == pytest.approx(expected)
     from_all = scoring.predictions_from_all(sparse.csr_array(Z), Y, sparse.csr_array(Z[:30]), 30)
     assert from_all + Y.mean(axis=0) == pytest.approx(Ridge(30).fit(Z, Y).predict(Z[:30]), abs=0.01)

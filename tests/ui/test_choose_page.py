@@ -1,0 +1,44 @@
+from app_driver import finish, go, labelled, open_page, press, reloaded, text_of, upload
+from conftest import ROOT
+from made_up_tables import LABELS, accounts
+
+FEW = ["account", "months", "days", "age", "minutes", "farewell"]
+
+
+def with_accounts():
+    table = accounts(0, 80)
+    tags = table[LABELS].dot([f"{label};" for label in LABELS]).str.rstrip(";")
+    app = upload(
+        open_page("data"), {"accounts.csv": table[FEW].assign(tags=tags).to_csv(index=False)}
+    )
+    return finish(go(app, "choose"))
+
+
+def rows_of(app):
+    """The columns in the first table."""
+    table = next(item.proto.body for item in app.get("html") if "<table" in item.proto.body)
+    return [part.split()[0] for part in table.split('<th scope="row">')[1:]]
+
+
+def test_a_leak_is_dropped_with_one_click_and_wishes_outlive_a_reload():
+    app = with_accounts()
+    assert 'That relies on "farewell"' in text_of(app)
+    assert rows_of(app)[0] == "farewell"
+    app = finish(press(app, "Drop “farewell”"))
+    assert "farewell" not in rows_of(app)
+    assert "of the 4 columns" in text_of(app)
+    labelled(app.multiselect, "Keep").set_value(["months"]).run()
+    assert rows_of(finish(reloaded(finish(app), "choose")))[0] == "months"
+    app = finish(labelled(app.multiselect, "Forbid").set_value(["months"]).run())
+    assert "is in both “Keep” and “Forbid”" in text_of(app)
+
+
+def test_a_saved_choice_cuts_a_new_file_or_names_what_it_lacks():
+    saved = {"choice.json": (ROOT / "tests/stored/choice-1/choice.json").read_bytes()}
+    app = upload(finish(open_page("choose")), saved, "saved choice")
+    new = accounts(1, 20).assign(tier="student")
+    app = upload(app, {"new.csv": new.to_csv(index=False)}, "new file")
+    assert list(app.dataframe[0].value)[:3] == ["account", "day", "tier"]
+    assert '"tier" has "student"' in text_of(app)
+    app = upload(app, {"new.csv": new.drop(columns="spend").to_csv(index=False)}, "new file")
+    assert 'new.csv has no column "spend"' in text_of(app)
