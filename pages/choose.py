@@ -8,7 +8,7 @@ from mlfs.ui import frame, library, parts
 from mlfs.ui.choosing.apply_panel import apply_panel
 from mlfs.ui.choosing.choice_view import show_choice
 from mlfs.ui.choosing.wishes_form import wishes_form
-from mlfs.ui.columns import columns_popover
+from mlfs.ui.columns import columns_button
 from mlfs.ui.run_panel import job_panel
 
 # Up to this many values, the answer takes seconds and nobody need ask for it.
@@ -19,7 +19,7 @@ frame.enter()
 st.title("Choose", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     name = library.picker(width=320)
-    columns_popover(name)
+    columns_button(name)
     st.page_link(frame.page("data"), label="Upload your own table", icon=":material/upload:")
 data = library.open_or_ask(name)
 wishes = wishes_form(data)

@@ -22,4 +22,6 @@ with controls:
 with outcome:
     if shown.kind == studies.EXAMPLE:
         show_progress(shown.run)
+    if shown.kind != studies.OWN and study and study != shown.results.study:
+        st.caption("These results are not for your settings yet. Run the comparison to see yours.")
     results.draw(shown.results)

@@ -8,6 +8,7 @@ from mlfs.information.diagnostics import BinnedData
 from mlfs.information.suspects.finding import column_warnings
 from mlfs.plots import data as figures
 from mlfs.ui import columns, frame, library, parts, uploads
+from mlfs.ui.comparing.form import compare_only
 from mlfs.ui.memo import kept
 
 frame.enter()
@@ -28,18 +29,23 @@ with catalogue_tab:
 with choosing:
     name = library.picker()
     data = library.open_or_ask(name)
-    st.caption(for_markdown(data.description))
+    parts.notes(filter(None, [data.description]), st.caption)
+    columns.column_roles(data)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.page_link(frame.page("step"), label="Step through it")
-        st.page_link(frame.page("compare"), label="Compare on it")
-        columns.columns_popover(name)
+        columns.columns_button(name)
+        for page in "step", "choose":
+            st.page_link(frame.page(page))
+        if st.button("Compare", type="tertiary", icon=frame.page("compare").icon):
+            compare_only(name)
+            st.switch_page(frame.page("compare"))
 
-with st.container(horizontal=True):
+with st.container(horizontal=True, key="sizes"):
     split = (
         f"{len(data.train):,} to train, {len(data.test):,} to test"
         if data.test
         else "No given split"
     )
+    span = sorted({data.label_counts.min(), data.label_counts.max()})
     for label, value, meaning in [
         ("Rows", f"{data.n_rows:,}", split),
         (
@@ -47,11 +53,7 @@ with st.container(horizontal=True):
             f"{data.n_features:,}",
             f"{sum(bool(f.categories) for f in data.features):,} nominal",
         ),
-        (
-            "Labels",
-            f"{data.n_labels:,}",
-            f"{data.label_counts.min():,} to {data.label_counts.max():,} rows each",
-        ),
+        ("Labels", f"{data.n_labels:,}", f"{' to '.join(f'{n:,}' for n in span)} rows each"),
         ("Cardinality", f"{data.cardinality:.3f}", "Labels per row"),
         ("Density", f"{data.density:.3f}", "Cardinality ÷ labels"),
     ]:
@@ -81,7 +83,8 @@ with picture:
     parts.chart(figures.feature_bins(binned, feature), "bins chart", "The feature's values by bin")
     parts.notes([" · ".join(binned.bin_list(feature))], st.caption)
 with advice:
-    columns.column_warnings(name, column_warnings(data))
+    suspects = kept(("suspects", data), lambda: column_warnings(data), "Checking the columns…")
+    columns.column_warnings(name, suspects)
     parts.notes(data.notes)
     for caution in binned.cautions:
         with st.container(horizontal=True, vertical_alignment="center"):

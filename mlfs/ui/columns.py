@@ -4,32 +4,44 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from mlfs.data.dataset import Dataset
+from mlfs.errors import listed
+from mlfs.escaping import for_markdown
 from mlfs.information.suspects.warning import ColumnWarning, summed_up
 from mlfs.ui import library, parts
+from mlfs.ui.dialogs import close_dialog, dialog_button
 from mlfs.ui.reading_form import reading_form
 from mlfs.ui.sources import Options
 
-_OPEN = "columns popover"
 
-
-def columns_popover(name: str) -> None:
+def columns_button(name: str) -> None:
     def apply(options: Options) -> None:
         library.read_as(name, options)
-        # A new popover is a closed one.
-        st.session_state[_OPEN] = st.session_state.get(_OPEN, 0) + 1
+        close_dialog()
 
-    popover = st.popover(
+    dialog_button(
         "Columns",
+        f"The columns of {for_markdown(name)}",
+        lambda: reading_form(library.source_of(name), library.options_of(name), name, apply),
         icon=":material/view_column:",
-        type="tertiary",
         help="Choose the labels, split by group or time, or leave columns out.",
-        key=f"columns {st.session_state.get(_OPEN, 0)}",
-        on_change="rerun",
     )
-    # Only when open, since finding the questions may mean reading the files again.
-    if popover.open:
-        with popover, st.container(width=640):
-            reading_form(library.source_of(name), library.options_of(name), name, apply)
+
+
+def column_roles(data: Dataset) -> None:
+    """What was said under Columns, which every split and selection then keeps to."""
+    roles = {
+        "groups": ("Groups", [data.group_column]),
+        "schedule": ("Time", [data.time_column]),
+        "block": ("Dropped", list(data.dropped)),
+    }
+    badges = [
+        f":blue-badge[:material/{icon}: {role}: {for_markdown(listed(columns, 3))}]"
+        for icon, (role, columns) in roles.items()
+        if any(columns)
+    ]
+    if badges:
+        st.markdown(" ".join(badges))
 
 
 def column_warnings(name: str, warnings: Iterable[ColumnWarning]) -> None:

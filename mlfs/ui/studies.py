@@ -15,11 +15,12 @@ from mlfs.ui.runs import Run
 from mlfs.ui.study_list import Heading, SavedStudy
 from mlfs.ui.workspace import remember, workspace
 
-COMPARE, EXAMPLE, FOLDER = "compare", "example", "folder"
+COMPARE = "compare"
+OWN, EXAMPLE, FOLDER = "own", "example", "folder"
 # Long enough for the example's cells to be read from the store.
 _FIRST_WAIT_SECONDS = 0.5
 _BADGES = {
-    "own": ":blue-badge[Your comparison]",
+    OWN: ":blue-badge[Your comparison]",
     FOLDER: ":green-badge[Results folder]",
     EXAMPLE: ":orange-badge[Worked example]",
 }
@@ -48,7 +49,7 @@ def shown_results() -> Shown:
     key = shown_key(COMPARE)
     with reporting_bad_input():
         if found := own_study(COMPARE):
-            return _shown(found, "own", key)
+            return _shown(found, OWN, key)
         if folder and key != EXAMPLE:
             changed = max((file.stat().st_mtime for file in folder.glob("*")), default=0)
             return Shown(_in_folder(folder, changed), FOLDER, FOLDER)

@@ -9,7 +9,7 @@ from mlfs.data.dataset import Dataset
 from mlfs.errors import quoted
 from mlfs.escaping import for_markdown
 from mlfs.io import catalogue
-from mlfs.io.files import COMPRESSIONS, DATA_SUFFIXES, File
+from mlfs.io.files import File
 from mlfs.ui import library
 from mlfs.ui.frame import reporting_bad_input, show_problem
 from mlfs.ui.parts import bold, keeping_caption, notes
@@ -33,7 +33,7 @@ def uploader() -> None:
     own = workspace().uploads
     if st.session_state["is new page"] or _NEWS not in st.session_state:
         st.session_state[_NEWS] = News()
-    _drop_zone("ARFF with its XML, CSV, Excel, MATLAB, Parquet and more; plain or compressed.")
+    _drop_zone("CSV, Excel, ARFF with its XML, MATLAB, Parquet, NumPy or LIBSVM; zipped or not")
     for upload in list(own.waiting.values()):
         _settle(upload)
     _tell(st.session_state[_NEWS])
@@ -62,8 +62,8 @@ def _drop_zone(label: str, into: str = "") -> None:
             if name in workspace().uploads.loaded:
                 library.choose(name)
 
-    kinds = [*DATA_SUFFIXES, ".xml", ".zip", *COMPRESSIONS]
-    st.file_uploader(label, kinds, accept_multiple_files=True, key=key, on_change=take_in)
+    # Of any suffix, since songs.train is data too. The readers say what they do not know.
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take_in)
 
 
 def _settle(upload: Upload) -> None:

@@ -44,9 +44,7 @@ def recipe_of(app):
 
 
 def add_ranking(app, name, content):
-    return checked(
-        upload(app, {name: content}, "ranking file").button(key="add ranking").click().run()
-    )
+    return upload(press(app, "Your own ranking"), {name: content}, "ranking files")
 
 
 def first_picks(results):
@@ -66,7 +64,7 @@ def test_it_opens_on_a_marked_example_that_python_agrees_with():
 def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     sets = ["sensors", "counts", "teaching"]
     app = compare_page(sets, ["wfrfs", "ppt-mi"], {"folds": 3, "k unit": "count", "k to": 2})
-    app.number_input(key="option wfrfs n_bins 3").set_value(5).run()
+    press(app, "Set or tune").number_input(key="option wfrfs n_bins 3").set_value(5).run()
     app.button(key="add variant").click().run()
     results = run_comparison(app)
     names = {"print": lambda *_: None}
@@ -89,7 +87,7 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
 def test_repeats_tuning_and_a_sweep_give_pythons_numbers():
     app = compare_page(["teaching"], ["d2f"], {"folds": 1, "test size": 25, "repeats": 2})
     for way, values in ("Tune", "1 8"), ("Sweep", "0, 8"):
-        app.segmented_control(key="variant way").set_value(way).run()
+        press(app, "Set or tune").segmented_control(key="variant way").set_value(way).run()
         app.multiselect(key=f"{way} wfrfs").set_value(["focus"]).run()
         labelled(app.text_input, "Values of focus").set_value(values).run()
         app.button(key="add variant").click().run()
@@ -99,12 +97,13 @@ def test_repeats_tuning_and_a_sweep_give_pythons_numbers():
     assert results.curves.equals(expected.curves) and results.tuned.equals(expected.tuned)
     visit_tabs(app, "results", ["Tuning", "Sensitivity"])
     assert "focus" in str(figures(app)[0]["layout"])
+    press(app, "Set or tune").segmented_control(key="variant way").set_value("Sweep").run()
     labelled(app.text_input, "Values of focus").set_value("0, lots").run()
     assert 'not "lots"' in text_of(checked(app))
 
 
 def test_presets_and_families_fill_the_picker():
-    app = press(compare_page(["teaching"], ["d2f"]), "The WFRFS paper")
+    app = press(press(compare_page(["teaching"], ["d2f"]), "Browse"), "The WFRFS paper")
     assert app.multiselect(key="compared methods").value == list(PRESETS["The WFRFS paper"])
     family = next(pills for pills in app.pills if "mifs" in pills.value)
     family.set_value(["grro"]).run()
@@ -145,14 +144,17 @@ def test_a_ranking_is_known_by_its_content_and_never_taken_for_a_method():
     app.multiselect(key="compared methods").unselect("d2f.csv").run()
     picks = first_picks(run_comparison(add_ranking(app, "d2f.tsv", "weekend\nfrost\n")))
     assert (picks["MIFS (ranking)"], picks["d2f (ranking)"]) == ("frost", "weekend")
+    press(press(app, "Browse"), "Delete the 1 of yours")
+    assert labelled(app.pills, "Added by you").options == ["MIFS\\.csv", "d2f\\.tsv"]
 
 
 def test_rankings_counted_from_0_and_from_1_keep_their_bases(run_recipe, write, monkeypatch):
     app = add_ranking(compare_page(["teaching"], []), "a.csv", "2\n3\n")
     assert "“Index base”" in text_of(app) and "--" not in text_of(app)
-    for name, base in ("a.csv", "0, as in Python"), ("b.csv", "1, as in MATLAB and R"):
-        app.selectbox(key="index base").set_value(base)
-        add_ranking(app, name, "2\n3\n")
+    app.selectbox(key="index base").set_value("0, as in Python").run()
+    add_ranking(app, "b.csv", "2\n3\n")
+    app.selectbox(key="index base").set_value("1, as in MATLAB and R").run()
+    for name in "a.csv", "b.csv":
         monkeypatch.chdir(write(name, "2\n3\n").parent)
     results = run_comparison(app)
     assert results.rankings["index"].tolist() == [2, 1]
@@ -181,7 +183,7 @@ def test_a_plug_in_is_in_the_picker(write, monkeypatch):
     load_plugins_of_app.cache_clear()
     try:
         app = compare_page(["teaching"], ["mine"])
-        assert labelled(app.pills, "Plug-ins").value == ["mine"]
+        assert labelled(press(app, "Browse").pills, "Plug-ins").value == ["mine"]
         assert run_comparison(app).summary["method"].unique().tolist() == ["mine"]
     finally:
         METHODS.pop("mine", None)

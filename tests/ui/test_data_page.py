@@ -24,12 +24,6 @@ def sizes(app):
     return [metric.value for metric in app.metric[:3]]
 
 
-def with_columns_open(app):
-    """The test runner forgets that a popover is open."""
-    app.session_state[f"columns {app.session_state.get('columns popover', 0)}"] = True
-    return app
-
-
 def test_a_csv_gets_a_picker_and_a_bad_upload_loses_nothing():
     app = upload(open_page("data"), {"songs.csv": SONGS})
     assert labels(app).value == ["happy", "calm"] and "--" not in text_of(app)
@@ -55,8 +49,8 @@ def test_an_uploads_labels_can_be_changed_later():
     app = upload(open_page("data"), {"notes.csv": "x,smoker,illness\n" + rows})
     assert labels(app).value == ["illness"]
     go(go(press(app, "Load"), "methods"), "data")
-    labels(with_columns_open(app).run()).set_value(["smoker"])
-    assert "only one label" in text_of(press(with_columns_open(app), "Load"))
+    labels(press(app, "Columns")).set_value(["smoker"])
+    assert "only one label" in text_of(press(app, "Load"))
     assert go(app, "compare").slider(key="k share").value == (0, 100)
 
 
@@ -89,16 +83,17 @@ def test_a_warnings_way_out_is_one_click_away():
     assert '"farewell"' in " ".join(w.value for w in press(app, "Load").warning).replace("\\", "")
     app.button(key="drop leak farewell").click().run()
     checked(app.button(key="group by account").click().run())
-    labelled(with_columns_open(app).run().selectbox, "Time").set_value("day")
-    recipe = press(with_columns_open(app), "Load").code[1].value
+    labelled(press(app, "Columns").selectbox, "Time").set_value("day")
+    recipe = press(app, "Load").code[1].value
     assert all(o in recipe for o in ["groups='account'", "time='day'", "drop=['farewell']"])
+    assert 'Groups: "account"' in text_of(app) and 'Dropped: "farewell"' in text_of(app)
     assert not [found for found in app.warning if "farewell" in found.value]
 
 
 def test_a_samples_columns_are_the_visitors_own_choice():
-    app = with_columns_open(open_page("data")).run()
+    app = press(open_page("data"), "Columns")
     labelled(app.multiselect, "Drop").set_value(["weekend"])
-    assert sizes(press(with_columns_open(app), "Load"))[1] == "4"
+    assert sizes(press(app, "Load"))[1] == "4"
     assert sizes(open_page("data"))[1] == "5"
 
 

@@ -17,7 +17,6 @@ from mlfs.selection.registry import METHODS, title_of, write_method
 from mlfs.study.entrants import method_of
 from mlfs.study.tuning import DEFAULT_METRIC, Tuned, sweep, usual_grid
 from mlfs.ui import parts
-from mlfs.ui.frame import reporting_bad_input
 from mlfs.ui.uploads import as_file
 
 Add = Callable[[Mapping[str, Method]], None]
@@ -32,40 +31,36 @@ _INDEX_BASES = {"Tell from the file": None, "0, as in Python": 0, "1, as in MATL
 
 def variants(settings: Mapping[str, Any], add: Add) -> None:
     adjustable = [name for name, selector in METHODS.items() if settable_options(selector)]
-    with st.container(horizontal=True, vertical_alignment="bottom", width=440):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Method", adjustable, format_func=title_of, key="variant of")
         way = st.segmented_control(
             "Its options", list(_WAYS), default="Set", required=True, key="variant way"
         )
-    st.caption(_WAYS[way], width=440)
+    st.caption(_WAYS[way])
     options = settable_options(METHODS[name])
-    with reporting_bad_input():
-        if way == "Set":
-            methods = _with_options(name, options, {**settings, SEED: settings["seed"]})
-        elif way == "Tune":
-            methods = _tuned(name, _grid(name, options, list(usual_grid(name)), way))
-        else:
-            methods = _swept(name, _grid(name, options, list(usual_grid(name))[:1], way))
-        _add_button(add, methods, "add variant")
+    if way == "Set":
+        methods = _with_options(name, options, {**settings, SEED: settings["seed"]})
+    elif way == "Tune":
+        methods = _tuned(name, _grid(name, options, list(usual_grid(name)), way))
+    else:
+        methods = _swept(name, _grid(name, options, list(usual_grid(name))[:1], way))
+    what = for_markdown(title_of(*methods)) if len(methods) == 1 else f"{len(methods)} methods"
+    if st.button(f"Add {what}", "add variant", type="primary"):
+        add(methods)
 
 
-def ranking(add: Add) -> None:
+def rankings(add: Add) -> None:
+    """Files are added as soon as they read, so that a corrected one cannot be left unused."""
     uploaded = st.file_uploader(
         "Feature names or indices, best first. A dataset column lets one file serve several sets.",
         [*TEXT_TABLES, *WORKBOOKS],
-        key="ranking file",
+        accept_multiple_files=True,
+        key="ranking files",
     )
     base = _INDEX_BASES[st.selectbox("Index base", list(_INDEX_BASES), key="index base")]
-    if uploaded:
-        with reporting_bad_input():
-            file = as_file(uploaded)
-            method = method_of(ranking_from(file, None, base, file.name))
-            _add_button(add, {file.name: method}, "add ranking")
-
-
-def _add_button(add: Add, methods: Mapping[str, Method], key: str) -> None:
-    label = "Add to the comparison" if len(methods) == 1 else f"Add {len(methods)} methods"
-    st.button(label, key, type="primary", on_click=add, args=[methods])
+    st.caption("A file of the same name as an earlier one takes its place.")
+    if files := list(map(as_file, uploaded)):
+        add({file.name: method_of(ranking_from(file, None, base, file.name)) for file in files})
 
 
 def _with_options(name: str, options: list[Option], shared: Mapping[str, Any]) -> dict[str, Method]:

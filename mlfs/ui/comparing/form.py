@@ -51,19 +51,29 @@ def draw(messages: DeltaGenerator) -> Study | None:
     return None
 
 
-def _datasets() -> list[str]:
+def compare_only(name: str) -> None:
+    remember(_SETS, [name])
+    remember("shown set", name)
+    workspace().choices["last current"] = name
+    # A fifth of a few features is too short a curve to read.
+    if _has_few_features(name):
+        remember("k share", (0, 100))
+
+
+def _follow_the_current_set() -> None:
+    """A set chosen on another page joins the visitor's own choice, or replaces the example's."""
     current, choices = library.current_name(), workspace().choices
     if choices.get("last current") != current and current != TEACHING:
-        is_first_visit = _SETS not in choices or choices[_SETS] == example_sets()
-        if is_first_visit and current not in samples():
-            remember(_SETS, [current])
-            # A fifth of a few features is too short a curve to read.
-            if _has_few_features(current):
-                remember("k share", (0, 100))
-        elif not is_first_visit:
+        if choices.get(_SETS, example_sets()) != example_sets():
             extend(_SETS, [current])
+        elif current not in samples():
+            compare_only(current)
         remember("shown set", current)
     choices["last current"] = current
+
+
+def _datasets() -> list[str]:
+    _follow_the_current_set()
     options = library.names()
     names: list[str] = remembered(
         st.multiselect, "Data sets", _SETS, example_sets(), options=options, wrap=True

@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mlfs.escaping import for_markdown
 from mlfs.selection.built_in import FAMILIES, PRESETS
 from mlfs.selection.method import Method
 from mlfs.selection.registry import METHODS, title_of
+from mlfs.statistics.wording import counted
 from mlfs.study.entrants import method_of
 from mlfs.study.entries import method_from
 from mlfs.ui import example
 from mlfs.ui.comparing import adding
+from mlfs.ui.dialogs import close_dialog, dialog_button
 from mlfs.ui.workspace import extend, recalled, remember, remembered, workspace
 
 KEY = "compared methods"
@@ -34,12 +37,9 @@ def picker() -> list[str]:
 
 def helpers(settings: Mapping[str, Any]) -> None:
     """Other ways to fill the picker. `settings` are the study's, which methods' options follow."""
-    with st.popover("Browse", type="tertiary"), st.container(width=660, gap="xsmall"):
-        _by_family()
-    with st.popover("Set or tune", type="tertiary"):
-        adding.variants(settings, _add)
-    with st.popover("Your own ranking", type="tertiary"):
-        adding.ranking(_add)
+    dialog_button("Browse", "Methods by family", _by_family)
+    dialog_button("Set or tune", "Set, tune or sweep", lambda: adding.variants(settings, _add))
+    dialog_button("Your own ranking", "Your own ranking", lambda: adding.rankings(_add))
 
 
 def methods_named(names: list[str]) -> list[Method]:
@@ -56,6 +56,7 @@ def _own_methods() -> dict[str, dict[str, Any]]:
 def _add(methods: Mapping[str, Method]) -> None:
     _own_methods().update({k: method.entry for k, method in methods.items() if k not in METHODS})
     extend(KEY, list(methods))
+    close_dialog()
 
 
 def _families() -> dict[str, list[str]]:
@@ -77,18 +78,38 @@ def _by_family() -> None:
         remember(KEY, [name for name in recalled(KEY) if name not in names or name in picked])
         extend(KEY, picked)
 
-    with st.container(horizontal=True):
+    with _family_row("Presets"):
         for title, preset in PRESETS.items():
             st.button(title, on_click=remember, args=(KEY, list(preset)))
     for family, names in _families().items():
         key = f"family {family}"
         st.session_state[key] = [name for name in recalled(KEY) if name in names]
-        st.pills(
-            family,
-            names,
-            selection_mode="multi",
-            format_func=lambda name: for_markdown(_title(name)),
-            key=key,
-            on_change=take,
-            args=(key, names),
-        )
+        with _family_row(family):
+            st.pills(
+                family,
+                names,
+                selection_mode="multi",
+                format_func=lambda name: for_markdown(_title(name)),
+                key=key,
+                on_change=take,
+                args=(key, names),
+                label_visibility="collapsed",
+                wrap=True,
+            )
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        if unused := [name for name in _own_methods() if name not in recalled(KEY)]:
+            label = f"Delete the {len(unused)} of yours not chosen"
+            st.button(label, type="tertiary", on_click=_delete, args=[unused])
+        if st.button(f"Done: {counted(len(recalled(KEY)), 'method')}", type="primary"):
+            close_dialog()
+
+
+def _family_row(heading: str) -> DeltaGenerator:
+    left, right = st.columns([1, 4], gap="xsmall", vertical_alignment="center")
+    left.caption(heading)
+    return right.container(horizontal=True, gap="xsmall")
+
+
+def _delete(names: list[str]) -> None:
+    for name in names:
+        _own_methods().pop(name, None)

@@ -132,20 +132,19 @@ def _agreement(results: Results) -> None:
     if not finished:
         st.info("No method has a result on this set yet.")
         return
-    left, right = st.columns([3, 1], gap="medium")
-    with left:
-        shares = results.agreement(name, k)
-        meaning = "the share of splits in which it is" if results.n_splits > 1 else "whether it is"
-        st.caption(
-            f"{len(shares)} features are among some method's first {k}; the most agreed-on come "
-            f"first. A cell says {meaning} among that method's."
-        )
-        figure = comparison.agreement(shares)
-        parts.chart(figure, "agreement", "Features by method", f"agreement-{name}")
-    with right:
-        if results.n_splits == 1:
-            st.caption("To see how stable each selection is, run with folds or repeats.")
-            return
+    shares = results.agreement(name, k)
+    meaning = (
+        "A cell is the share of splits in which the method took the feature."
+        if results.n_splits > 1
+        else "To see how stable each selection is, run with folds or repeats."
+    )
+    st.caption(
+        f"{len(shares)} features are among some method's first {k}; the most agreed-on come "
+        f"first. {meaning}"
+    )
+    figure = comparison.agreement(shares)
+    parts.chart(figure, "agreement", "Features by method", f"agreement-{name}")
+    if results.n_splits > 1:
         stability = results.stability(name, k).rename(title_of).rename_axis("Method")
         cells = stability.map(lambda value: "n/a" if pd.isna(value) else f"{value:.2f}")
         caption = "Kuncheva's index across splits: 1 is the same every time, 0 is chance."
@@ -159,7 +158,9 @@ def _label_gain(results: Results) -> None:
         if f1.shape[1] < 2:
             st.info("This needs two results on the set.")
             return
-        against = st.selectbox("Gain over", list(f1.columns[::-1]), format_func=title_of, width=220)
+        references = list(f1.columns[::-1])
+        settings = {"options": references, "format_func": title_of, "width": 220}
+        against = remembered(st.selectbox, "Gain over", "gain over", references[0], **settings)
     some = f" These are the {comparison.MOST_ROWS} labels that differ most."
     st.caption(
         f"Each label's F1 with {k} features, less its F1 in the chosen reference. "

@@ -1,0 +1,32 @@
+"""Forms that are too tall for a popover. They stay open while the page behind them is redrawn."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from mlfs.ui.frame import reporting_bad_input
+
+_OPEN = "open dialog"
+
+
+def dialog_button(label: str, title: str, draw: Callable[[], None], **look: Any) -> None:
+    def content() -> None:
+        with reporting_bad_input():
+            draw()
+
+    if st.session_state["is new page"]:
+        _forget()
+    if st.button(label, f"dialog {label}", type="tertiary", **look):
+        st.session_state[_OPEN] = label
+    if st.session_state.get(_OPEN) == label:
+        st.dialog(title, width="medium", on_dismiss=_forget)(content)()
+
+
+def close_dialog() -> None:
+    _forget()
+    st.rerun()
+
+
+def _forget() -> None:
+    st.session_state.pop(_OPEN, None)
