@@ -43,11 +43,28 @@ def teaching(random: Random) -> Dataset:
         "weekend": "1100110010010011",
     }
     needs = {"umbrella": "1111111100000000", "coat": "1111000011110000"}
+    return by_hand("teaching", signs, needs, random)
+
+
+def garden(random: Random) -> Dataset:
+    """After "dry soil", equal weights give "drooping" a clear lead, and the weight overturns it."""
+    signs = {
+        "dry soil": "11111111110001000001",
+        "drooping": "11111111110010010010",
+        "pale leaves": "11010000101110100100",
+        "hot day": "11101111010001010001",
+        "weekday": "10101010101010101010",
+    }
+    needs = {"water": "11111111110000000000", "feed": "11111000001111100000"}
+    return by_hand("garden", signs, needs, random)
+
+
+def by_hand(name: str, signs: dict[str, str], needs: dict[str, str], random: Random) -> Dataset:
     X, Y = (np.array([list(map(int, days)) for days in part.values()]).T for part in (signs, needs))
     # The test days repeat the training days, with a tenth of the signs turned over.
     X_test = X ^ (random.random(X.shape) < 0.1)
-    features = [Feature(name, ("no", "yes")) for name in signs]
-    return dataset("teaching", np.vstack([X, X_test]), np.vstack([Y, Y]), features, list(needs), 16)
+    features = [Feature(sign, ("no", "yes")) for sign in signs]
+    return dataset(name, np.vstack([X, X_test]), np.vstack([Y, Y]), features, list(needs), len(Y))
 
 
 def digits(random: Random) -> Dataset:
@@ -134,6 +151,7 @@ MAKERS: list[Callable[[Random], Dataset]] = [
     sensors,
     survey,
     counts,
+    garden,
 ]
 
 if __name__ == "__main__":

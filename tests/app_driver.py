@@ -1,5 +1,7 @@
 """Driving the app without a browser."""
 
+import base64
+import gzip
 import json
 from types import SimpleNamespace
 
@@ -8,10 +10,11 @@ from streamlit.testing.v1 import AppTest
 
 from mlfs.ui import example, frame, run_panel, runs, workspace
 from mlfs.ui.jobs import Job
+from mlfs.ui.stepper import answer
 
 # A server prepares for its visitors in the background, which here would run into other tests.
 frame.get_ready = lambda: None
-runs.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
+answer.warm_up = runs.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
 
 
 def open_page(name, visitor=None, choices=(), **query):
@@ -63,6 +66,13 @@ def labelled(widgets, label):
 
 def figures(app):
     return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+
+
+def played(app):
+    """What the player is given: its document, with the app's menus and notices under "app"."""
+    given = json.loads(app.get("bidi_component")[0].proto.json)
+    parts = [json.loads(gzip.decompress(base64.b64decode(part))) for part in given["parts"]]
+    return {key: part[key] for part in parts for key in part} | {"app": given["app"]}
 
 
 def text_of(app):

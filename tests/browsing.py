@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=20_000)
 PLOT = ".js-plotly-plot"
 
 
@@ -60,7 +60,7 @@ def choose(page, label, option):
 
 
 def sentence(page):
-    return page.locator(".st-key-sentence")
+    return page.locator(".st-key-sentence, .verdict .words")
 
 
 def saved(page, name):
@@ -72,7 +72,9 @@ def saved(page, name):
 def expect_whole(page, name):
     expect(page.get_by_test_id("stTopNavLink").filter(has_text="Step through").last).to_be_visible()
     shown = {
+        "home": ".board",
         "lesson": "table",
+        "step": ".board",
         "paper": "table",
         "methods": ".katex",
         "compare": "text=Run comparison",

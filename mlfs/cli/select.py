@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> None:
         n_features_to_select=options.k,
         n_bins=options.bins,
         strategy=options.strategy,
-        force=_forced(options.force),
+        force=forced_of(options.force),
         exclude=[_feature(text) for text in options.exclude],
     )
     if not isinstance(selector, Greedy) and (options.force or options.exclude or options.trace):
@@ -112,7 +112,7 @@ def _feature(text: str) -> int | str:
     return int(text) if text.isdecimal() else text
 
 
-def _forced(entries: list[str]) -> dict[int, Any]:
+def forced_of(entries: list[str]) -> dict[int, Any]:
     forced: dict[int, Any] = {}
     for entry in entries:
         ranked = re.fullmatch(r"(\d+)=(.+)", entry)

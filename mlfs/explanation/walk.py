@@ -1,226 +1,159 @@
 """A greedy selection laid out for stepping through. "Step t" means that t features are selected."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from sklearn.base import clone
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, Rows, count_of_features
-from mlfs.information.columns import Columns, columns_of
+from mlfs.errors import InputError
+from mlfs.explanation.left import Left, left_of
 from mlfs.information.diagnostics import BinnedData
-from mlfs.information.distances import TIE
-from mlfs.information.measures import Information
-from mlfs.information.neighbourhood import margins
-from mlfs.information.scaling import scale_all
-from mlfs.selection.base import order_by
-from mlfs.selection.greedy.criteria import WFRFS
-from mlfs.selection.greedy.loop import TRACE_CELLS, Greedy, best
-from mlfs.selection.registry import with_defaults
+from mlfs.selection.greedy.loop import TRACE_CELLS, Greedy
+from mlfs.selection.registry import (
+    greedy_methods,
+    parse_method,
+    title_of,
+    with_defaults,
+    write_method,
+)
 
 FEWEST_STEPS = 20
 MOST_STEPS = 400
-
-
-@dataclass(frozen=True)
-class RatioView:
-    """One way to look at the ratios. `values` is (steps + 1) x labels."""
-
-    values: Array
-    axis_title: str
-    baseline: float
-    number_format: str
-
-
-@dataclass(frozen=True)
-class Breakdown:
-    """One candidate's score at one step.
-
-    `by_label` has label, ratio, information and product; `by_selected` has feature and information.
-    """
-
-    terms: Mapping[str, float]
-    score: float
-    by_label: pd.DataFrame
-    by_selected: pd.DataFrame
+DIAL = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0)
+Force = Sequence[int | str] | Mapping[int, int | str] | Mapping[int, int]
 
 
 class Walk:
-    """Everything that the stepper shows, read from one stored trace."""
+    """One method's picks on one data set, and how its score splits by label.
+
+    `method` is the name with its options, or None for a selector that was given as an object.
+    """
 
     def __init__(
         self,
         data: Dataset,
-        method: str = "wfrfs",
-        n_bins: int = 3,
-        strategy: str = "width",
-        force: Mapping[int, int] | None = None,
+        method: Any = "wfrfs",
+        n_bins: int | None = None,
+        strategy: str | None = None,
+        force: Force | None = None,
+        k: int | float | None = None,
     ) -> None:
-        self.data, self.method, self.force = data, method, dict(force or {})
-        self.n_bins, self.strategy, self.n_steps = n_bins, strategy, steps_for(data)
-        self.selector = self.fitted_on(data.train)
-        self.trace = self.selector.trace_
-        self.is_weighted = isinstance(self.selector, WFRFS)
+        settings = {"n_bins": n_bins, "strategy": strategy, "force": force}
+        self.data = data
+        self.selector = _selector(method, {key: v for key, v in settings.items() if v is not None})
+        self.method = write_method(*parse_method(method)) if isinstance(method, str) else None
+        self.title = title_of(self.method) if self.method else _title_of_object(self.selector)
+        self.n_steps = steps_for(data, self.selector.n_features_to_select if k is None else k)
+        self.selector.set_params(n_features_to_select=self.n_steps)
+        self.trace = self.selector.fit_rows(data.train).trace_
+        self.varies = self.trace.label_entropy > 0
 
-    def fitted_on(self, rows: Rows) -> Greedy:
-        selector = with_defaults(
-            self.method,
-            n_features_to_select=self.n_steps,
-            n_bins=self.n_bins,
-            strategy=self.strategy,
-            force=self.force,
-        )
-        assert isinstance(selector, Greedy)
-        return selector.fit_rows(rows)
+    def picks_on(self, rows: Rows) -> Array:
+        """What the same method picks from other rows."""
+        return clone(self.selector).fit_rows(rows).selected_
 
     @cached_property
     def binned(self) -> BinnedData:
-        n_bins = getattr(self.selector, "n_bins", self.n_bins)
-        return BinnedData(self.data, n_bins, getattr(self.selector, "strategy", self.strategy))
+        own = self.selector.get_params()
+        return BinnedData(self.data, **{key: own[key] for key in {"n_bins", "strategy"} & set(own)})
 
     @cached_property
     def ratios(self) -> Array:
         """R(l,S) at each step, from the empty S on."""
         return np.vstack([np.zeros(self.data.n_labels), self.trace.relevancy_ratio])
 
-    def weights(self, step: int) -> Array:
-        """What multiplies I(f;l): the ratios, or 1 for the first pick."""
-        return self.ratios[step] if step else np.ones(self.data.n_labels)
+    @cached_property
+    def left(self) -> Left:
+        """The method's own measure of what is left of each label, if it has one."""
+        if self.trace.left is None:
+            return left_of(self.binned, self.trace.selected)
+        never = np.full(self.data.n_labels, self.n_steps + 1)
+        return Left(np.vstack([self.varies, self.trace.left]), never)
 
     @cached_property
-    def views(self) -> dict[str, RatioView]:
-        varies = self.trace.label_entropy > 0
-        shares = np.vstack([varies, self.ratios[1:] / np.arange(1, self.n_steps + 1)[:, None]])
-        mean = shares.sum(axis=1, keepdims=True) / max(varies.sum(), 1)
-        relative = np.divide(shares, mean, out=np.ones_like(shares), where=mean > 0)
-        latest = np.vstack([np.zeros(len(varies)), (1 - self.trace.unexplained) * varies])
-        return {
-            "relative": RatioView(relative, "Weight ÷ mean weight", 1, ".2f"),
-            "share": RatioView(shares, "R ÷ |S|: mean share left unexplained", 1, ".2f"),
-            "latest": RatioView(
-                latest, "Share of the label that the latest pick explains", 0, ".0%"
-            ),
-            "raw": RatioView(self.ratios, "Relevancy Ratio R(l, S), Eq. 14", 0, ".2f"),
-        }
-
-    def leading_labels(self, count: int, pinned: Sequence[int] = ()) -> list[int]:
-        """The pinned labels and those that matter, in one order for all steps: neglected first."""
-        others = [label for label in self.labels_by_interest if label not in pinned]
-        chosen = [*pinned, *others[: max(count - len(pinned), 0)]]
-        early = self.views["share"].values[1:6].mean(axis=0)
-        return sorted(chosen, key=lambda label: (-early[label].round(10), label))
+    def focus(self) -> float | None:
+        """None unless the method weights the labels. A subclass may have replaced its terms."""
+        selector: Any = self.selector
+        if not hasattr(selector, "label_weights"):
+            return None
+        return selector.focus if self._term_of(selector.label_weights(selector.focus)) else None
 
     @cached_property
-    def labels_by_interest(self) -> list[int]:
-        """Turn about: those that picks explain most, and those with the most entropy left."""
-        entropy, shares = self.trace.label_entropy, self.views["share"].values[1:]
-        served = np.argsort(-(1 - shares).max(axis=0) * np.sqrt(entropy), kind="stable")
-        neglected = np.argsort(-entropy * shares[:5].min(axis=0) ** 8, kind="stable")
-        turns = dict.fromkeys(np.column_stack([served, neglected]).ravel().tolist())
-        return [label for label in turns if entropy[label] > 0] or list(turns)
-
-    def is_open(self, step: int) -> Array:
-        is_open = ~self.trace.is_excluded
-        is_open[self.trace.selected[:step]] = False
-        return is_open
-
-    def candidates(self, step: int, count: int | None = None) -> list[int]:
-        """The best features still open at a step, and the actual pick if it is not among them."""
-        order = order_by(self.trace.scores_at(step), self.trace.is_constant)
-        leading, pick = order[self.is_open(step)[order]][:count].tolist(), self.pick(step)
-        return leading if pick in leading else [*leading[:-1], pick]
-
-    def pick(self, step: int) -> int:
-        """The feature that joins S when leaving this step."""
-        return int(self.trace.selected[step])
-
-    def own_choice(self, step: int) -> int:
-        """What the method picks here when nothing is forced."""
-        return best(self.trace.scores_at(step), self.is_open(step), self.trace.is_constant)
-
-    def equal_weight_scores(self, step: int) -> Array:
-        """WFRFS's scores if every label had the mean ratio."""
-        varies = self.trace.label_entropy > 0
-        mean = self.weights(step)[varies].mean() if varies.any() else 0.0
-        return mean * self._total_relevance + self.trace.terms["redundancy"][step]
-
-    @cached_property
-    def _total_relevance(self) -> Array:
-        return self.trace.relevance.sum(axis=1)
-
-    @cached_property
-    def equal_weight_picks(self) -> list[int]:
-        return [
-            best(self.equal_weight_scores(step), self.is_open(step), self.trace.is_constant)
-            for step in range(self.n_steps if self.is_weighted else 0)
-        ]
-
-    @cached_property
-    def changed_steps(self) -> list[int]:
-        """The steps at which equal weights would choose another feature."""
-        return [t for t, pick in enumerate(self.equal_weight_picks) if pick != self.own_choice(t)]
-
-    def breakdown(self, step: int, feature: int) -> Breakdown:
-        terms = {name: float(values[step, feature]) for name, values in self.trace.terms.items()}
-        weights = self.weights(step) if self.is_weighted else np.ones(self.data.n_labels)
-        information, selected = self.trace.relevance[feature], self.trace.selected[:step]
-        by_label = pd.DataFrame(
-            {
-                "label": self.data.label_names,
-                "ratio": weights,
-                "information": information,
-                "product": weights * information,
-            }
-        )
-        names = [self.data.feature_names[index] for index in selected]
-        shared = self._information.redundancy(feature)[selected]
-        by_selected = pd.DataFrame({"feature": names, "information": shared}, index=selected)
-        return Breakdown(
-            terms,
-            sum(terms.values()),
-            by_label.sort_values("product", ascending=False, kind="stable"),
-            by_selected.sort_values("information", ascending=False, kind="stable"),
-        )
-
-    @cached_property
-    def _information(self) -> Information:
-        return Information(self.binned.variables, self.data.train.Y)
+    def dial(self) -> dict[float | None, Array]:
+        """By focus, what multiplies each label's term at each step. It has `focus` among them."""
+        selector: Any = self.selector
+        if self.focus is not None:
+            return {focus: selector.label_weights(focus) for focus in sorted({*DIAL, self.focus})}
+        ones = np.ones((self.n_steps + 1, self.data.n_labels))
+        by_size = np.maximum(np.arange(self.n_steps + 1), 1)[:, None] * ones
+        return {None: by_size if self._term_of(by_size) and not self._term_of(ones) else ones}
 
     @property
-    def typical_row(self) -> int:
-        """For MFNMI: a training row with a middling radius, among those that have one."""
-        order = np.argsort(self.selector.radius_, kind="stable")
-        return int(order[-1 - np.count_nonzero(self.selector.radius_) // 2])
+    def weights(self) -> Array:
+        return self.dial[self.focus]
 
-    def neighbourhood(self, row: int, feature: int) -> "Neighbourhood":
-        """For MFNMI: one training row's margins, and the rows within its radius on a feature."""
-        train = self.data.train
-        hit, miss, margin = margins(self._scaled, train.nominal, train.Y, np.array([row]))
-        values, radius = self._scaled.dense(feature), float(self.selector.radius_[row])
-        gaps = np.abs(values - values[row])
-        inside = (np.minimum(gaps, 1) if train.nominal[feature] else gaps) <= radius + TIE
-        return Neighbourhood(row, hit[0], miss[0], margin[0], radius, values, inside)
+    @property
+    def has_changing_relevance(self) -> bool:
+        return hasattr(self.selector, "gains_by_label")
 
     @cached_property
-    def _scaled(self) -> Columns:
-        return scale_all(columns_of(self.data.train.values), self.data.train.nominal)
+    def split_term(self) -> str | None:
+        """The term that is the sum over labels of weight times relevance, if there is one."""
+        if self.has_changing_relevance:
+            return next(iter(self.trace.terms))
+        return self._term_of(self.weights)
+
+    def relevance_by_step(self) -> Iterator[Array]:
+        """What each feature offers each label at each step, shape (features, labels)."""
+        selector: Any = self.selector
+        if self.has_changing_relevance:
+            return selector.gains_by_label(self.data.train)
+        return (self.trace.relevance for _ in range(self.n_steps))
+
+    def _term_of(self, weights: Array) -> str | None:
+        sums = weights[:-1] @ self.trace.relevance.T
+        return next((name for name, t in self.trace.terms.items() if np.allclose(t, sums)), None)
 
 
-@dataclass(frozen=True)
-class Neighbourhood:
-    """`hit`, `miss` and `margins` are by label; `values` and `inside` are by row."""
-
-    row: int
-    hit: Array
-    miss: Array
-    margins: Array
-    radius: float
-    values: Array
-    inside: Array
+def steps_for(data: Dataset, k: int | float | None = None) -> int:
+    most = min(data.n_features, MOST_STEPS, max(TRACE_CELLS // data.n_features, 1))
+    wanted = count_of_features(k, data.n_features, data.name)
+    if k is None:
+        return min(max(wanted, FEWEST_STEPS), most)
+    if wanted > most:
+        raise InputError(f"A walk on {data.name} has at most {most} steps, not {wanted}. Lower k.")
+    return wanted
 
 
-def steps_for(data: Dataset) -> int:
-    wanted = max(FEWEST_STEPS, count_of_features(None, data.n_features))
-    return min(wanted, data.n_features, MOST_STEPS, max(TRACE_CELLS // data.n_features, 1))
+def _selector(method: Any, settings: dict[str, Any]) -> Greedy:
+    if isinstance(method, str):
+        selector = with_defaults(method, **settings)
+    else:
+        selector = method() if isinstance(method, type) else method
+    if not isinstance(selector, Greedy):
+        name = method if isinstance(method, str) else type(selector).__name__
+        raise InputError(
+            f"{name} does not pick one feature at a time, so it has no steps to show. "
+            f"The methods that do are {', '.join(greedy_methods())}, and any GreedySelector."
+        )
+    if isinstance(method, str):
+        return selector
+    own = selector.get_params()
+    return clone(selector).set_params(**{key: settings[key] for key in settings if key in own})
+
+
+def _title_of_object(selector: Greedy) -> str:
+    about = vars(type(selector)).get("about")
+    defaults = type(selector)().get_params() if about else {}
+    options = ", ".join(
+        f"{key}={value}"
+        for key, value in selector.get_params().items()
+        if key not in ("n_features_to_select", "force", "exclude")
+        and value != defaults.get(key, value)
+    )
+    title = about.title if about else type(selector).__name__
+    return f"{title} ({options})" if options else title

@@ -157,14 +157,3 @@ def significance_recipe(
     call = python_call("mlfs.significance", scores, repr(result.metric), **options)
     python = f"{opening}\nresult = {call}\nprint(result.conclusion)"
     return Recipe(before + command_line("significance", file, *flags), python, study)
-
-
-_call, _flags, _line, _load_call, _path = python_call, flags_of, command_line, load_call, path_of
-
-
-def _reading_flags(data: Dataset) -> list[str]:
-    return data_words(data)[1:]
-
-
-def _changed(settings: dict[str, Any]) -> dict[str, Any]:
-    return {k: v for k, v in settings.items() if v != {"n_bins": 3, "strategy": "width"}[k]}

@@ -8,8 +8,7 @@ from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_plotly
 from mlfs.information.bin_names import interval_names
 from mlfs.information.diagnostics import BinnedData, co_occurrence, largest_and_rest
-from mlfs.plots.labels import LABEL_PALETTE, label_colours
-from mlfs.plots.style import ACCENT, GOOD, NEUTRAL, SEQUENTIAL, axis, figure, line_at, named_axis
+from mlfs.plots.style import ACCENT, GOOD, SEQUENTIAL, axis, figure, line_at, named_axis
 
 MOST_LABELS = 20
 _MOST_BARS = 30
@@ -24,14 +23,12 @@ def _height(n_labels: int) -> int:
 
 
 def label_frequencies(data: Dataset) -> go.Figure:
-    labels, has_own_colours = commonest_labels(data), data.n_labels <= len(LABEL_PALETTE)
+    labels = commonest_labels(data)
     names, counts = [data.label_names[label] for label in labels], data.label_counts[labels]
     bars = go.Bar(
         x=counts,
         orientation="h",
-        marker_color=[label_colours(data)[label] for label in labels]
-        if has_own_colours
-        else NEUTRAL,
+        marker_color=ACCENT,
         text=[f"{count / data.n_rows:.0%}" for count in counts],
         textposition="outside",
         hovertext=[for_plotly(name) for name in names],

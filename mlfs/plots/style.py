@@ -18,14 +18,7 @@ PALETTE = (
     "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
     "#c9876f", "#4f9a9a",
 )  # fmt: skip
-PREVIOUS = {
-    "symbol": "diamond",
-    "size": 8,
-    "color": "#ffffff",
-    "line": {"color": "#22263a", "width": 1},
-}
 SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
-DIVERGING = [[0, GOOD], [0.5, "rgba(138,144,160,0.08)"], [1, WARM]]
 # Cells with numbers in them stay light in both themes, so that dark text always reads.
 CELL_COLOURS = ("#f1f2f8", "#9299f0")
 INK, GRID = "#1c2033", "#e6e8ef"
@@ -64,10 +57,6 @@ def named_axis(names: Sequence[str], limit: int = 24, reverse: bool = True) -> d
     }
 
 
-def coloured(text: str, colour: str) -> str:
-    return f'<span style="color:{colour}">{text}</span>'
-
-
 def axis(title: str, **settings: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 12},
@@ -75,11 +64,6 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
         "zeroline": False,
         **settings,
     }
-
-
-def bar_thickness(n_bars: int) -> float:
-    """As a share of a row; thinner where a few bars have the whole height."""
-    return min(0.68, 0.14 * n_bars + 0.12)
 
 
 def line_at(x: float, dash: str = "solid") -> dict[str, Any]:

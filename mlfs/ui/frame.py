@@ -27,7 +27,6 @@ PAGES = {
     "methods": ("Methods", "function"),
 }
 _SHARED = ("data", "bins", "strategy")
-_IN_URL = (*_SHARED, "method", "step", "card")
 _WRITTEN_BY = {"Data": _SHARED, "Step through": _SHARED, "Compare": ("bins", "strategy")}
 _is_framed = ContextVar("is_framed", default=False)
 
@@ -82,10 +81,9 @@ def _carry_choices_over(title: str) -> None:
     if "page" not in session:
         own = _WRITTEN_BY.get(title, ())
         session.update({k: v for k, v in kept.items() if k not in own and k not in st.query_params})
-    session["is new page"] = session.get("page") != title
-    current = {key: session[key] for key in _IN_URL if key in session}
-    session.update(current if session["is new page"] else {}, page=title)
-    kept.update({key: current[key] for key in _SHARED if key in current})
+    current = {key: session[key] for key in _SHARED if key in session}
+    session.update(current if session.get("page") != title else {}, page=title)
+    kept.update(current)
 
 
 def enter() -> None:

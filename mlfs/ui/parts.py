@@ -30,14 +30,10 @@ def chart(
     key: str,
     alt: str,
     save_as: str | None = None,
-    fill: bool = False,
     pdf: bool = False,
 ) -> None:
-    """`fill` stretches the figure to its container; `save_as` adds buttons that save it."""
+    """`save_as` adds buttons that save it."""
     settings: dict[str, Any] = {"key": key, "alt": alt, "config": {"displayModeBar": False}}
-    if fill:
-        st.plotly_chart(figure.update_layout(height=None), height="stretch", **settings)
-        return
     with st.container(gap=None):
         st.plotly_chart(figure, **settings)
         if save_as:

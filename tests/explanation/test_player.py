@@ -1,57 +1,276 @@
+"""The file that `explain` writes, in real Chromium and with no server."""
+
 import re
 
-from browsing import PLOT, choose, click, expect_whole, open_tab, saved, sentence
+import numpy as np
+import pytest
+from browsing import click, saved, sentence
 from playwright.sync_api import expect
 
+import mlfs
+from mlfs.explanation.document import document_of, page_of
+from mlfs.explanation.exercises import exercise
+from mlfs.explanation.walk import Walk
+from mlfs.selection.registry import greedy_methods
 
-def test_a_deep_link_play_and_a_forced_pick_with_undo(address, visit):
-    page = visit(f"{address}/step?data=teaching&step=1")
-    expect(sentence(page)).to_contain_text("next comes frost")
-    for element in page.locator(PLOT).all():
-        expect(element).to_be_in_viewport(ratio=1)
-
-    choose(page, "Candidate", "weekend")
-    click(page, "Force this pick")
-    expect(sentence(page)).to_contain_text("weekend explained almost nothing")
-    expect(page).to_have_url(re.compile(r"(?=.*step=2)(?=.*force=2%3A4)"))
-    expect(sentence(visit(page.url))).to_contain_text("weekend explained almost nothing")
-    click(page, "Undo forced pick")
-    expect(sentence(page)).to_contain_text("next comes frost")
-
-    # The step and the forced pick may each have left an entry in the history.
-    expect(page).to_have_url(re.compile(r"\?step=1$"))
-    for _ in range(3):
-        if "force" not in page.evaluate("location.href"):
-            page.go_back()
-    expect(page.get_by_role("button", name="Undo forced pick")).to_be_visible()
-    click(page, "Reset")
-    expect(page.get_by_role("button", name="Undo forced pick")).to_have_count(0)
-
-    click(page, "Play")
-    expect(sentence(page)).to_contain_text("completes the selection")
-    expect(page.get_by_role("button", name="Play")).to_be_visible()
-    assert b"2,3,frost" in saved(page, "Trace")
+TABS = ["working", "candidates", "course", "payoff", "exercises"]
+# Presses → to the end, and gives what is written at each step.
+READ_EVERY_STEP = """() => {
+  const texts = (root, selector) => [...root.querySelectorAll(selector)].map((e) => e.textContent);
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const steps = [];
+  while (document.querySelector(".net-row")) {
+    steps.push({
+      history: all(".past .rows .row:not(.rest)").map((row) => texts(row, ".box span, .ratio b")),
+      terms: all(".present .rows .row").map((row) => texts(row, ".term b")),
+      sums: texts(document, ".sum"),
+      working: all(".working tr:has(td)").map((row) => [row.className, ...texts(row, "td")]),
+    });
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+  }
+  return steps;
+}"""
+# Anything of the player's that reaches past the window, or out of a row of the board.
+OVERFLOWING = """() => [...document.querySelectorAll(".player *")].filter((e) => {
+  const frame = e.parentElement.closest(".term, .panel")?.getBoundingClientRect();
+  const box = e.getBoundingClientRect();
+  const isCut = e.parentElement.closest(".scrolling, .clipped, svg, select");
+  return !isCut && box.width && (box.left < 0 || box.right > (frame?.right ?? innerWidth) + 2);
+}).map((e) => e.outerHTML.slice(0, 90))"""
 
 
-def test_arrow_keys_work_after_a_click_and_the_choices_outlive_a_reload(address, visit):
-    page = visit(f"{address}/lesson?card=2")
-    page.get_by_text("0 bits").click()
-    expect(page.get_by_text("Right.")).to_be_visible()
-    expect(page.get_by_role("radio", name="0 bits")).not_to_be_focused()
+@pytest.fixture
+def play(visit, tmp_path):
+    """Opens an explanation, or a walk with no payoff. An error or a request fails the test."""
+    page, trouble = visit("about:blank"), []
+    page.emulate_media(reduced_motion="reduce")
+    page.on("pageerror", lambda error: trouble.append(error.stack))
+    page.on("request", lambda request: request.url.startswith("http") and trouble.append(request))
+
+    def play(walk, state=""):
+        text = page_of(document_of([walk]), "") if isinstance(walk, Walk) else walk.to_html()
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.html"
+        path.write_text(text, encoding="utf-8")
+        page.goto(f"{path.as_uri()}#{state}")
+        page.locator(".board").first.wait_for()
+        return page
+
+    yield play
+    assert trouble == []
+
+
+def number(text):
+    return float(re.sub("[×= ]", "", text).replace("−", "-"))
+
+
+def test_the_first_screen_tells_the_story(play):
+    page = play(mlfs.explain("teaching"))
+    expect(sentence(page)).to_contain_text("frost: the weights changed this pick, through coat")
+    expect(page.locator(".bought")).to_contain_text("frost0.71dark clouds0.40")
+    for part in ".past", ".present", ".net", ".field", ".dial", "text=Relevancy Ratio":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+    frost, clouds = (
+        page.locator(f".present [data-label='{label}'] .term .area").nth(side).bounding_box()
+        for label, side in [(1, 0), (0, 1)]
+    )
+    assert frost["width"] == pytest.approx(clouds["width"], abs=1)
+    assert clouds["height"] / frost["height"] == pytest.approx(0.544, abs=0.01)
+
+    page.locator(".past [data-label='1']").hover()
+    expect(page.locator(".present .row.lit")).to_contain_text("0.189")
+    expect(page.locator(".addend.lit")).to_have_text(["0.189", "0.000"])
     page.keyboard.press("ArrowRight")
-    expect(page.get_by_role("heading", name="Mutual information")).to_be_visible()
+    expect(page.locator(".past [data-label='1']")).to_contain_text("1.00+0.81=1.81")
+    page.go_back()
+    expect(sentence(page)).to_contain_text("Pick 2 is frost")
 
-    page.goto(f"{address}/data?data=counts&bins=4")
-    expect_whole(page, "data")
-    for name, title in ("compare", "Compare"), ("methods", "Methods"):
-        open_tab(page, title)
-        expect_whole(page, name)
-        page.reload()
-        expect_whole(page, name)
-    open_tab(page, "Step through")
-    expect(sentence(page)).to_contain_text("next comes count")
-    expect(page).to_have_url(re.compile("bins=4"))
-    expect(page.get_by_role("button", name="Next")).to_be_visible()
-    for _ in range(6):
-        page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(re.compile("step=6"))
+
+@pytest.mark.parametrize("name", ["topics", "medical"])
+def test_what_is_written_adds_up_at_every_step(name, play, request):
+    is_real = name == "medical"
+    walk = Walk(request.getfixturevalue("benchmark_set")(name) if is_real else mlfs.load(name))
+    first = 250 if is_real else 1
+    steps = play(walk, f"step={first}").evaluate(READ_EVERY_STEP)
+    assert len(steps) == walk.n_steps - first
+    for step, written in enumerate(steps, first):
+        for *cells, ratio in written["history"]:
+            assert sum(map(number, cells)) == pytest.approx(number(ratio))
+            assert np.abs(walk.ratios[step] - number(ratio)).min() < 0.00501
+        for line in written["sums"]:
+            *addends, score = re.findall(r"−? ?[\d.]+", line)
+            assert sum(map(number, addends)) == pytest.approx(number(score), abs=1e-9)
+        *products, relevancy, redundancy, score = (number(row[-1]) for row in written["working"])
+        assert sum(products) == pytest.approx(relevancy)
+        assert sum(number(row[0]) for row in written["terms"]) == pytest.approx(relevancy)
+        assert relevancy + redundancy == pytest.approx(score)
+        assert score == pytest.approx(walk.trace.scores[step], abs=5e-4)
+        for _, weight, bits, product in (row for row in written["working"] if len(row) == 4):
+            assert number(weight) * number(bits) == pytest.approx(number(product), abs=1e-3)
+
+
+def test_every_greedy_method_plays_to_the_end_with_every_tab(play):
+    for method in greedy_methods():
+        walk = mlfs.explain("garden", method)
+        page = play(walk, "step=2")
+        expect(sentence(page)).to_contain_text(f"Pick 3 is {walk.picks['feature'][2]}")
+        expect(page.locator(".working")).to_contain_text(walk.picks.columns[4])
+        shown = page.evaluate(
+            """() => [...document.querySelectorAll(".tab")].map((tab) => {
+              tab.click();
+              return document.querySelector(".stage").innerHTML;
+            })"""
+        )
+        assert len(set(shown)) == 6 and not re.search("NaN|undefined|Infinity", "".join(shown))
+        assert ("radius is the" in shown[0]) == method.startswith("mfnmi")
+        page.keyboard.press("End")
+        expect(sentence(page)).to_contain_text("completes the selection")
+
+
+def test_the_dial_moves_the_contest_and_a_drag_is_one_entry(play):
+    page = play(mlfs.explain("garden"), "step=1")
+    expect(page.locator(".entrant.taken")).to_contain_text("pale leaves")
+    entries, box = page.evaluate("history.length"), page.get_by_label("Focus").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * 0.8, box["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + 10, steps=6)
+    page.mouse.up()
+    expect(page.locator(".entrant")).to_contain_text(["pale leaves", "would windrooping"])
+    expect(page.locator(".badge")).to_contain_text("not the paper")
+    expect(page).to_have_url(re.compile("focus=0$"))
+    assert page.evaluate("history.length") == entries + 1
+    page.keyboard.press("ArrowRight")
+    expect(sentence(page)).to_contain_text("Pick 3 at focus 0")
+
+
+def test_a_hidden_step_gives_nothing_away_and_a_guess_outlives_a_reload(play):
+    page = play(mlfs.explain("teaching"), "step=1")
+    click(page, "Guess first")
+    expect(sentence(page)).to_contain_text("Which is pick 2?")
+    assert not re.search(r"wins|0\.143|0\.71\b|overtakes", page.locator(".player").inner_text())
+    expect(page.locator(".taken, .deciding, .stop")).to_have_count(0)
+    click(page, "Guess dark clouds")
+    page.reload()
+    expect(sentence(page)).to_contain_text(re.compile("is frost.*Not dark clouds.*coat.*0 of 1"))
+    page.keyboard.press("ArrowRight")
+    click(page, "Guess dark clouds")
+    expect(sentence(page)).to_contain_text(re.compile("Right.*1 of 2"))
+
+
+def test_pinning_looking_up_and_zooming(play):
+    walk = Walk(mlfs.load("topics"))
+    page = play(walk, "step=30&tab=course")
+    rows, picker = page.locator(".past .rows .label"), page.get_by_label("Pin a label")
+    count, hidden = rows.count(), picker.locator("option").last.inner_text()
+    picker.select_option(label=hidden)
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    expect(page.get_by_role("button", name=f"Pin {hidden}", pressed=True)).to_be_visible()
+    assert rows.count() == count < walk.data.n_labels
+
+    def axis():
+        ticks = page.locator(".weights-chart .tick:has(line)").all_text_contents()
+        return number(ticks[0]), number(ticks[-1])
+
+    whole = axis()
+    click(page, "Zoom")
+    (low, high), shown = (
+        axis(),
+        [int(r.get_attribute("data-label")) for r in page.locator(".weights-chart .series").all()],
+    )
+    relative = walk.ratios[30:33, shown] / walk.ratios[30:33].mean(axis=1, keepdims=True)
+    assert low <= relative.min() and relative.max() <= high and high - low < np.ptp(whole) / 3
+
+    later, earlier = (walk.data.feature_names[walk.trace.selected[at]] for at in (34, 0))
+    for typed, reply in [(earlier, "already pick 1"), ("no such", "No feature is named")]:
+        page.get_by_label("Look up a feature").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.locator(".missed")).to_contain_text(reply)
+    page.get_by_label("Look up a feature").fill(later.upper())
+    page.keyboard.press("Enter")
+    expect(page.locator(".entrant").last).to_contain_text(later)
+    page.keyboard.press("ArrowRight")
+    expect(sentence(page)).to_contain_text("Pick 33")
+
+
+def test_the_charts_draw_each_view_of_the_ratio(play):
+    walk = Walk(mlfs.load("teaching"))
+    page, R = play(walk, "step=2&tab=course"), walk.ratios[2]
+    for view, expected in {
+        "The ratio": R,
+        "Against the mean": R / R.mean(),
+        "Per pick": R / 2,
+        "Each pick": walk.trace.unexplained[1],
+    }.items():
+        click(page, view)
+        ticks, dots = page.locator(".weights-chart").evaluate(
+            """(chart) => [
+              [...chart.querySelectorAll(".tick line")].map((line) =>
+                [+line.getAttribute("y1"), +line.nextSibling.textContent]),
+              [...chart.querySelectorAll("circle")].map((dot) => +dot.getAttribute("cy")),
+            ]"""
+        )
+        assert np.interp(dots, *np.transpose(ticks[::-1])) == pytest.approx(expected, abs=1e-4)
+    assert b"umbrella" in saved(page, "Save SVG")
+    assert saved(page, "Save PNG")[:4] == saved(page, "Save picture")[:4] == b"\x89PNG"
+
+
+def test_an_exercise_is_marked_with_its_working(play):
+    page, questions = play(mlfs.explain("teaching"), "tab=exercises"), exercise(2)["questions"]
+    click(page, "Another sheet")
+    for question, typed in zip(questions, [questions[0]["answer"], 9], strict=False):
+        page.get_by_role("textbox", name=question["text"]).fill(str(typed).replace(".", ","))
+        page.keyboard.press("Enter")
+    page.get_by_role("group", name="third pick").get_by_text(questions[3]["answer"]).click()
+    page.reload()
+    expect(page.locator(".marking")).to_contain_text(
+        [f"Right.{questions[0]['working'][0]}", f"Not 9.{questions[1]['working'][0]}", "Right."]
+    )
+
+
+def test_two_methods_side_by_side(play):
+    page = play(mlfs.explain("teaching", versus="wfrfs:focus=0"), "step=0")
+    click(page, "They part at pick 2")
+    expect(sentence(page)).to_contain_text(["Pick 2 is frost", "Pick 2 is dark clouds"])
+    expect(page.locator(".outcome")).to_contain_text(["0.71", "0.400"])
+
+
+def test_digits_picks_lie_on_its_grid(play):
+    walk = Walk(mlfs.load("digits"))
+    pixels = play(walk, "step=3").locator(".pixel").all_text_contents()
+    assert len(pixels) == 64 and [pixels.index(n) for n in "123"] == list(walk.trace.selected[:3])
+
+
+@pytest.mark.parametrize("size", [(390, 800), (1024, 768)])
+def test_nothing_overflows_a_small_screen(size, play):
+    walks = mlfs.explain("topics", k=12), mlfs.explain("garden", versus="mdmr")
+    for walk in walks:
+        page = play(walk)
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        for state in ["guess=1&step=3", *(f"step=4&tab={tab}" for tab in TABS), "step=99"]:
+            page.evaluate("(state) => { location.hash = state }", state)
+            page.evaluate("new Promise(requestAnimationFrame)")
+            assert page.evaluate(OVERFLOWING) == [], state
+        assert page.get_by_label("Step", exact=True).bounding_box()["width"] > 200
+
+
+def test_marks_move_unless_motion_is_reduced(play):
+    page = play(mlfs.explain("teaching"), "step=1")
+    moving = """() => {
+      document.querySelector(".primary").click();
+      return document.getAnimations().filter((move) => move.transitionProperty).length;
+    }"""
+    assert page.evaluate(moving) == 0
+    page.emulate_media(reduced_motion="no-preference")
+    assert page.evaluate(moving) > 5
+
+
+def test_a_notebook_plays_it_and_names_stay_text(play, hostile_set):
+    page = play(mlfs.explain("teaching"))
+    page.goto("about:blank")
+    page.set_content(mlfs.explain(hostile_set)._repr_html_())
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("button", name="Next").click()
+    expect(frame.locator("h2")).to_contain_text("Pick 2")
+    shown = frame.locator(".stage").text_content()
+    assert [name for name in hostile_set.feature_names if name not in shown] == []

@@ -27,9 +27,9 @@ def test_from_an_upload_to_a_diagram_and_again_at_an_installed_wheel(
     expect(page.get_by_text("140 to train, 60 to test")).to_be_visible()
 
     open_tab(page, "Step through")
-    expect(sentence(page)).to_contain_text(f"next comes {first}")
+    expect(sentence(page)).to_contain_text(f"Pick 1 is {first}")
     click(page, "Next")
-    expect(sentence(page)).to_contain_text(f"next comes {second}")
+    expect(sentence(page)).to_contain_text(f"Pick 2 is {second}")
     page.keyboard.press("ArrowLeft")
     expect(sentence(page)).to_contain_text("Nothing is selected yet")
 
@@ -117,7 +117,7 @@ def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address
         data = mlfs.load(name)
         click(other, "Next")
         pick = mlfs.WFRFS(2).fit_rows(data.train).selected_[1]
-        expect(sentence(other)).to_contain_text(f"next comes {data.feature_names[pick]}")
+        expect(sentence(other)).to_contain_text(f"Pick 2 is {data.feature_names[pick]}")
     page.reload()
     expect(page.locator(PLOT)).to_contain_text("WFRFS")
     expect(page.get_by_test_id("stMultiSelect").first).to_contain_text("lopsided")
@@ -142,13 +142,11 @@ def test_names_from_files_stay_text(address, visit, write):
     page.get_by_role("button", name="Load", exact=True).click()
     expect(page.get_by_text("Loaded odd")).to_be_visible()
     page.goto(f"{address}/step?data=odd&step=1")
-    expect(page.locator(PLOT).last).to_contain_text(names[1])
-    shown = sentence(page).inner_text().replace("\u2060", "")
+    expect(page.locator(".board")).to_contain_text(names[1])
+    shown = page.locator(".stage").inner_text()
     assert [name for name in names[:3] if name not in shown] == []
     main = page.get_by_test_id("stMainBlockContainer")
-    expect(
-        main.locator(f"img, {PLOT} a, .st-key-sentence a, .st-key-sentence .katex")
-    ).to_have_count(0)
+    expect(main.locator("img, .player a, .player .katex")).to_have_count(0)
 
 
 def test_the_report_opens_offline(visit, tmp_path, cli):

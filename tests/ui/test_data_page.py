@@ -3,7 +3,7 @@
 import io
 
 import pandas as pd
-from app_driver import button, checked, go, labelled, open_page, press, text_of, upload
+from app_driver import button, checked, go, labelled, open_page, played, press, text_of, upload
 from made_up import awkward_set
 from made_up_tables import LABELS, accounts
 
@@ -114,7 +114,7 @@ def test_a_data_folder_is_listed_and_no_other_path_can_be_named(write, tmp_path,
     assert app.selectbox(key="data").value == "teaching" and not app.text_input
     app.selectbox(key="data").set_value("songs").run()
     assert sizes(press(app, "Load"))[0] == "20"
-    assert go(app, "step").selectbox(key="data").value == "songs" and not app.error
+    assert played(go(app, "step"))["name"] == "songs" and not app.error
 
 
 def test_equal_frequency_is_one_click_away():

@@ -1,69 +1,80 @@
+"""What the Step through page gives the player for an address."""
+
 import pytest
-from app_driver import (
-    button,
-    checked,
-    go,
-    open_page,
-    text_of,
-    visit_tabs,
-)
+from app_driver import finish, open_page, played
 
 import mlfs
 from mlfs.io.samples import samples
 from mlfs.selection.registry import greedy_methods
+from mlfs.ui.stepper.request import Request, request_of
 
-DETAILS = ["Why this feature?", "Did the weight matter?", "History", "What did it buy?"]
 
-
-def stepper(data="teaching", **state):
-    app = open_page("data")
-    app.selectbox(key="data").set_value(data).run()
-    go(app, "step")
-    for key, value in state.items():
-        app.session_state[key] = value
-    return checked(app.run())
+def stepper(**query):
+    app = open_page("step")
+    app.query_params.update({key: str(value) for key, value in query.items()})
+    return played(finish(app.run()))
 
 
 @pytest.mark.parametrize("name", samples())
-def test_every_sample_shows_and_steps(name):
-    app = stepper(name, step=2)
-    assert app.selectbox(key="data").value == name
-    visit_tabs(app, "details", DETAILS)
+def test_every_sample_is_walked_and_scored(name):
+    given = stepper(data=name)
     scored = mlfs.compare([name], ["wfrfs"], max_k=2, baseline=False).at(2)
-    assert app.metric[0].value == f"{scored['mean'][0]:.4f}"
+    assert given["name"] == name and given["app"]["notices"] == []
+    assert given["payoffs"][0]["metrics"][0]["values"][1] == round(scored["mean"][0], 4)
 
 
-@pytest.mark.parametrize("method", greedy_methods())
-def test_every_greedy_method_steps_to_the_end(method):
-    app = stepper(method=method, step=3)
-    visit_tabs(app, "details", DETAILS)
-    for _ in range(3):
-        checked(button(app, "Next").click().run())
-    assert app.slider(key="step").value == 5 and "completes the selection" in text_of(app)
+def test_every_greedy_method_is_offered():
+    given = stepper(data="teaching", method="forward-ridge", versus="mfnmi-max")
+    assert [name for name, _ in given["app"]["methods"]] == greedy_methods()
+    assert [walk["title"] for walk in given["walks"]] == ["Forward ridge", "MFNMI max"]
 
 
-def test_a_guess_reveals_the_pick():
-    app = stepper(step=1, guessing=True)
-    assert "next comes" not in text_of(app)
-    button(app, "dark clouds").click().run()
-    assert "came number 2" in text_of(app) and "next comes **frost**" in text_of(app)
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({"method": "D2F"}, {"method": "d2f"}),
+        ({"method": "WFRFS static"}, {"method": "wfrfs-static"}),
+        ({"method": "wfrfs:focus=1", "bins": "3"}, {}),
+        ({"force": "3:1,2:4", "bins": "4"}, {"force": ((2, 4), (3, 1)), "bins": 4}),
+    ],
+)
+def test_released_links_and_names_as_typed(query, expected):
+    found = request_of(query, "teaching", mlfs.load("teaching"))
+    assert found == (Request("teaching", **expected), [])
 
 
-def test_where_the_weight_never_matters_the_page_points_elsewhere():
-    app = stepper("survey", details=DETAILS[1])
-    assert "**No.**" in text_of(app)
-    button(app, "See it matter on teaching").click().run()
-    button(app, "Where the weight matters").click().run()
-    assert app.slider(key="step").value == 1
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"method": "nope", "force": "2:4"},
+        {"method": "mifs"},
+        {"method": "wfrfs:focus=-1"},
+        {"bins": "1"},
+        {"strategy": "size"},
+        {"force": "2:5"},
+        {"force": "1:1,2:1"},
+        {"force": "frost"},
+        {"flip": "16:0"},
+        {"row": "0"},
+        {"also": "²"},
+        {"price": "5:0"},
+    ],
+)
+def test_what_a_link_gets_wrong_is_said(query):
+    request, (notice,) = request_of(query, "teaching", mlfs.load("teaching"))
+    assert request == Request("teaching") and next(iter(query.values())) in notice
 
 
-def test_the_lesson_has_live_numbers_and_feedback():
-    app, seen = open_page("lesson"), ""
-    while True:
-        for answer in app.radio[0].options if app.radio else []:
-            seen += text_of(checked(app.radio[0].set_value(answer).run()))
-        if not any(found.label == "Next" for found in app.button):
-            break
-        checked(button(app, "Next").click().run())
-    assert seen.count("Right.") == seen.count("Not quite.") == 5
-    assert all(number in seen for number in ("0.456", "0.544", "0.189", "0.717", "0.143"))
+def test_a_missing_set_lends_nothing_to_another():
+    given = stepper(data="songs", force="2:4", method="d2f")
+    assert given["name"] == "teaching" and not any(given["walks"][0]["forced"])
+    assert "songs" in given["app"]["notices"][0] and given["app"]["arrival"] == "elsewhere"
+
+
+def test_any_rival_can_be_carried_and_scored():
+    given = stepper(data="teaching", price="1:4,1:0")
+    forced = stepper(data="teaching", force="2:4")["payoffs"][0]["metrics"][0]["values"]
+    assert given["payoffs"][0]["pairs"]["1:4"] == forced[1]
+    usual = stepper(data="topics")["walks"][0]
+    far = next(f for f in range(99) if str(f) not in usual["features"])
+    assert far in stepper(data="topics", also=far)["walks"][0]["steps"][9]["features"]

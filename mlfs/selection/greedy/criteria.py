@@ -53,6 +53,12 @@ class WFRFS(GreedySelector):
             relevancy = info.relevance @ focused(ratio, info.label_entropy > 0, self.focus)
         return {"relevancy": relevancy, "redundancy": -S.sum(info.redundancy)}
 
+    def label_weights(self, focus: float) -> Array:
+        """What would multiply I(f;l) at each step of the fitted picks, shape (k + 1, labels)."""
+        varies = self.trace_.label_entropy > 0
+        later = [focused(ratio, varies, focus) for ratio in self.trace_.relevancy_ratio]
+        return np.array([varies, *later], float)
+
 
 def focused(ratio: Array, varies: Array, focus: float) -> Array:
     """Weights in proportion to ratio ** focus, with the ratios' mean over the labels that vary."""

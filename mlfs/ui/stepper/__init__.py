@@ -1,1 +1,1 @@
-"""The parts of the Step through page."""
+"""The player in the app, and the Step through page's side of it."""

@@ -1,0 +1,73 @@
+// The whole state is in the page's address, as text. One action is one entry in the history.
+
+// Browsers refuse a flood of changes to the address, which a drag or a held key would be.
+const SETTLING_MS = 150;
+
+/** `mark` is "?" or "#". With neither, as in a notebook's frame, the state is only in memory. */
+export class Address {
+  constructor(mark) {
+    this.mark = mark;
+    this.path = location.pathname;
+    this.read();
+  }
+
+  read() {
+    clearTimeout(this.timer);
+    this.timer = null;
+    const text = { "?": location.search, "#": location.hash }[this.mark] ?? "";
+    this.state = Object.fromEntries(new URLSearchParams(text.slice(1)));
+  }
+
+  /** `how` is "push", "replace", or "continue" for more of the same action. */
+  write(changes, how) {
+    const entries = Object.entries({ ...this.state, ...changes });
+    const kept = entries.filter(
+      ([, value]) => value !== null && value !== undefined && value !== "",
+    );
+    const state = Object.fromEntries(kept.map(([key, value]) => [key, String(value)]));
+    if (queryOf(state) === queryOf(this.state)) return;
+    if (how === "push" && this.timer) this.commit("replaceState");
+    this.state = state;
+    if (how === "continue")
+      this.timer ??= setTimeout(() => this.commit("replaceState"), SETTLING_MS);
+    else this.commit(`${how}State`);
+  }
+
+  commit(method) {
+    clearTimeout(this.timer);
+    this.timer = null;
+    if (!this.mark || location.pathname !== this.path) return;
+    const url = new URL(location.href);
+    url[this.mark === "?" ? "search" : "hash"] = queryOf(this.state);
+    history[method](history.state, "", url);
+  }
+}
+
+function queryOf(state) {
+  return String(new URLSearchParams(state)).replaceAll("%3A", ":").replaceAll("%2C", ",");
+}
+
+export function wholeNumber(text, otherwise) {
+  return /^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise;
+}
+
+/** "1,4" as [1, 4]. */
+export function numbersIn(text) {
+  return (text?.match(/\d+/g) ?? []).map(Number);
+}
+
+/** "1:2,3:4" as [[1, 2], [3, 4]]. */
+export function pairsIn(text) {
+  return (text?.match(/\d+:\d+/g) ?? []).map(numbersIn);
+}
+
+export function pairsText(pairs) {
+  return [...pairs].map((pair) => pair.join(":")).join(",");
+}
+
+/** A list such as "1,4" or "1:2,3:4", with this item added or taken out. */
+export function toggled(text, item) {
+  const items = text?.split(",") ?? [];
+  const others = items.filter((other) => other !== String(item));
+  return (others.length < items.length ? others : [...items, item]).join(",");
+}
