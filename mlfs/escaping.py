@@ -58,7 +58,7 @@ def short_names(names: Sequence[str], limit: int) -> list[str]:
     alike = defaultdict(list)
     for name in dict.fromkeys(names):
         alike[shortened(name, limit)].append(name)
-    short = {}
+    short: dict[str, str] = {}
     for cut, group in alike.items():
         cuts = [cut] if len(group) == 1 else _where_they_differ(group, limit)
         if len(set(cuts)) < len(group) or (len(group) > 1 and set(cuts) & set(short.values())):

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from mlfs.escaping import for_markdown
 from mlfs.export.recipes import info_recipe
 from mlfs.information.diagnostics import BinnedData
 from mlfs.information.suspects.finding import column_warnings

@@ -1,5 +1,7 @@
 """Do the methods differ over data sets, and by how much?"""
 
+from typing import Any
+
 import streamlit as st
 
 from mlfs import plots
@@ -49,7 +51,8 @@ with st.container(horizontal=True, gap="small", vertical_alignment="bottom"):
         )
 
 rope_key = f"rope {source.key} {metric}"
-chosen = source.options | subset | ({} if (rope := recalled(rope_key)) is None else {"rope": rope})
+rope = recalled(rope_key)
+chosen: dict[str, Any] = source.options | subset | ({} if rope is None else {"rope": rope})
 result = significance(
     source.scores, metric, test=test, alpha=alpha, control=control or None, **options, **chosen
 )

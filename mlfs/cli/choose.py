@@ -134,8 +134,8 @@ def _summary(choice: Choice) -> list[str]:
         ]
         lines += [*_aligned(table), ""]
     if choice.wishes.costs:
-        table = [(wording.amount(p.cost), str(p.k), f"{p.score:.3f}") for p in choice.frontier]
-        lines += [*_aligned([("cost", "columns", "score while choosing"), *table]), ""]
+        prices = [(wording.amount(p.cost), str(p.k), f"{p.score:.3f}") for p in choice.frontier]
+        lines += [*_aligned([("cost", "columns", "score while choosing"), *prices]), ""]
     lines += [*_aligned(wording.figures(choice)), wording.score_words(choice)]
     if other := choice.without_leaks:
         lines += ["", f"Without suspected leaks: {listed(other.features, 20) or 'no column'}."]

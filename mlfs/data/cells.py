@@ -30,7 +30,7 @@ def text_of(cell: Any) -> str:
     if isinstance(cell, str):
         return cell.strip()
     if isinstance(cell, float | np.floating) and isfinite(cell):
-        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else Stored(cell)
+        return str(int(cell)) if cell.is_integer() and -1e16 < cell < 1e16 else Stored(cell)
     if isinstance(cell, bytes):
         return cell.decode(errors="replace").strip()
     if isinstance(cell, set | frozenset):

@@ -213,7 +213,9 @@ class Dataset:
         indices = names_in(features, names) if isinstance(features, str) else list(features)
         named = [feature for feature in indices if isinstance(feature, str)]
         position = dict(zip(named, find_columns(named, names, self.name), strict=True))
-        chosen = np.arange(self.n_features)[[position.get(f, f) for f in indices]]
+        chosen = np.arange(self.n_features)[
+            [position[f] if isinstance(f, str) else f for f in indices]
+        ]
         kept = tuple(self.features[index] for index in chosen)
         train, *test = (
             replace(part, values=part.values[:, chosen], features=kept).read_only(copy=False)

@@ -78,7 +78,7 @@ def add_row(totals: Array, truth: Array, keys: Array, room: tuple[Array, Array, 
     for label in range(n_labels):
         own, is_true = keys[label], np.int32(truth[label])
         true_labels[n_true] = label
-        n_true += is_true
+        n_true += int(is_true)
         for step in range(n_steps):
             key, best = own[step], top[step]
             wrong[step] += key & 1 ^ is_true

@@ -54,7 +54,8 @@ def files_of_results(
 
 def _copies_of_data(results: Results) -> tuple[dict[str, bytes], dict[str, dict[str, Any]]]:
     """The files, and the entries in study.toml, of the sets that no path leads to."""
-    files, entries = {}, {}
+    files: dict[str, bytes] = {}
+    entries = {}
     for data in results.datasets:
         if isinstance(data, Dataset) and data.source is None:
             own = {f"data/{name}": content for name, content in files_of(data, "arff").items()}

@@ -60,7 +60,8 @@ def beside_published_table(both: pd.DataFrame, metric: str) -> TextTable:
     differs = pd.concat({"ours": agrees == 0}).swaplevel().reindex(cells.index, fill_value=False)
     caption = (
         f"{METRICS[metric].axis_title}, as in the paper's Table {paper.table_number(metric)} and "
-        f"ours: mean ± standard deviation over k. A star marks a cell that is not {paper.AGREEMENT}."
+        "ours: mean ± standard deviation over k. A star marks a cell that is not "
+        f"{paper.AGREEMENT}."
     )
     cells.index = cells.index.map(", ".join)
     return TextTable(caption, titled(cells), signs=differs.map(lambda is_off: "*" * is_off))

@@ -113,7 +113,7 @@ def _survey(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
         stored = columns.values[columns.start[feature] : columns.start[feature + 1]]
         few, n_distinct, least, most = distinct[feature], np.int64(0), np.inf, -np.inf
         if len(stored) < columns.n_rows:
-            least, most, few[0], n_distinct = 0.0, 0.0, 0.0, 1
+            least, most, few[0], n_distinct = 0.0, 0.0, 0.0, np.int64(1)
         for value in stored:
             if value == value:
                 least, most = value if value < least else least, value if value > most else most

@@ -77,7 +77,8 @@ class Kernel:
         twin = FunctionType(self._function.__code__, self._function.__globals__ | callees)
         # Numba files its cache under this name, and itself watches only the kernel's own file.
         twin.__qualname__ += f"_{self._fingerprint}"
-        return numba.njit(
+        njit: Any = numba.njit  # Its stubs leave out the options that save compiling time.
+        return njit(
             twin,
             nogil=True,
             error_model="numpy",

@@ -55,7 +55,7 @@ class Search(NamedTuple):
             lengths[step, : train.n_rows] = squares
         is_full = np.diff(train.start) * (32 if is_short else 4) >= train.n_rows
         full = aligned_zeros(int(is_full.sum()), lengths.shape[1], dtype)
-        for values, column in zip(full, np.flatnonzero(is_full), strict=True):
+        for values, column in zip(full, np.flatnonzero(is_full).tolist(), strict=True):
             values[: train.n_rows] = train.dense(column)
         place = np.where(is_full, np.cumsum(is_full) - 1, -1)
         tie, apart = (0.0, 1.0) if is_short else (TIE, 2 * TIE)

@@ -131,9 +131,8 @@ def sensitivity_panels(results: Results, parameters: Names, metric: str, dataset
                 grid = [[methods.get((x, y)) for x in axes[0]] for y in axes[1]]
                 values = pd.DataFrame(grid).map(lambda m, mean=mean: mean.get(m, np.nan))
                 title = f"{dataset}: {looks[name].label}" if len(series) > 1 else dataset
-                panels.append(
-                    Heat(title, *varied, *names, values.to_numpy(float), about.higher_is_better)
-                )
+                (across, up), (columns, rows), cells = varied, names, values.to_numpy(float)
+                panels.append(Heat(title, across, up, columns, rows, cells, about.higher_is_better))
         if lines:
             panels.append(Panel(dataset, varied[0], about.axis_title, lines, names[0]))
     who = f"{title_of(next(iter(series)))}: " * (len(series) == 1)
@@ -144,7 +143,7 @@ def sensitivity_panels(results: Results, parameters: Names, metric: str, dataset
 def _series(results: Results, varied: tuple[str, ...]) -> Series:
     """Methods that differ in each of these parameters, and in nothing else."""
     found: dict[str, dict[tuple[Any, ...], str]] = {}
-    titles = {}
+    titles: dict[str, str] = {}
     for name in results.methods:
         method = results.method(name)
         # The study's binning holds wherever a method does not set its own.

@@ -40,7 +40,7 @@ _STYLE = {
         for n, v in [("size", 2), ("width", 0.5), ("pad", 2)]
     },
 }
-_LEGEND = {
+_LEGEND: dict[str, Any] = {
     "loc": "upper center",
     "frameon": False,
     "borderaxespad": 0,

@@ -85,7 +85,7 @@ def _without_gaps(rows: Rows) -> Matrix:
     from sklearn.impute import SimpleImputer
 
     imputer = SimpleImputer(keep_empty_features=True).fit(values)
-    for feature in np.flatnonzero(rows.nominal):
+    for feature in np.flatnonzero(rows.nominal).tolist():
         codes = rows.column(feature)
         imputer.statistics_[feature] = np.bincount(
             codes[~np.isnan(codes)].astype(int), minlength=1

@@ -72,13 +72,13 @@ class Nearness(NamedTuple):
 class Neighbours(NamedTuple):
     """Each point's nearest other points and their squared distances; both points x count."""
 
-    index: Array
+    others: Array
     squared: Array
 
     def graph(self, weights: Array) -> Matrix:
         """Links from each point to its neighbours, not yet symmetric."""
-        size, count = self.index.shape
-        ends = np.arange(size).repeat(count), self.index.ravel()
+        size, count = self.others.shape
+        ends = np.arange(size).repeat(count), self.others.ravel()
         return sparse.csr_array((weights.ravel(), ends), (size, size))
 
     def heat_graph(self, width: float | None = None) -> Matrix:

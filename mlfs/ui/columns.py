@@ -31,8 +31,8 @@ def columns_button(name: str) -> None:
 def column_roles(data: Dataset) -> None:
     """What was said under Columns, which every split and selection then keeps to."""
     roles = {
-        "groups": ("Groups", [data.group_column]),
-        "schedule": ("Time", [data.time_column]),
+        "groups": ("Groups", [data.group_column or ""]),
+        "schedule": ("Time", [data.time_column or ""]),
         "block": ("Dropped", list(data.dropped)),
     }
     badges = [

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from mlfs.errors import InputError
 from mlfs.progress import Cancelled, watching
@@ -17,7 +17,7 @@ _LEAST_SHARE_TO_ESTIMATE = 0.1
 class Job(Generic[T]):
     """`work` reports through `mlfs.progress`. `request` is what it was started for."""
 
-    def __init__(self, work: Callable[[], T], request: object = None) -> None:
+    def __init__(self, work: Callable[[], T], request: Any = None) -> None:
         self.request = request
         self.result: T | None = None
         self.problem = ""

@@ -36,7 +36,8 @@ def _list_classic(stream: IO[bytes], file: File) -> list[Variable]:
             source = element.checked(again) if element else again
             return scipy.io.loadmat(source, variable_names=[name], spmatrix=False)[name]
 
-    def variable(name: str, shape: tuple[int, ...], kind: str, element: Element | None) -> Variable:
+    def variable(about: tuple[str, tuple[int, ...], str], element: Element | None) -> Variable:
+        name, shape, kind = about
         # SciPy does not say how many values a sparse variable has, nor check a dense one's shape.
         size = element.size if element else 0
         n_stored = (
@@ -48,7 +49,7 @@ def _list_classic(stream: IO[bytes], file: File) -> list[Variable]:
     listing = scipy.io.whosmat(stream)
     has_tags = scipy.io.matlab.matfile_version(stream)[0] == 1
     elements = elements_of(stream) if has_tags else repeat(None)
-    return [variable(*about, element) for about, element in zip(listing, elements, strict=False)]
+    return list(map(variable, listing, elements))
 
 
 def _list_hdf5(stream: IO[bytes], file: File) -> list[Variable]:

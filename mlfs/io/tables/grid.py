@@ -104,7 +104,8 @@ def grid_of(sheet: Sheet, stand_in: str = "column", n_rows: int | None = None) -
     is_blank = _rows_of([""] * len(header), columns)
     is_repeat = _repeated_headers(header, columns)
     if is_repeat.any():
-        notes.append(f"Skipped the header where it is repeated, as at {place(is_repeat.argmax())}.")
+        where = place(int(is_repeat.argmax()))
+        notes.append(f"Skipped the header where it is repeated, as at {where}.")
     if (is_blank | is_repeat).any():
         rows = np.flatnonzero(~(is_blank | is_repeat))
         columns = [cells.take(rows) for cells in columns]

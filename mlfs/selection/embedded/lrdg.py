@@ -83,7 +83,7 @@ class LRDG(Iterative):
 
 def _links(near: Neighbours) -> tuple[Matrix, Array]:
     """Weights exp(−dist²/2), with a link from each point to itself, and the degrees."""
-    S = near.heat_graph(2.0) + sparse.eye_array(len(near.index))
+    S = near.heat_graph(2.0) + sparse.eye_array(len(near.others))
     return S, S.sum(axis=1)
 
 

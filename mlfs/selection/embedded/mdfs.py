@@ -102,5 +102,5 @@ class MDFS(Converging):
 
 
 def _laplacian_of(near: Neighbours) -> Matrix:
-    links = near.graph(np.ones(near.index.shape))
+    links = near.graph(np.ones(near.others.shape))
     return sparse.csr_array(laplacian((links + links.T) / 2))

@@ -47,7 +47,8 @@ def _fronts(aims: Array) -> Array:
     Taken by falling first aim, a point joins the first front that has less of the second.
     """
     points, which = np.unique(-aims, axis=0, return_inverse=True)
-    fronts, reached = [], []
+    fronts: list[int] = []
+    reached: list[float] = []
     for second in points[:, 1].tolist():
         front = bisect_right(reached, second)
         reached[front : front + 1] = [second]

@@ -66,7 +66,7 @@ def _design_effect(bins: _Bins, sizes: Array, Y: Array, groups: Array) -> Array:
     """
     n, codes = len(Y), np.unique(groups, return_inverse=True)[1]
     members, group_sizes = sparse.csr_array((np.ones(n), (codes, np.arange(n)))), np.bincount(codes)
-    pairs = max(group_sizes @ (group_sizes - 1), 1)
+    pairs = max(int(group_sizes @ (group_sizes - 1)), 1)
     centred = Y - Y.mean(axis=0)
     spread = np.maximum((centred**2).sum(axis=0), 1e-12)
     label_likeness = (((members @ centred) ** 2).sum(axis=0) / spread - 1) * n / pairs

@@ -3,6 +3,7 @@
 import warnings
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.linear_model import LogisticRegression
@@ -26,7 +27,7 @@ class ChosenColumns(TransformerMixin, BaseEstimator):
         self.schema = schema
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        nominal = [feature.is_nominal for feature in self.schema.features]
+        nominal = np.array([feature.is_nominal for feature in self.schema.features], bool)
         self.levels_ = Levels.fit(self._read(X)[0], nominal)
         return self
 

@@ -124,8 +124,8 @@ def _search(data: Dataset, asked: Wishes) -> Choice:
 def _nested(bench: Bench, splits: list[Split]) -> _Outcome:
     """The whole choice is made again within each split, and scored on that split's test rows."""
     with stage(0, 0.95):
-        found = each(lambda one: nested_trial(*one.parts(bench.rows), bench.wishes), splits)
-        trials, curves = map(list, zip(*found, strict=True))
+        found = each(lambda split: nested_trial(bench.rows, split, bench.wishes), splits)
+        trials, curves = [trial for trial, _ in found], [curve for _, curve in found]
     with stage(0.95, 1):
         points, picks = bench.points(curves), [trial.features for trial in trials]
     return _Outcome(points, best_buy(points, bench.wishes.margin), picks, trials)

@@ -46,7 +46,7 @@ class Bench:
         return pool.named_orders, curves
 
     def points(self, curves: list[Curves]) -> list[Point]:
-        """Every start of every order, with its method's mean score at that k and its best penalty."""
+        """Every start of every order, with its method's mean score there and its best penalty."""
         points = []
         for method, names in self.pool.named_orders.items():
             for k in range(len(self.wishes.keep), len(names) + 1):
@@ -95,8 +95,9 @@ def trial_of(bench: Bench, point: Point, tuning: Split, test: Rows) -> Trial:
     return Trial(bench.pool.named_orders[point.method][: point.k], *predicted, test.Y)
 
 
-def nested_trial(train: Rows, test: Rows, wishes: Wishes) -> tuple[Trial, Curves]:
-    """The trial, and each method's curve on `test`, which the trial itself never consults."""
+def nested_trial(rows: Rows, split: Split, wishes: Wishes) -> tuple[Trial, Curves]:
+    """The trial, and each method's curve on the test rows, which the trial never consults."""
+    train, test = split.parts(rows)
     with stage(0, 0.1):
         bench, inner = Bench(train, wishes), folds_of(train, INNER_FOLDS, wishes.seed)
     with stage(0.1, 0.55):
