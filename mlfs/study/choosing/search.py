@@ -20,6 +20,7 @@ from mlfs.study.choosing.roles import kept_columns
 from mlfs.study.choosing.scoring import mean_auc
 from mlfs.study.choosing.trials import (
     Bench,
+    Curves,
     Trial,
     best_buy,
     folds_of,
@@ -123,8 +124,13 @@ def _search(data: Dataset, asked: Wishes) -> Choice:
 
 def _nested(bench: Bench, splits: list[Split]) -> _Outcome:
     """The whole choice is made again within each split, and scored on that split's test rows."""
+
+    def within(split: Split) -> tuple[Trial, Curves]:
+        train, test = split.parts(bench.rows)
+        return nested_trial(train, test, bench.wishes)
+
     with stage(0, 0.95):
-        found = each(lambda split: nested_trial(bench.rows, split, bench.wishes), splits)
+        found = each(within, splits)
         trials, curves = [trial for trial, _ in found], [curve for _, curve in found]
     with stage(0.95, 1):
         points, picks = bench.points(curves), [trial.features for trial in trials]

@@ -95,9 +95,8 @@ def trial_of(bench: Bench, point: Point, tuning: Split, test: Rows) -> Trial:
     return Trial(bench.pool.named_orders[point.method][: point.k], *predicted, test.Y)
 
 
-def nested_trial(rows: Rows, split: Split, wishes: Wishes) -> tuple[Trial, Curves]:
-    """The trial, and each method's curve on the test rows, which the trial never consults."""
-    train, test = split.parts(rows)
+def nested_trial(train: Rows, test: Rows, wishes: Wishes) -> tuple[Trial, Curves]:
+    """The trial, and each method's curve on `test`, which the trial itself never consults."""
     with stage(0, 0.1):
         bench, inner = Bench(train, wishes), folds_of(train, INNER_FOLDS, wishes.seed)
     with stage(0.1, 0.55):
