@@ -15,7 +15,7 @@ from mlfs.evaluation.metrics import METRICS, N_TOTALS, f1_metrics, row_metrics, 
 from mlfs.evaluation.protocols import View, view_of
 from mlfs.information.kernels import interpreted
 from mlfs.information.nearest import Search
-from mlfs.progress import stage
+from mlfs.progress import stage, tracked
 
 # The one-pass SVM holds two k x k matrices, so past this k the curve is refitted at a few points.
 MOST_K_IN_ONE_PASS = 600
@@ -76,7 +76,7 @@ def curve_of(
 
 def _refitted(classifier: Any, view: View, Y: Array, truth: Array) -> list[Array]:
     train, test, steps = view.train.by_row(), view.test.by_row(), []
-    for width in view.widths:
+    for width in tracked(view.widths, len(view.widths)):
         predicted, scores = predict_with(classifier, train[:, :width], Y, test[:, :width])
         counts = (predicted & truth).sum(axis=0), predicted.sum(axis=0)
         steps.append((*counts, row_totals(truth, predicted, scores)))

@@ -8,8 +8,13 @@ from scipy import sparse
 from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import MultiOutputClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
-from skmultilearn.problem_transform import ClassifierChain, LabelPowerset
+from skmultilearn.problem_transform import BinaryRelevance, ClassifierChain, LabelPowerset
 
 import mlfs
 from mlfs.data.dataset import Rows
@@ -155,6 +160,35 @@ def test_other_classifiers_give_their_own_scores(classifier, oracle):
         scores = np.column_stack([by_class[:, 1] for by_class in scores])
     expected = scikit_learn_metrics(Y[80:], predicted, predicted, scores, is_paper=False)
     assert {name: values[0] for name, values in curve.metrics.items()} == pytest.approx(expected)
+
+
+def ranking_loss_of(classifier):
+    X, Y = planted(0, n_rows=120)
+    X[:2] = [[0], [1]]
+    train, test = as_rows(X[:80], Y[:80]), as_rows(X[80:], Y[80:])
+    curve = curve_of(train, test, np.arange(30), np.array([30]), classifier=classifier)
+    return curve.metrics["ranking_loss"][0]
+
+
+@pytest.mark.parametrize(
+    "classifier",
+    [
+        MultiOutputClassifier(LinearSVC(dual=False)),
+        BinaryRelevance(LinearSVC(dual=False)),
+        make_pipeline(FunctionTransformer(), MultiOutputClassifier(LinearSVC(dual=False))),
+        GridSearchCV(MultiOutputClassifier(LinearSVC(dual=False)), {"estimator__C": [1]}, cv=2),
+    ],
+    ids=lambda classifier: type(classifier).__name__,
+)
+def test_labels_are_ranked_by_decision_values_where_there_are_no_chances(classifier):
+    assert ranking_loss_of(classifier) == ranking_loss_of(
+        OneVsRestClassifier(LinearSVC(dual=False))
+    )
+
+
+def test_ranking_labels_by_bare_predictions_is_warned_of():
+    with pytest.warns(UserWarning, match="LabelPowerset gives neither chances nor decision values"):
+        assert 0 < ranking_loss_of(LabelPowerset(LinearSVC())) < 1
 
 
 @pytest.mark.parametrize("classifier", ["chain", "powerset", LogisticRegression()])

@@ -1,5 +1,6 @@
 """Classifiers that are refitted for each k: scikit-multilearn's, or a user's own."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -39,13 +40,37 @@ def predict_with(classifier: Any, train: Matrix, Y: Array, test: Matrix) -> tupl
 
 
 def _scores(model: Any, test: Matrix) -> Array:
-    for method in ("predict_proba", "decision_function", "predict"):
-        if hasattr(model, method):
+    """How sure the model is of each label: its chances, or else its decision values."""
+    from sklearn.pipeline import Pipeline
+
+    model = getattr(model, "best_estimator_", model)
+    if isinstance(model, Pipeline):
+        return _scores(model[-1], model[:-1].transform(test) if len(model) > 1 else test)
+    # scikit-multilearn's wrappers offer chances even when the classifier inside has none.
+    for method in "predict_proba", "decision_function":
+        if hasattr(model, method) and hasattr(getattr(model, "classifier", model), method):
             scores = getattr(model, method)(test)
-            break
-    if isinstance(scores, list):
-        return np.column_stack([by_class[:, -1] for by_class in scores])
-    return dense(scores)
+            if isinstance(scores, list):
+                return np.column_stack([by_class[:, -1] for by_class in scores])
+            return dense(scores)
+    if parts := _one_per_label(model):
+        return np.column_stack([_scores(part, test) for part in parts])
+    warnings.warn(
+        f"{type(model).__name__} gives neither chances nor decision values, so the metrics that "
+        "rank labels rest on its 0/1 predictions and look worse than they may be.",
+        stacklevel=1,
+    )
+    return dense(model.predict(test))
+
+
+def _one_per_label(model: Any) -> list[Any]:
+    from sklearn.multioutput import MultiOutputClassifier
+    from skmultilearn.problem_transform import BinaryRelevance
+
+    if isinstance(model, MultiOutputClassifier):
+        return model.estimators_
+    # Its subclasses give each classifier several labels.
+    return model.classifiers_ if type(model) is BinaryRelevance else []
 
 
 def _base() -> Any:
