@@ -4,17 +4,17 @@ import argparse
 import textwrap
 
 from mlfs.cli.common import add_plugin_argument
-from mlfs.selection.options import options_of
+from mlfs.selection.options import options_of, settable_options
 from mlfs.selection.registry import METHODS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--markdown", action="store_true", help="print a Markdown table")
+    parser.add_argument("--markdown", action="store_true", help="print Markdown tables")
     add_plugin_argument(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    print(markdown_table() if options.markdown else "\n\n".join(map(_described, METHODS)))
+    print(markdown_tables() if options.markdown else "\n\n".join(map(_described, METHODS)))
 
 
 def overview() -> str:
@@ -27,11 +27,14 @@ def overview() -> str:
     return "\n".join(lines)
 
 
-def markdown_table() -> str:
-    rows = ["| Name | Class | Family | Score of f | Options | Source |", "|---" * 6 + "|"]
+def markdown_tables() -> str:
+    rows = ["| Name | Class | Family | Score of f | Options, and usual grids | Source |"]
+    rows.append("|---" * 6 + "|")
     for name, selector in METHODS.items():
         about = selector.about
-        options = ", ".join(f"`{o.name}={o.default}`" for o in options_of(selector))
+        options = "; ".join(
+            f"`{o.name}={o.default}` {o.grid_text}".strip() for o in options_of(selector)
+        )
         source = f"{about.citation}. {about.caveat.partition('. ')[0]}".strip()
         cells = [
             f"`{name}`",
@@ -42,12 +45,15 @@ def markdown_table() -> str:
             source,
         ]
         rows.append(f"| {' | '.join(cells)} |")
-    return "\n".join(rows)
+    rows += ["", "| Name | Departures from the source |", "|---|---|"]
+    departing = {name: s.about.departures for name, s in METHODS.items() if s.about.departures}
+    return "\n".join(rows + [f"| `{name}` | {text} |" for name, text in departing.items()])
 
 
 def _described(name: str) -> str:
     about = METHODS[name].about
-    details = [about.summary, about.caveat, f"Source: {about.citation}"]
-    details += [f"{o.name}={o.default}: {o.help}" for o in options_of(METHODS[name])]
+    details = [about.summary, about.caveat, f"First pick: {about.first_pick}"]
+    details += [f"Source: {about.citation}", about.departures]
+    details += [option.description for option in settable_options(METHODS[name])]
     indented = (textwrap.indent(textwrap.fill(line, 96), "    ") for line in details if line)
     return "\n".join([f"{name}: {about.title} ({about.family})", *indented])

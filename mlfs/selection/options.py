@@ -37,6 +37,16 @@ class Option:
         """A constructor's parameter that nothing describes, so that any value goes."""
         return not self.help
 
+    @property
+    def grid_text(self) -> str:
+        return ", ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in self.grid)
+
+    @property
+    def description(self) -> str:
+        meaning = f": {self.help}" if self.help else ""
+        tuning = f" (tuned over {self.grid_text})" if self.grid else ""
+        return f"{self.name}={self.default}{meaning}{tuning}"
+
     def check(self, value: Any) -> None:
         if self.is_free or (value is None and self.name == SEED):
             return
