@@ -7,7 +7,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.information.columns import Columns, stack
-from mlfs.progress import tracked
+from mlfs.progress import advance
 
 # From here on, a column's own work outweighs the calls that it takes.
 _LONG = 5_000
@@ -29,7 +29,9 @@ def recoded(
     kinds = 2 * (columns.start[:-1] // _ENTRIES_AT_ONCE) + at_once
     edges = np.flatnonzero(np.diff(kinds, prepend=-1, append=-1)).tolist()
     parts = [stack([], columns.n_rows)]
-    for first, last in tracked(pairwise(edges), len(edges) - 1):
+    for first, last in pairwise(edges):
+        # Only a preparation, so it counts as no progress; but it can be stopped.
+        advance(0)
         if at_once[first]:
             owners, rows, values = _non_zeros(columns, first, last)
             new = of_entries(values, first + owners)

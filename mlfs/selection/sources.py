@@ -71,12 +71,11 @@ MFS_MCDM = (
     "making”; after the authors' code"
 )
 PMFS = (
-    f"{_HASHEMI} 2021, “An efficient Pareto-based feature selection algorithm for multi-label "
-    "classification”, Information Sciences, doi:10.1016/j.ins.2021.09.052; after the authors' code"
+    f"{_HASHEMI} 2021, Information Sciences, doi:10.1016/j.ins.2021.09.052; after the authors' code"
 )
 PPT_MI = (
-    "Doquire and Verleysen 2011, “Feature selection for multi-label classification problems”, "
-    "International Work-Conference on Artificial Neural Networks"
+    "Doquire and Verleysen 2013, “Mutual information-based feature selection for multilabel "
+    "classification”, Neurocomputing 122"
 )
 PPT_CHI = (
     "Read 2008, “A pruned problem transformation method for multi-label classification”, New "

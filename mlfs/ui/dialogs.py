@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from mlfs.ui.frame import reporting_bad_input
+from mlfs.ui.frame import is_new_page, reporting_bad_input
 
 _OPEN = "open dialog"
 
@@ -15,7 +15,7 @@ def dialog_button(label: str, title: str, draw: Callable[[], None], **look: Any)
         with reporting_bad_input():
             draw()
 
-    if st.session_state["is new page"]:
+    if is_new_page():
         _forget()
     if st.button(label, f"dialog {label}", type="tertiary", **look):
         st.session_state[_OPEN] = label

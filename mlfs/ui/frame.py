@@ -28,6 +28,7 @@ PAGES = {
 }
 _SHARED = ("data", "bins", "strategy")
 _WRITTEN_BY = {"Data": _SHARED, "Step through": _SHARED, "Compare": ("bins", "strategy")}
+_IS_NEW_PAGE = "is new page"
 _is_framed = ContextVar("is_framed", default=False)
 
 
@@ -81,9 +82,15 @@ def _carry_choices_over(title: str) -> None:
     if "page" not in session:
         own = _WRITTEN_BY.get(title, ())
         session.update({k: v for k, v in kept.items() if k not in own and k not in st.query_params})
+    session[_IS_NEW_PAGE] = session.get("page") != title
     current = {key: session[key] for key in _SHARED if key in session}
-    session.update(current if session.get("page") != title else {}, page=title)
+    session.update(current if is_new_page() else {}, page=title)
     kept.update(current)
+
+
+def is_new_page() -> bool:
+    """Whether the visitor has only just come to this page."""
+    return bool(st.session_state[_IS_NEW_PAGE])
 
 
 def enter() -> None:

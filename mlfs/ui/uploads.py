@@ -11,7 +11,7 @@ from mlfs.escaping import for_markdown
 from mlfs.io import catalogue
 from mlfs.io.files import File
 from mlfs.ui import library
-from mlfs.ui.frame import reporting_bad_input, show_problem
+from mlfs.ui.frame import is_new_page, reporting_bad_input, show_problem
 from mlfs.ui.parts import bold, keeping_caption, notes
 from mlfs.ui.reading_form import form_prefix, reading_form
 from mlfs.ui.sources import Options
@@ -31,7 +31,7 @@ def as_file(uploaded: Any) -> File:
 def uploader() -> None:
     """The drop zone, what became of the last files, and the visitor's sets."""
     own = workspace().uploads
-    if st.session_state["is new page"] or _NEWS not in st.session_state:
+    if is_new_page() or _NEWS not in st.session_state:
         st.session_state[_NEWS] = News()
     _drop_zone("CSV, Excel, ARFF with its XML, MATLAB, Parquet, NumPy or LIBSVM; zipped or not")
     for upload in list(own.waiting.values()):

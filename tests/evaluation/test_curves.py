@@ -1,5 +1,7 @@
 """Speed changes no answer: the one-pass classifiers against refitted ones."""
 
+from dataclasses import replace
+
 import numpy as np
 import plain
 import pytest
@@ -57,7 +59,9 @@ def refitted_svm(train, Y, test):
 @pytest.mark.parametrize(("seed", "n_train"), [(0, 60), (1, 290), (2, 7), (3, 2)])
 def test_every_metric_at_every_k_equals_a_refit(protocol, seed, n_train):
     data = awkward_set(seed, n_train + 40, 40, is_sparse=seed == 1)
-    data.train.Y[:, 3], data.test.Y[:5, 3] = seed % 2, 1
+    train_Y, test_Y = data.train.Y.copy(), data.test.Y.copy()
+    train_Y[:, 3], test_Y[:5, 3] = seed % 2, 1
+    data = replace(data, train=replace(data.train, Y=train_Y), test=replace(data.test, Y=test_Y))
     ranking, ks = np.array([4, 3, 7, 1, 0, 6, 5, 2]), np.arange(1, 9)
     curve, view = (
         curve_of(data.train, data.test, ranking, ks, protocol),
@@ -100,9 +104,10 @@ def test_what_the_classifiers_see():
 
 
 def test_under_standard_no_test_row_affects_the_selection_or_the_classifiers():
-    data, changed = awkward_set(0), awkward_set(0)
-    changed.test.values[1:, :7] = changed.test.values[1:, :7] * 50 - 9
-    changed.test.Y[1:] = 1 - changed.test.Y[1:]
+    data = awkward_set(0)
+    values, Y = data.test.values.copy(), data.test.Y.copy()
+    values[1:, :7], Y[1:] = values[1:, :7] * 50 - 9, 1 - Y[1:]
+    changed = replace(data, test=replace(data.test, values=values, Y=Y))
     methods = ["wfrfs", "mifs", "mfnmi-max", "lp-relieff"]
     rankings = [mlfs.compare([d], methods, max_k=8).rankings for d in (data, changed)]
     assert rankings[0].equals(rankings[1])

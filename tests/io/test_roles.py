@@ -44,8 +44,9 @@ def test_a_role_that_cannot_be_is_refused(options, message, write):
 
 
 def test_two_frames_are_a_training_and_a_test_part():
-    data = mlfs.load([FRAME[:3], FRAME[3:].iloc[:, ::-1]], "tags", drop="who,day")
-    assert (data.test.values.tolist(), data.test.Y.tolist()) == ([[3.5, 0]], [[0, 0]])
+    data = mlfs.load([FRAME[:2], FRAME[2:].iloc[:, ::-1]], "tags", drop="who,day")
+    assert data.test.values.tolist() == [[0.5, 1], [3.5, 0]]
+    assert data.test.Y.tolist() == [[1, 0], [0, 0]]
     unlabelled = mlfs.load([FRAME, FRAME.drop(columns="tags")], "tags")
     assert unlabelled.test is None and "has no labels" in unlabelled.notes[0]
 

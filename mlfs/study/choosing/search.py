@@ -130,8 +130,7 @@ def _nested(bench: Bench, splits: list[Split]) -> _Outcome:
         return nested_trial(train, test, bench.wishes)
 
     with stage(0, 0.95):
-        found = each(within, splits)
-        trials, curves = [trial for trial, _ in found], [curve for _, curve in found]
+        trials, curves = map(list, zip(*each(within, splits), strict=True))
     with stage(0.95, 1):
         points, picks = bench.points(curves), [trial.features for trial in trials]
     return _Outcome(points, best_buy(points, bench.wishes.margin), picks, trials)
