@@ -116,7 +116,10 @@ def scores_of_results(results: Results, k: int | float | None = None) -> Scores:
     if rows.empty and k is not None:
         raise InputError(f"No data set was scored at k = {k}. Choose a k within the range.")
     names = [data.name for data in results.facts]
-    return Scores(rows.rename(columns={"mean": "value"}), names, results.methods)
+    read = Scores(rows.rename(columns={"mean": "value"}), names, results.methods)
+    beyond = [n for n in results.summary["dataset"].unique() if n not in set(rows["dataset"])]
+    note = f"That k is outside the range that was scored on {listed(beyond)}."
+    return replace(read, notes=[note]) if beyond else read
 
 
 def _at(read: Scores, k: int | float | None) -> Scores:
@@ -226,12 +229,13 @@ def _complete(table: ScoreTable, keep_methods: bool, keep_datasets: bool) -> Sco
     options = [(keep_methods, present.dropna()), (keep_datasets, present.dropna(axis=1))]
     usable = [(is_asked, option) for is_asked, option in options if min(option.shape) >= 2]
     if not usable:
-        raise InputError(
+        refusal = (
             "A test over data sets needs two or more methods, each scored on the same two or more "
             f"data sets; here are {present.shape[1]} method(s) on {len(present)} data set(s)"
             f"{' with gaps' if present.isna().to_numpy().any() else ''}. Add data sets or methods. "
             "Folds and values of k cannot stand in for data sets."
         )
+        raise InputError(" ".join([*table.notes, refusal]))
     kept = max(usable, key=lambda option: (option[0], option[1].size))[1]
     sets = table.scores.index.difference(kept.index, sort=False)
     methods = table.scores.columns.difference(kept.columns, sort=False)

@@ -47,7 +47,7 @@ def run_app() -> None:
     with st.container(key="plumbing"):
         css = _own_file("app.css") + asset("shared.css")
         st.html(f"<style>{css}</style>")
-        script = asset("save_figure.js") + cookie_script()
+        script = asset("save_figure.js") + _own_file("history.js") + cookie_script()
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     _carry_choices_over(current.title)
     while own.shelf.unreadable:

@@ -1,3 +1,5 @@
+from itertools import compress
+
 from app_driver import finish, go, labelled, open_page, press, reloaded, text_of, upload
 from conftest import ROOT
 from made_up_tables import LABELS, accounts
@@ -7,11 +9,11 @@ FEW = ["account", "months", "days", "age", "minutes", "farewell"]
 
 def with_accounts():
     table = accounts(0, 80)
-    tags = table[LABELS].dot([f"{label};" for label in LABELS]).str.rstrip(";")
+    tags = [";".join(compress(LABELS, row)) for row in table[LABELS].to_numpy()]
     app = upload(
         open_page("data"), {"accounts.csv": table[FEW].assign(tags=tags).to_csv(index=False)}
     )
-    return finish(go(app, "choose"))
+    return finish(go(press(app, "Load"), "choose"))
 
 
 def rows_of(app):

@@ -77,8 +77,10 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     assert STALE in text_of(app.number_input(key="seed").set_value(1).run())
     go(app, "significance")
     assert mlfs.significance(results, "macro_f1").conclusion in text_of(app)
-    for way in app.selectbox(key="tested score").options:
-        assert figures(checked(app.selectbox(key="tested score").set_value(way).run()))
+    assert figures(checked(app.selectbox(key="tested score").set_value("At a count k").run()))
+    app.selectbox(key="tested score").set_value("At a share of features").run()
+    assert 'outside the range that was scored on "sensors", "counts"' in text_of(app)
+    assert figures(checked(app.number_input(key="tested share").set_value(4).run()))
     for back in go(app, "compare"), reloaded(app, "compare"):
         assert back.multiselect(key="compared sets").value == sets
         assert back.number_input(key="k to").value == 2
@@ -98,6 +100,7 @@ def test_repeats_tuning_and_a_sweep_give_pythons_numbers():
     visit_tabs(app, "results", ["Tuning", "Sensitivity"])
     assert "focus" in str(figures(app)[0]["layout"])
     press(app, "Set or tune").segmented_control(key="variant way").set_value("Sweep").run()
+    app.multiselect(key="Sweep wfrfs").set_value(["focus"]).run()
     labelled(app.text_input, "Values of focus").set_value("0, lots").run()
     assert 'not "lots"' in text_of(checked(app))
 

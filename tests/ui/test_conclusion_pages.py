@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from app_driver import (
     checked,
@@ -50,10 +52,10 @@ def test_published_and_uploaded_scores_are_marked_as_such_and_can_be_corrected()
     scores = pd.DataFrame({"set": list("abcdef"), "mine": 0.2, "theirs": 0.1, "Size": 50})
     upload(app.run(), {"scores.csv": scores.to_csv(index=False)}, "score file")
     app.session_state["better scores.csv score"] = "lower"
-    assert "theirs is significantly better than mine" in text_of(checked(app.run()))
+    assert re.search("theirs ranks first.* better than mine", text_of(checked(app.run())))
     assert 'Left out "Size"' in text_of(app)
     labelled(app.multiselect, "Methods").set_value(["mine", "Size"]).run()
-    assert "mine is significantly better than Size" in text_of(reloaded(app, "significance"))
+    assert re.search("mine ranks first.* better than Size", text_of(reloaded(app, "significance")))
     labelled(app.multiselect, "Methods").set_value([])
     labelled(app.selectbox, "Where").set_value("rows").run()
     assert 'Read "a", "b"' in text_of(checked(app))

@@ -27,7 +27,7 @@ def sizes(app):
 def test_a_csv_gets_a_picker_and_a_bad_upload_loses_nothing():
     app = upload(open_page("data"), {"songs.csv": SONGS})
     assert labels(app).value == ["happy", "calm"] and "--" not in text_of(app)
-    assert app.dataframe[0].value.iloc[1].tolist() == ["s1", "1.5", "1", "0", "1"]
+    assert app.dataframe[0].value.iloc[1].tolist() == ["s1", "1,5", "1", "no", "1"]
     labels(app).set_value(["loud", "calm"])
     assert 'the label "loud" is "2"' in text_of(press(app, "Load"))
     assert labels(go(go(app, "methods"), "data")).value == ["loud", "calm"]
@@ -39,7 +39,7 @@ def test_a_csv_gets_a_picker_and_a_bad_upload_loses_nothing():
     assert "Replaced **songs**" in text_of(upload(app, files_of(awkward_set(0), "arff")))
     assert press(app, "Keep both").selectbox(key="data").options[-2:] == ["songs", "songs (2)"]
     assert "songs" not in open_page("data").selectbox(key="data").options
-    assert press(app, "Remove").selectbox(key="data").options[-2:] == ["counts", "songs (2)"]
+    assert press(app, "Remove").selectbox(key="data").options[-2:] == ["garden", "songs (2)"]
 
 
 def test_an_uploads_labels_can_be_changed_later():

@@ -26,6 +26,7 @@ _WAYS = {
     "Sweep": "One method for each value, drawn under Sensitivity. Sweep one option or two.",
 }
 _MOST_SWEPT = 100
+_ADDED = "rankings added"
 _INDEX_BASES = {"Tell from the file": None, "0, as in Python": 0, "1, as in MATLAB and R": 1}
 
 
@@ -51,16 +52,20 @@ def variants(settings: Mapping[str, Any], add: Add) -> None:
 
 def rankings(add: Add) -> None:
     """Files are added as soon as they read, so that a corrected one cannot be left unused."""
+    # Each addition leaves an empty drop zone, so that it is not made again.
+    added = st.session_state.setdefault(_ADDED, 0)
     uploaded = st.file_uploader(
         "Feature names or indices, best first. A dataset column lets one file serve several sets.",
         [*TEXT_TABLES, *WORKBOOKS],
         accept_multiple_files=True,
-        key="ranking files",
+        key=f"ranking files {added}",
     )
     base = _INDEX_BASES[st.selectbox("Index base", list(_INDEX_BASES), key="index base")]
     st.caption("A file of the same name as an earlier one takes its place.")
     if files := list(map(as_file, uploaded)):
-        add({file.name: method_of(ranking_from(file, None, base, file.name)) for file in files})
+        read = {file.name: method_of(ranking_from(file, None, base, file.name)) for file in files}
+        st.session_state[_ADDED] += 1
+        add(read)
 
 
 def _with_options(name: str, options: list[Option], shared: Mapping[str, Any]) -> dict[str, Method]:

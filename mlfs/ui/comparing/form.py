@@ -32,7 +32,7 @@ def draw(messages: DeltaGenerator) -> Study | None:
     """The study on screen; or None, with the reason among the `messages`."""
     names = _datasets()
     with st.container(gap=None):
-        chosen = method_picker.picker()
+        picker = st.container()
         helpers = st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="top"):
         given = _range_of_k()
@@ -42,6 +42,9 @@ def draw(messages: DeltaGenerator) -> Study | None:
             given |= _seldom_changed()
     with helpers:
         method_picker.helpers(given)
+    # After its helpers, since a widget cannot be changed once it is drawn.
+    with picker:
+        chosen = method_picker.picker()
     with messages, reporting_bad_input():
         methods = method_picker.methods_named(chosen)
         study = Study.of(list(map(_dataset, names)), methods, Settings(**given))
