@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mlfs.export.choice_report import choice_recipe
+from mlfs.io.samples import BY_HAND
 from mlfs.study.choosing.search import choose
 from mlfs.ui import frame, library, parts
 from mlfs.ui.choosing.apply_panel import apply_panel
@@ -13,6 +14,7 @@ from mlfs.ui.run_panel import job_panel
 
 # Up to this many values, the answer takes seconds and nobody need ask for it.
 MOST_VALUES_UNASKED = 300_000
+EXAMPLE = "survey"
 
 frame.enter()
 
@@ -20,7 +22,12 @@ st.title("Choose", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     name = library.picker(width=320)
     columns_button(name)
-    st.page_link(frame.page("data"), label="Upload your own table", icon=":material/upload:")
+    if st.button("Upload your own table", type="tertiary", icon=":material/upload:"):
+        st.switch_page(frame.page("data"))
+if name in BY_HAND:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(f"Which columns do you need? {name.capitalize()} has too few rows to tell.")
+        st.button(f"See it on the {EXAMPLE} sample", on_click=library.choose, args=[EXAMPLE])
 data = library.open_or_ask(name)
 wishes = wishes_form(data)
 job = job_panel(
@@ -28,7 +35,7 @@ job = job_panel(
     "Choose columns",
     lambda: choose(data, **wishes),
     (data, wishes),
-    start=data.n_rows * data.n_features <= MOST_VALUES_UNASKED,
+    start=name not in BY_HAND and data.n_rows * data.n_features <= MOST_VALUES_UNASKED,
 )
 # Another set's columns under this set's name would mislead, whatever badge stood above them.
 choice = job.result if job and job.request[0] is data else None

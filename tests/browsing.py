@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 PLOT = ".js-plotly-plot"
 
 

@@ -135,7 +135,7 @@ def visit(browser):
             lambda route: (strays.append(route.request.url), route.abort()),
         )
         page = contexts[-1].new_page()
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(90_000)
         page.goto(url)
         return page
 

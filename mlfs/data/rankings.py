@@ -58,7 +58,7 @@ class Ranking:
                 self.indices_for(data)
             except MethodError as error:
                 misfits.append(str(error))
-        if len(misfits) == len(datasets):
+        if misfits and len(misfits) == len(datasets):
             raise InputError(misfits[0])
 
     def indices_for(self, data: Dataset) -> Array:

@@ -6,6 +6,8 @@ from functools import cache
 from mlfs.locations import SAMPLE_FOLDER
 
 TEACHING = "teaching"
+# To count on paper, and so too small to compare or choose on.
+BY_HAND = (TEACHING, "garden")
 
 
 @cache

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mlfs.evaluation import warm_up
-from mlfs.io.samples import TEACHING, samples
+from mlfs.io.samples import BY_HAND, samples
 from mlfs.selection.built_in import PRESETS
 from mlfs.study.settings import Settings
 from mlfs.study.study import Study
@@ -14,7 +14,7 @@ METHODS = list(PRESETS["Quick look"])
 
 
 def example_sets() -> list[str]:
-    return [name for name in samples() if name != TEACHING]
+    return [name for name in samples() if name not in BY_HAND]
 
 
 @st.cache_resource(show_spinner=False)

@@ -1,8 +1,11 @@
+import re
 from itertools import compress
 
 from app_driver import finish, go, labelled, open_page, press, reloaded, text_of, upload
 from conftest import ROOT
 from made_up_tables import LABELS, accounts
+
+import mlfs
 
 FEW = ["account", "months", "days", "age", "minutes", "farewell"]
 
@@ -19,20 +22,28 @@ def with_accounts():
 def rows_of(app):
     """The columns in the first table."""
     table = next(item.proto.body for item in app.get("html") if "<table" in item.proto.body)
-    return [part.split()[0] for part in table.split('<th scope="row">')[1:]]
+    return [re.split(r"\s*<", part)[0] for part in table.split('<th scope="row">')[1:]]
 
 
 def test_a_leak_is_dropped_with_one_click_and_wishes_outlive_a_reload():
     app = with_accounts()
     assert 'That relies on "farewell"' in text_of(app)
     assert rows_of(app)[0] == "farewell"
-    app = finish(press(app, "Drop “farewell”"))
+    app = finish(app.button(key="drop leak farewell").click().run())
     assert "farewell" not in rows_of(app)
     assert "of the 4 columns" in text_of(app)
     labelled(app.multiselect, "Keep").set_value(["months"]).run()
     assert rows_of(finish(reloaded(finish(app), "choose")))[0] == "months"
     app = finish(labelled(app.multiselect, "Forbid").set_value(["months"]).run())
     assert "is in both “Keep” and “Forbid”" in text_of(app)
+
+
+def test_a_first_visit_is_led_from_the_teaching_set_to_an_example():
+    app = open_page("choose")
+    assert "too few rows" in text_of(app)
+    assert (
+        rows_of(finish(press(app, "See it on")))[0] == mlfs.choose(mlfs.load("survey")).features[0]
+    )
 
 
 def test_a_saved_choice_cuts_a_new_file_or_names_what_it_lacks():

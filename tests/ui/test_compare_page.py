@@ -155,8 +155,8 @@ def test_rankings_counted_from_0_and_from_1_keep_their_bases(run_recipe, write, 
     app = add_ranking(compare_page(["teaching"], []), "a.csv", "2\n3\n")
     assert "“Index base”" in text_of(app) and "--" not in text_of(app)
     app.selectbox(key="index base").set_value("0, as in Python").run()
-    add_ranking(app, "b.csv", "2\n3\n")
-    app.selectbox(key="index base").set_value("1, as in MATLAB and R").run()
+    press(app, "Your own").selectbox(key="index base").set_value("1, as in MATLAB and R").run()
+    upload(app, {"b.csv": "2\n3\n"}, "ranking files")
     for name in "a.csv", "b.csv":
         monkeypatch.chdir(write(name, "2\n3\n").parent)
     results = run_comparison(app)

@@ -13,6 +13,7 @@ from app_driver import (
 )
 
 import mlfs
+from mlfs.selection.registry import METHODS
 from mlfs.ui.example import worked_example
 
 
@@ -69,3 +70,9 @@ def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):
     run_comparison(app, "Recompute", "paper")
     assert "of 40 cells" in text_of(app)
     assert any("7 methods on 2 data sets" in found.proto.body for found in app.get("html"))
+
+
+def test_the_methods_page_gives_every_method_its_source_and_first_pick():
+    shown = text_of(open_page("methods"))
+    for about in (selector.about for selector in METHODS.values()):
+        assert about.citation[:20] in shown and about.first_pick[:20] in shown, about.name

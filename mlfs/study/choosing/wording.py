@@ -87,7 +87,7 @@ def figures(choice: Choice) -> list[Figure]:
     spread = "" if choice.spread is None else f"± {choice.spread:.3f} across held-out parts"
     gain = round(choice.score_all_features, 3) - round(choice.score, 3)
     return [
-        Figure(f"The {len(choice.columns):,} kept", f"{choice.score:.3f}", spread),
+        Figure(f"{len(choice.columns):,} kept", f"{choice.score:.3f}", spread),
         Figure(
             _all(choice.n_features).capitalize(),
             f"{choice.score_all_features:.3f}",

@@ -1,12 +1,13 @@
 """Making a method to compare: one with options, a tuned one, a sweep, or a ranking from a file."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
 from mlfs.escaping import for_markdown
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS
@@ -50,8 +51,8 @@ def variants(settings: Mapping[str, Any], add: Add) -> None:
         add(methods)
 
 
-def rankings(add: Add) -> None:
-    """Files are added as soon as they read, so that a corrected one cannot be left unused."""
+def rankings(datasets: Sequence[Dataset], add: Add) -> None:
+    """Files are added as soon as they fit, so that a corrected one cannot be left unused."""
     # Each addition leaves an empty drop zone, so that it is not made again.
     added = st.session_state.setdefault(_ADDED, 0)
     uploaded = st.file_uploader(
@@ -63,9 +64,11 @@ def rankings(add: Add) -> None:
     base = _INDEX_BASES[st.selectbox("Index base", list(_INDEX_BASES), key="index base")]
     st.caption("A file of the same name as an earlier one takes its place.")
     if files := list(map(as_file, uploaded)):
-        read = {file.name: method_of(ranking_from(file, None, base, file.name)) for file in files}
+        read = [ranking_from(file, None, base, file.name) for file in files]
+        for ranking in read:
+            ranking.check_against(datasets)
         st.session_state[_ADDED] += 1
-        add(read)
+        add({file.name: method_of(ranking) for file, ranking in zip(files, read, strict=True)})
 
 
 def _with_options(name: str, options: list[Option], shared: Mapping[str, Any]) -> dict[str, Method]:

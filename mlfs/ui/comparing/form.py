@@ -41,7 +41,7 @@ def draw(messages: DeltaGenerator) -> Study | None:
         with st.popover("More", type="tertiary"):
             given |= _seldom_changed()
     with helpers:
-        method_picker.helpers(given)
+        method_picker.helpers(given, lambda: list(map(_dataset, names)))
     # After its helpers, since a widget cannot be changed once it is drawn.
     with picker:
         chosen = method_picker.picker()

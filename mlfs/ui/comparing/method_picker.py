@@ -1,11 +1,12 @@
 """Choosing the methods to compare, from the built-in ones, plug-ins and the visitor's own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_markdown
 from mlfs.selection.built_in import FAMILIES, PRESETS
 from mlfs.selection.method import Method
@@ -35,11 +36,11 @@ def picker() -> list[str]:
     return chosen
 
 
-def helpers(settings: Mapping[str, Any]) -> None:
+def helpers(settings: Mapping[str, Any], datasets: Callable[[], list[Dataset]]) -> None:
     """Other ways to fill the picker. `settings` are the study's, which methods' options follow."""
     dialog_button("Browse", "Methods by family", _by_family)
     dialog_button("Set or tune", "Set, tune or sweep", lambda: adding.variants(settings, _add))
-    dialog_button("Your own ranking", "Your own ranking", lambda: adding.rankings(_add))
+    dialog_button("Your own ranking", "Your own ranking", lambda: adding.rankings(datasets(), _add))
 
 
 def methods_named(names: list[str]) -> list[Method]:
