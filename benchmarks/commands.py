@@ -37,7 +37,6 @@ def run(folder: Path) -> None:
         with tempfile.TemporaryDirectory() as out:
             return _once(tree, "-m", "mlfs", "reproduce", "--data", folder, "--out", out)
 
-    for tree in OURS, release_tree():
-        _once(tree, "-m", "mlfs", "compare", "digits", "topics", "--protocol", "paper")
+    # The first of the two runs may have to compile.
     ours, theirs = (min(reproduce(tree) for _ in range(2)) for tree in (OURS, release_tree()))
     print_ratio(f"mlfs reproduce, against {RELEASE}", ours, theirs, "3x")

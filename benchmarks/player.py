@@ -12,11 +12,13 @@ import mlfs
 from mlfs.io.grouping import discover
 
 STEPS = 400
-# A task that is queued from an animation frame runs once that frame is painted.
-_TIMER = """() => addEventListener("keydown", (event) => {
-  window.painted = new Promise((done) => requestAnimationFrame(
-    () => setTimeout(() => done(performance.now() - event.timeStamp))));
-}, true)"""
+_PAUSE_MS = 200
+# The browser's own time from an input to the next frame on screen, in steps of 8 ms from 16.
+_TIMER = """() => {
+  window.times = [];
+  new PerformanceObserver((list) => times.push(...list.getEntriesByName("keydown")))
+    .observe({ type: "event", durationThreshold: 16 });
+}"""
 
 
 def run(folder: Path) -> None:
@@ -32,10 +34,10 @@ def run(folder: Path) -> None:
         page.goto(f"{path.as_uri()}#step=0")
         page.locator(".board").wait_for()
         page.evaluate(_TIMER)
-        times = []
         for _ in range(STEPS):
             page.keyboard.press("ArrowRight")
-            times.append(page.evaluate("painted"))
+            page.wait_for_timeout(_PAUSE_MS)
+        times = page.evaluate("times.map((entry) => entry.duration)")
         assert page.url.endswith(f"step={STEPS}")
-    usual, slow = np.percentile(times, [50, 95])
+    usual, slow = np.percentile([*times, *[16] * (STEPS - len(times))], [50, 95])
     print(f"| From a key to its frame there | {usual:.0f} ms, 95% in {slow:.0f} ms | | | 50 ms |")

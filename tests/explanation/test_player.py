@@ -161,7 +161,10 @@ def test_pinning_looking_up_and_zooming(play):
     walk = Walk(mlfs.load("topics"))
     page = play(walk, "step=30&tab=course")
     rows, picker = page.locator(".past .rows .label"), page.get_by_label("Pin a label")
-    count, hidden = rows.count(), picker.locator("option").last.inner_text()
+    count = rows.count()
+    hidden = next(
+        n for n in walk.data.label_names if n not in map(str.strip, rows.all_inner_texts())
+    )
     picker.select_option(label=hidden)
     page.keyboard.press("ArrowRight")
     page.reload()

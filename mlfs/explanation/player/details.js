@@ -49,7 +49,9 @@ export function details(moments) {
       h("div", { role: "tablist" }, tabs.map(tab)),
       button("Save picture", save, { class: { link: true } }),
     ),
-    h("div.tab-panel", { key: open, role: "tabpanel" }, draw()),
+    player.unlessBelow(".tab-panel", () =>
+      h("div.tab-panel", { key: open, role: "tabpanel" }, draw()),
+    ),
   );
 }
 

@@ -3,28 +3,53 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const LIVE_PROPERTIES = ["value", "checked"];
+const NONE = {};
+const parsed = {};
 
 /** h("div.one.two", {key, class, style, onclick, ...attributes}, ...children) */
 export function h(selector, ...rest) {
-  const [tag, ...classes] = selector.split(".");
+  const { tag, kind, classes } = (parsed[selector] ??= parse(selector));
   const hasProps = rest[0]?.constructor === Object && !rest[0].tag;
-  const { key, class: flags = {}, ...props } = hasProps ? rest.shift() : {};
-  props.class = [...classes, ...Object.keys(flags).filter((name) => flags[name])].join(" ") || null;
-  const children = rest.flat(Infinity).filter((child) => child || child === 0);
-  return { tag, key, props, children: children.map((c) => (c.tag ? c : { text: String(c) })) };
+  const { key, class: flags, ...props } = hasProps ? rest.shift() : NONE;
+  props.class = classes;
+  for (const name in flags) if (flags[name]) props.class = `${props.class ?? ""} ${name}`.trim();
+  return { tag, kind, key, props, children: gathered(rest, []) };
+}
+
+function parse(selector) {
+  const [tag, ...classes] = selector.split(".");
+  return { tag, kind: `${tag}.${classes[0]}`, classes: classes.join(" ") || null };
+}
+
+function gathered(children, into) {
+  for (const child of children) {
+    if (Array.isArray(child)) gathered(child, into);
+    else if (child || child === 0) into.push(child.tag ? child : { text: String(child) });
+  }
+  return into;
 }
 
 export function patch(parent, views) {
+  const before = parent.mlfsViews;
+  parent.mlfsViews = views;
+  const isAlike = (view, at) => view.kind === before[at].kind && view.key === before[at].key;
+  if (before?.length === views.length && views.every(isAlike)) {
+    let node = parent.firstChild;
+    for (const view of views) {
+      update(node, view);
+      node = node.nextSibling;
+    }
+  } else rearrange(parent, views);
+}
+
+function rearrange(parent, views) {
   const old = parent.mlfsChildren ?? new Map();
   const counts = {};
   const wanted = new Map();
   for (const view of views) {
-    const kind = `${view.tag}.${view.props?.class?.split(" ")[0]}`;
+    const { kind, tag, key } = view;
     counts[kind] = (counts[kind] ?? 0) + 1;
-    wanted.set(
-      view.key === undefined ? `${kind}#${counts[kind]}` : `${view.tag}:${view.key}`,
-      view,
-    );
+    wanted.set(key === undefined ? `${kind}#${counts[kind]}` : `${tag}:${key}`, view);
   }
   // Removal comes first: moving an element would cut its transition short and drop its focus.
   for (const [id, node] of old) if (!wanted.has(id)) node.remove();
@@ -47,18 +72,18 @@ function created(view, parent) {
 
 function update(node, view) {
   if (!view.tag) {
-    if (node.data !== view.text) node.data = view.text;
+    if (node.mlfsText !== view.text) node.data = node.mlfsText = view.text;
     return;
   }
-  const before = node.mlfsProps ?? {};
-  for (const name of Object.keys({ ...before, ...view.props })) {
-    const value = view.props[name];
-    if (value === before[name] || LIVE_PROPERTIES.includes(name)) continue;
+  if (node.mlfsProps === view.props) return;
+  changes(node.mlfsProps, view.props, (name, value, before) => {
+    if (LIVE_PROPERTIES.includes(name)) return;
     if (name.startsWith("on")) node[name] = value ?? null;
-    else if (name === "style") restyle(node, before.style ?? {}, value ?? {});
+    else if (name === "style")
+      changes(before, value, (it, to) => node.style.setProperty(it, to ?? ""));
     else if (value === undefined || value === null || value === false) node.removeAttribute(name);
     else node.setAttribute(name, value === true ? "" : value);
-  }
+  });
   node.mlfsProps = view.props;
   patch(node, view.children);
   for (const name of LIVE_PROPERTIES) {
@@ -68,10 +93,10 @@ function update(node, view) {
   }
 }
 
-function restyle(node, before, after) {
-  for (const name of Object.keys({ ...before, ...after })) {
-    if (before[name] !== after[name]) node.style.setProperty(name, after[name] ?? "");
-  }
+function changes(before = NONE, after = NONE, change) {
+  for (const name in before) if (!(name in after)) change(name, undefined, before[name]);
+  for (const name in after)
+    if (after[name] !== before[name]) change(name, after[name], before[name]);
 }
 
 export const percent = (share) => `${(100 * share).toFixed(3)}%`;

@@ -55,7 +55,7 @@ export class Moment {
   /** The attributes that link everything about one label. */
   linked(label, flags = {}) {
     const lit = this.player.passing.lit === String(label);
-    return { key: label, "data-label": label, class: { ...flags, lit } };
+    return { "data-label": label, class: { ...flags, lit } };
   }
 
   /** The features in the contest. One that the dial keeps in it keeps its side. */

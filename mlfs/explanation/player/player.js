@@ -3,6 +3,9 @@
 import { Address } from "./address.js";
 import { h, patch } from "./dom.js";
 
+// Keys that follow each other within this time are one run.
+const RUN_MS = 150;
+
 export class Player {
   /** `view` has `draw(player)`, and may have `keys(player)` and `tick(player)`. */
   constructor(parent, view, mark) {
@@ -10,6 +13,7 @@ export class Player {
     this.address = new Address(mark);
     // Of the moment, and so not in the address.
     this.passing = { lit: null, notices: [] };
+    this.drawn = {};
     this.root = parent.appendChild(document.createElement("div"));
     this.root.className = "player";
     this.stopping = new AbortController();
@@ -101,7 +105,24 @@ export class Player {
     const action = this.view.keys?.(this)[event.key];
     if (!action) return;
     event.preventDefault();
+    // Motion would only blur a run of steps, and slow it down.
+    this.root.classList.toggle("hurried", Boolean(this.run));
+    clearTimeout(this.run);
+    this.run = setTimeout(() => this.endRun(), RUN_MS);
     action(event.repeat);
+  }
+
+  endRun() {
+    this.run = null;
+    this.root.classList.remove("hurried");
+    this.draw();
+  }
+
+  /** `draw()`; but during a run of keys, a part below the window stays as it is. */
+  unlessBelow(selector, draw) {
+    const top = this.run && this.root.querySelector(selector)?.getBoundingClientRect().top;
+    if (!(top > innerHeight)) this.drawn[selector] = draw();
+    return this.drawn[selector];
   }
 }
 

@@ -126,10 +126,9 @@ function reallyLeft({ walk, step, words }, label) {
   );
 }
 
-function pinPicker({ player, walk, labels, otherLabels }) {
+function pinPicker({ player, walk, otherLabels }) {
   if (!otherLabels) return null;
-  const others = range(0, walk.labels.length).filter((label) => !labels.includes(label));
-  const options = others.map((label) => [walk.labelIds[label], walk.labels[label]]);
+  const options = walk.labels.map((name, label) => [walk.labelIds[label], name]);
   const pin = (id) => player.set({ pin: toggled(player.state.pin, id) });
   return h(
     "div.pinning",

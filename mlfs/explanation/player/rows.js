@@ -6,19 +6,23 @@ import { h } from "./dom.js";
 import { counted } from "./written.js";
 
 export function labelRows(moment, cellsOf, restCells) {
-  const at = (place) => ({ transform: `translateY(calc(var(--row) * ${place}))` });
+  const at = (place) => ({ top: `calc(var(--row) * ${place})` });
   const through = moment.isHidden || !moment.isWeighted ? null : moment.standing.through;
   return h(
     "div.rows",
     moment.labels.map((label, place) =>
       h(
         "div.row",
-        { ...moment.linked(label, { deciding: label === through }), style: at(place) },
+        { ...moment.linked(label, { deciding: label === through }), key: place, style: at(place) },
         cellsOf(label),
       ),
     ),
     moment.otherLabels > 0 &&
-      h("div.row.rest", { ...moment.linked("rest"), style: at(moment.labels.length) }, restCells),
+      h(
+        "div.row.rest",
+        { ...moment.linked("rest"), key: "rest", style: at(moment.labels.length) },
+        restCells,
+      ),
   );
 }
 

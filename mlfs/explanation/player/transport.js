@@ -48,7 +48,8 @@ export function transport(player) {
     ),
     h(
       "div.timeline",
-      { class: { dense: last > 80 }, style: { "--done": percent(step / last) } },
+      { class: { dense: last > 80 } },
+      h("div.rail", { style: { "--done": percent(step / last) } }),
       h(
         "div.marks",
         last <= 30 && range(0, last + 1).map(mark("notch")),
