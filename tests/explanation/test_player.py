@@ -91,7 +91,10 @@ def test_what_is_written_adds_up_at_every_step(name, play, request):
     is_real = name == "medical"
     walk = Walk(request.getfixturevalue("benchmark_set")(name) if is_real else mlfs.load(name))
     first = 250 if is_real else 1
-    steps = play(walk, f"step={first}").evaluate(READ_EVERY_STEP)
+    page = play(walk, f"step={first}")
+    # What is out of sight would wait for the keys to stop.
+    page.locator(".working").scroll_into_view_if_needed()
+    steps = page.evaluate(READ_EVERY_STEP)
     assert len(steps) == walk.n_steps - first
     for step, written in enumerate(steps, first):
         for *cells, ratio in written["history"]:
