@@ -49,8 +49,10 @@ def column_warnings(name: str, warnings: Iterable[ColumnWarning]) -> None:
     options = library.options_of(name)
     for line in summed_up(list(warnings)):
         columns = [warning.column for warning in line.warnings]
-        with st.container(horizontal=True, vertical_alignment="center"):
+        text, remedies = st.columns([5, 1], vertical_alignment="center")
+        with text:
             parts.notes([line.text], st.warning)
+        with remedies.container(horizontal=True, gap="xsmall"):
             if (
                 "groups" in line.warnings[0].remedies
                 and len(columns) == 1
