@@ -9,7 +9,7 @@ import numpy as np
 
 from mlfs.data.numerals import Marks, fit_numbers, numbers_of
 from mlfs.data.rankings import Ranking
-from mlfs.data.words import plain_name
+from mlfs.data.words import folded, plain_name
 from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
 from mlfs.io.files import File
@@ -99,9 +99,12 @@ def _from_table(sheet: Sheet) -> list[Any] | dict[str, list[Any]]:
     if (sets := grid.find(*_SET_HEADINGS)) is None:
         return [features[row] for row in order]
     by_dataset: dict[str, list[Any]] = {}
-    owners = grid.texts(sets)
+    owners, spelling = list(map(from_spreadsheet, grid.texts(sets))), dict[str, str]()
+    if "" in owners:
+        raise InputError(f"{grid.place(owners.index(''))}: the data set is missing. Name it.")
     for row in order:
-        by_dataset.setdefault(from_spreadsheet(owners[row]), []).append(features[row])
+        owner = spelling.setdefault(folded(owners[row]), owners[row])
+        by_dataset.setdefault(owner, []).append(features[row])
     return by_dataset
 
 

@@ -24,6 +24,7 @@ BEST_THREE = ["frost", "rain forecast", "weekend"]
         pd.Series(BEST_THREE).to_csv(index=False),
         pd.Series([0.5, 0.2, 0.1], BEST_THREE).to_csv(),
         pd.Series([1, 2, 3], BEST_THREE, name="rank").iloc[::-1].to_csv(),
+        "# By me\n# Today\nset,feature\n" + "".join(f"teaching,{name}\n" for name in BEST_THREE),
         "dataset,index\nother,1\nteaching,3\nteaching,0\nteaching,4\n",
     ],
 )
@@ -42,6 +43,7 @@ def test_a_ranking_made_elsewhere(text, write):
         (pd.Series([0.1, 0.5, 0.2], BEST_THREE).to_csv(), "Add a rank column"),
         ("feature,score\nfrost,1\nweekend,2\n", "Add a rank column"),
         ("frosty\n", "Did you mean"),
+        ("dataset,feature,rank\nteaching,frost,1\n,weekend,2\n", "line 3: the data set is missing"),
         ("rank\n1\n2\n", "no features"),
     ],
 )
@@ -49,3 +51,8 @@ def test_a_doubtful_ranking_is_refused(text, message, write, cli, tmp_path):
     assert message in cli(
         "compare", "teaching", "--ranking", write("mine.csv", text), "--out", tmp_path, status=2
     )
+
+
+def test_a_sets_name_in_another_letter_case_is_the_same_set(write):
+    path = write("mine.csv", "dataset,feature\nTeaching,weekend\nteaching,frost\n")
+    assert mlfs.read_ranking(path).indices_for(mlfs.load("teaching")).tolist() == [4, 3]

@@ -160,7 +160,8 @@ def _separator(text: str, file: str) -> str:
 
 def _is_column_of_tags(lines: list[str], separator: str) -> bool:
     """One heading over lists of words, as against a title over a table."""
-    is_ragged = len({line.count(separator) for line in lines[1:] if line.strip()}) > 1
+    body = [line for line in lines[1:] if line.strip() and not line.startswith("# ")]
+    is_ragged = len({line.count(separator) for line in body}) > 1
     if plain_name(lines[0]) not in ("tags", "labels") and not (
         is_ragged and separator not in lines[0]
     ):
