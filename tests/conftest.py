@@ -26,6 +26,14 @@ def require(condition, reason):
         (pytest.fail if os.environ.get("MLFS_REQUIRE_ALL") else pytest.skip)(reason)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A server is slow to start, so the tests that need one share a process."""
+    for item in items:
+        if "address" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("server"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     require((SHARED / "data").is_dir(), "the benchmark data is not in ../shared")
@@ -111,9 +119,11 @@ def browser():
     found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
     path = os.environ.get("MLFS_BROWSER") or next(found, None)
     require(path, "no Chromium on PATH or in MLFS_BROWSER")
+    # Playwright's own routing would also turn the cache off, and make each reload slow.
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
+            executable_path=path, args=["--disable-background-networking", only_loopback]
         )
 
 
@@ -126,14 +136,11 @@ def address(tmp_path_factory, browser):
 @pytest.fixture
 def visit(browser):
     """Opens a URL as a new visitor. Any request that would leave loopback fails the test."""
-    contexts, strays = [], []
+    contexts, requested = [], []
 
     def visit(url):
         contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}))
-        contexts[-1].route(
-            re.compile(r"^https?://(?!127\.0\.0\.1)"),
-            lambda route: (strays.append(route.request.url), route.abort()),
-        )
+        contexts[-1].on("request", lambda request: requested.append(request.url))
         page = contexts[-1].new_page()
         page.set_default_timeout(90_000)
         page.goto(url)
@@ -142,4 +149,4 @@ def visit(browser):
     yield visit
     for context in contexts:
         context.close()
-    assert strays == []
+    assert [url for url in requested if re.match(r"https?://(?!127\.0\.0\.1)", url)] == []

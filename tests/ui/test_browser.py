@@ -65,7 +65,8 @@ def test_from_an_upload_to_a_diagram_and_again_at_an_installed_wheel(
         "--server.headless=true",
         "--server.port",
     )
-    with serving(tmp_path, command, PYTHONPATH=str(site), MLFS_CACHE=str(cache)) as restarted:
+    environment = {"PYTHONPATH": str(site), "MLFS_CACHE": str(cache), "PYTHONDONTWRITEBYTECODE": ""}
+    with serving(tmp_path, command, **environment) as restarted:
         page.goto(f"{restarted}/data?data=digits")
         expect(page.get_by_text("1,797")).to_be_visible()
         expect(page.get_by_text("songs-train.arff")).to_be_visible()
