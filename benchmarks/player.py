@@ -6,13 +6,13 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 import mlfs
 from mlfs.io.grouping import discover
 
-STEPS = 400
-_PAUSE_MS = 200
+STEPS, _KEYS = 400, 60
+_PAUSES_MS = {"one key, with motion": 600, "a run of keys": 150}
 # The browser's own time from an input to the next frame on screen, in steps of 8 ms from 16.
 _TIMER = """() => {
   window.times = [];
@@ -30,14 +30,20 @@ def run(folder: Path) -> None:
 
         chromium = os.environ.get("MLFS_BROWSER") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.goto(f"{path.as_uri()}#step=0")
-        page.locator(".board").wait_for()
-        page.evaluate(_TIMER)
-        for _ in range(STEPS):
-            page.keyboard.press("ArrowRight")
-            page.wait_for_timeout(_PAUSE_MS)
-        times = page.evaluate("times.map((entry) => entry.duration)")
-        assert page.url.endswith(f"step={STEPS}")
-    usual, slow = np.percentile([*times, *[16] * (STEPS - len(times))], [50, 95])
-    print(f"| From a key to its frame there | {usual:.0f} ms, 95% in {slow:.0f} ms | | | 50 ms |")
+        for title, pause in _PAUSES_MS.items():
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page.goto(f"{path.as_uri()}#step={STEPS - _KEYS}")
+            usual, slow = np.percentile(_times(page, pause), [50, 95])
+            figures = f"{usual:.0f} ms, 95% in {slow:.0f} ms"
+            print(f"| From key to frame there: {title} | {figures} | | | 50 ms |")
+
+
+def _times(page: Page, pause: int) -> list[float]:
+    page.locator(".board").wait_for()
+    page.evaluate(_TIMER)
+    for _ in range(_KEYS):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(pause)
+    assert page.url.endswith(f"step={STEPS}")
+    times = page.evaluate("times.map((entry) => entry.duration)")
+    return [*times, *[16] * (_KEYS - len(times))]

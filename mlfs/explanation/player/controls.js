@@ -1,6 +1,6 @@
 // The small parts that every view is made of.
 
-import { h } from "./dom.js";
+import { h, once } from "./dom.js";
 
 const ICONS = {
   first: "M6 5h2v14H6zM19 5v14l-10-7z",
@@ -40,9 +40,13 @@ export function select(label, value, options, choose, props = {}) {
   return h(
     "select",
     { "aria-label": label, title: label, value, onchange, onpointerdown, onblur, ...props },
-    options.map(([key, text]) => h("option", { key, value: String(key) }, text)),
+    optionViews(options),
   );
 }
+
+const optionViews = once((options) =>
+  options.map(([key, text]) => h("option", { key, value: String(key) }, text)),
+);
 
 /** `move(value, continuing)`: all of one drag is one action. */
 export function slider(label, value, max, move, props = {}) {

@@ -99,6 +99,12 @@ function changes(before = NONE, after = NONE, change) {
     if (after[name] !== before[name]) change(name, after[name], before[name]);
 }
 
+/** `make` for each object only once. `patch` passes over a view that it has seen before. */
+export function once(make) {
+  const made = new WeakMap();
+  return (object) => made.get(object) ?? made.set(object, make(object)).get(object);
+}
+
 export const percent = (share) => `${(100 * share).toFixed(3)}%`;
 export const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
 export const range = (from, to) =>

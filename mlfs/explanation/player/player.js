@@ -3,8 +3,8 @@
 import { Address } from "./address.js";
 import { h, patch } from "./dom.js";
 
-// Keys that follow each other within this time are one run.
-const RUN_MS = 150;
+// Keys that come before the marks have settled are one run.
+const RUN_MS = 300;
 
 export class Player {
   /** `view` has `draw(player)`, and may have `keys(player)` and `tick(player)`. */

@@ -2,7 +2,7 @@
 
 import { toggled } from "./address.js";
 import { clipped, heading, select } from "./controls.js";
-import { clamp, h, percent, range } from "./dom.js";
+import { clamp, h, once, percent, range } from "./dom.js";
 import { labelName, labelRows, restName } from "./rows.js";
 import { fixed, rounded } from "./written.js";
 
@@ -94,11 +94,13 @@ function cell(moment, label, column) {
   );
 }
 
+const outlines = once(() => []);
+
 /** The same cells, squeezed side by side. */
 function strip(cells, label, count) {
-  const steps = range(0, count).map((pick) => `V${(1 - cells[pick][label]).toFixed(3)}h1`);
+  const steps = (outlines(cells)[label] ??= cells.map((of) => `V${(1 - of[label]).toFixed(3)}h1`));
   const props = { viewBox: `0 0 ${count} 1`, preserveAspectRatio: "none", "aria-hidden": "true" };
-  return h("svg.strip", props, h("path", { d: `M0 1${steps.join("")}V1z` }));
+  return h("svg.strip", props, h("path", { d: `M0 1${steps.slice(0, count).join("")}V1z` }));
 }
 
 function ratio({ walk, step }, label) {
@@ -126,13 +128,17 @@ function reallyLeft({ walk, step, words }, label) {
   );
 }
 
+const pinOptions = once(({ labels, labelIds }) => [
+  ["", "Pin a label…"],
+  ...labels.map((name, label) => [labelIds[label], name]),
+]);
+
 function pinPicker({ player, walk, otherLabels }) {
   if (!otherLabels) return null;
-  const options = walk.labels.map((name, label) => [walk.labelIds[label], name]);
   const pin = (id) => player.set({ pin: toggled(player.state.pin, id) });
   return h(
     "div.pinning",
-    select("Pin a label", "", [["", "Pin a label…"], ...options], pin),
+    select("Pin a label", "", pinOptions(walk), pin),
     h("span.note", clipped("Shown: the labels that count most in this contest")),
   );
 }
