@@ -127,6 +127,17 @@ def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address
     expect(page.locator(PLOT)).to_contain_text("WFRFS")
 
 
+def test_what_is_chosen_in_the_dialog_stays_in_the_picker(address, visit):
+    page = visit(f"{address}/compare")
+    click(page, "Browse")
+    for choice, count in ("Does the weight help?", 3), ("MGFS", 4), ("PMFS", 5):
+        page.get_by_role("dialog").get_by_role("button", name=choice).click()
+        expect(page.get_by_role("button", name=f"Done: {count} methods")).to_be_visible()
+    click(page, "Done")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_test_id("stMultiSelect").nth(1)).to_contain_text(re.compile("MGFS.*PMFS"))
+
+
 def test_names_from_files_stay_text(address, visit, write):
     names = [
         "![x](http://127.0.0.1:9/a.png)",

@@ -20,6 +20,7 @@ from mlfs.ui.dialogs import close_dialog, dialog_button
 from mlfs.ui.workspace import extend, recalled, remember, remembered, workspace
 
 KEY = "compared methods"
+_IS_CHANGED = "methods changed in the dialog"
 
 
 def picker() -> list[str]:
@@ -76,12 +77,15 @@ def _title(name: str) -> str:
 def _by_family() -> None:
     def take(key: str, names: list[str]) -> None:
         picked = st.session_state[key]
-        remember(KEY, [name for name in recalled(KEY) if name not in names or name in picked])
-        extend(KEY, picked)
+        kept = [name for name in recalled(KEY) if name not in names or name in picked]
+        _choose(list(dict.fromkeys([*kept, *picked])))
 
+    # Only the dialog has been redrawn, and the browser would send the picker's old value back.
+    if st.session_state.pop(_IS_CHANGED, False):
+        st.rerun()
     with _family_row("Presets"):
         for title, preset in PRESETS.items():
-            st.button(title, on_click=remember, args=(KEY, list(preset)))
+            st.button(title, on_click=_choose, args=[list(preset)])
     for family, names in _families().items():
         key = f"family {family}"
         st.session_state[key] = [name for name in recalled(KEY) if name in names]
@@ -101,8 +105,14 @@ def _by_family() -> None:
         if unused := [name for name in _own_methods() if name not in recalled(KEY)]:
             label = f"Delete the {len(unused)} of yours not chosen"
             st.button(label, type="tertiary", on_click=_delete, args=[unused])
-        if st.button(f"Done: {counted(len(recalled(KEY)), 'method')}", type="primary"):
+        done = f"Done: {counted(len(recalled(KEY)), 'method')}"
+        if st.button(done, "done browsing", type="primary"):
             close_dialog()
+
+
+def _choose(names: list[str]) -> None:
+    remember(KEY, names)
+    st.session_state[_IS_CHANGED] = True
 
 
 def _family_row(heading: str) -> DeltaGenerator:
