@@ -185,7 +185,7 @@ def test_pinning_looking_up_and_zooming(play):
         [int(r.get_attribute("data-label")) for r in page.locator(".weights-chart .series").all()],
     )
     relative = walk.ratios[30:33, shown] / walk.ratios[30:33].mean(axis=1, keepdims=True)
-    assert low <= relative.min() and relative.max() <= high and high - low < np.ptp(whole) / 2
+    assert low <= relative.min() and relative.max() <= high and high - low < np.ptp(whole) / 3
 
     later, earlier = (walk.data.feature_names[walk.trace.selected[at]] for at in (34, 0))
     for typed, reply in [(earlier, "already pick 1"), ("no such", "No feature is named")]:

@@ -111,7 +111,8 @@ def test_the_answer_fits_what_was_compared(repeated):
     assert answer(repeated).endswith(mlfs.significance(repeated, "macro_f1").conclusion)
     assert "one split cannot show" in of(["topics"], ["random", "wfrfs"])
     with_folds = of(["topics"], ["random", "wfrfs"], folds=5)
-    assert "WFRFS has the best" in with_folds and "significantly better than Random" in with_folds
+    assert with_folds.startswith("On topics, WFRFS has the best")
+    assert with_folds.endswith("it is significantly better than Random.")
     assert "with all features" in of(SETS, ["wfrfs"])
 
 

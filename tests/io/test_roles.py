@@ -47,8 +47,9 @@ def test_two_frames_are_a_training_and_a_test_part():
     data = mlfs.load([FRAME[:2], FRAME[2:].iloc[:, ::-1]], "tags", drop="who,day")
     assert data.test.values.tolist() == [[0.5, 1], [3.5, 0]]
     assert data.test.Y.tolist() == [[1, 0], [0, 0]]
-    unlabelled = mlfs.load([FRAME, FRAME.drop(columns="tags")], "tags")
-    assert unlabelled.test is None and "has no labels" in unlabelled.notes[0]
+    for test in FRAME.drop(columns="tags"), FRAME[3:]:
+        unlabelled = mlfs.load([FRAME, test], "tags")
+        assert unlabelled.test is None and "has no labels" in unlabelled.notes[0]
 
 
 def test_lists_of_tags_are_labels_and_joined_tags_are_warned_of():

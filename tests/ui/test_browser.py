@@ -38,8 +38,12 @@ def test_from_an_upload_to_a_diagram_and_again_at_an_installed_wheel(
     expect(page.get_by_role("progressbar")).to_have_count(0)
     click(page, "Add the six samples")
     expect(page.get_by_test_id("stMultiSelect").first).to_contain_text("lopsided")
+    # The upload's few features widened k. Back at the example's range, its cells are reused.
+    for _ in range(8):
+        page.get_by_role("slider").last.press("PageDown")
+    expect(page.get_by_role("slider").last).to_have_value("20")
     click(page, "Run comparison")
-    expect(page.get_by_text(re.compile(r"Finished: \d+ computed"))).to_be_visible()
+    expect(page.get_by_text("Finished: 6 computed, 36 reused")).to_be_visible()
     expect(page.locator(PLOT)).to_contain_text("all features")
     assert b"Macro-F1" in saved(page, "Save SVG")
     assert saved(page, "Save PNG").startswith(b"\x89PNG")

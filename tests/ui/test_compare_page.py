@@ -77,7 +77,8 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     assert STALE in text_of(app.number_input(key="seed").set_value(1).run())
     go(app, "significance")
     assert mlfs.significance(results, "macro_f1").conclusion in text_of(app)
-    assert figures(checked(app.selectbox(key="tested score").set_value("At a count k").run()))
+    for way in "Mean over k", "At a count k":
+        assert figures(checked(app.selectbox(key="tested score").set_value(way).run()))
     app.selectbox(key="tested score").set_value("At a share of features").run()
     assert 'outside the range that was scored on "sensors", "counts"' in text_of(app)
     assert figures(checked(app.number_input(key="tested share").set_value(4).run()))

@@ -53,10 +53,13 @@ def test_published_and_uploaded_scores_are_marked_as_such_and_can_be_corrected()
     scores = pd.DataFrame({"set": list("abcdef"), "mine": 0.2, "theirs": 0.1, "Size": 50})
     upload(app.run(), {"scores.csv": scores.to_csv(index=False)}, "score file")
     app.session_state["better scores.csv score"] = "lower"
-    assert re.search("theirs ranks first.* better than mine", text_of(checked(app.run())))
+    verdict = (
+        "{} ranks first[^;]*; by Nemenyi at the 0.05 level, it is significantly better than {}"
+    )
+    assert re.search(verdict.format("theirs", "mine"), text_of(checked(app.run())))
     assert 'Left out "Size"' in text_of(app)
     labelled(app.multiselect, "Methods").set_value(["mine", "Size"]).run()
-    assert re.search("mine ranks first.* better than Size", text_of(reloaded(app, "significance")))
+    assert re.search(verdict.format("mine", "Size"), text_of(reloaded(app, "significance")))
     labelled(app.multiselect, "Methods").set_value([])
     labelled(app.selectbox, "Where").set_value("rows").run()
     assert 'Read "a", "b"' in text_of(checked(app))

@@ -14,7 +14,8 @@ def test_each_page_opens_as_a_servers_first_visit(name):
     """Like a new server, the test runner goes straight to the page and skips app.py."""
     app = open_page(name)
     assert app.session_state["page"] == PAGES[name][0] and not app.error
-    assert app.get("html") and (app.title or app.selectbox or app.get("bidi_component"))
+    assert app.get("html")
+    assert app.get("bidi_component") if name == "step" else app.title or app.selectbox
 
 
 def slow_page(release):
