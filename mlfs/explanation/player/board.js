@@ -18,13 +18,13 @@ export function board(moment, width, rowsHeight) {
   const label = Math.round(
     Math.min(Math.max(8 * longest + 16, 92), half * (half < 420 ? 0.21 : 0.25)),
   );
-  const layout = { row, label, isWide, width: half };
+  const layout = { row, label, isWide, isTall: row >= 56, width: half };
   const hasCandidates = hasHistory && !moment.card;
   return h(
     "div.board",
     {
-      class: { wide: isWide, tall: row >= 56, card: moment.card },
-      style: { "--row": `${row}px`, "--rows": count, "--label": `${label}px` },
+      class: { wide: isWide, tall: layout.isTall, card: moment.card },
+      style: { "--row": `${row}px`, "--label": `${label}px` },
     },
     hasHistory && h("section.panel.past", { key: "past" }, ratiosPanel(moment, layout)),
     h("section.panel.present", { key: "present" }, contestPanel(moment, layout)),

@@ -19,8 +19,7 @@ export function contestPanel(moment, layout) {
   );
   const column = (layout.width - 110 - (layout.isWide ? 0 : layout.label)) / entrants.length;
   const hasFactors = layout.row >= 40 && column >= 200;
-  const forDigits =
-    12 + (moment.frame.decimals + 2) * (layout.row >= 56 && column >= 100 ? 9.5 : 8);
+  const forDigits = 12 + (moment.frame.decimals + 2) * (layout.isTall && column >= 100 ? 9.5 : 8);
   const forText = moment.isHidden ? 8 : hasFactors ? 120 : forDigits;
   const scale = {
     height: (weight) => (isWeighted ? weight / top : 0.6),

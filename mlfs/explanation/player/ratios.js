@@ -3,7 +3,7 @@
 import { toggled } from "./address.js";
 import { clipped, heading, select } from "./controls.js";
 import { clamp, h, once, percent, range } from "./dom.js";
-import { labelName, labelRows, restName } from "./rows.js";
+import { labelName, labelOptions, labelRows, restName } from "./rows.js";
 import { fixed, rounded } from "./written.js";
 
 const CELL_WIDTH = 66;
@@ -128,10 +128,7 @@ function reallyLeft({ walk, step, words }, label) {
   );
 }
 
-const pinOptions = once(({ labels, labelIds }) => [
-  ["", "Pin a label…"],
-  ...labels.map((name, label) => [labelIds[label], name]),
-]);
+const pinOptions = once((walk) => [["", "Pin a label…"], ...labelOptions(walk)]);
 
 function pinPicker({ player, walk, otherLabels }) {
   if (!otherLabels) return null;

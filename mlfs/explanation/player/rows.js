@@ -2,29 +2,25 @@
 
 import { toggled } from "./address.js";
 import { clipped, icon } from "./controls.js";
-import { h } from "./dom.js";
+import { h, once } from "./dom.js";
 import { counted } from "./written.js";
 
 export function labelRows(moment, cellsOf, restCells) {
-  const at = (place) => ({ top: `calc(var(--row) * ${place})` });
   const through = moment.isHidden || !moment.isWeighted ? null : moment.standing.through;
   return h(
     "div.rows",
-    moment.labels.map((label, place) =>
-      h(
-        "div.row",
-        { ...moment.linked(label, { deciding: label === through }), key: place, style: at(place) },
-        cellsOf(label),
-      ),
+    moment.labels.map((label) =>
+      h("div.row", moment.linked(label, { deciding: label === through }), cellsOf(label)),
     ),
     moment.otherLabels > 0 &&
-      h(
-        "div.row.rest",
-        { ...moment.linked("rest"), key: "rest", style: at(moment.labels.length) },
-        restCells,
-      ),
+      h("div.row.rest", { ...moment.linked("rest"), key: "rest" }, restCells),
   );
 }
+
+/** For a `select` of labels. */
+export const labelOptions = once(({ labels, labelIds }) =>
+  labels.map((name, label) => [labelIds[label], name]),
+);
 
 export function labelName(moment, label) {
   const { player, walk } = moment;

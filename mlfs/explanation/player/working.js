@@ -4,6 +4,7 @@ import { wholeNumber } from "./address.js";
 import { choices, clipped, heading, select } from "./controls.js";
 import { h, percent, range } from "./dom.js";
 import { neighbourhood } from "./neighbourhood.js";
+import { labelOptions } from "./rows.js";
 import { counted, factors, fixed, rounded, total } from "./written.js";
 
 export function workingTab(moment) {
@@ -15,7 +16,6 @@ export function workingTab(moment) {
   );
   const asked = walk.labelIds.indexOf(wholeNumber(player.state.label));
   const label = asked < 0 ? largest[0] : asked;
-  const labels = walk.labels.map((name, at) => [walk.labelIds[at], name]);
   return h(
     "div.columns",
     h(
@@ -35,7 +35,9 @@ export function workingTab(moment) {
         h(
           "div.inline",
           heading("The counts behind I(f;l), for"),
-          select("Label", walk.labelIds[label], labels, (id) => player.set({ label: id })),
+          select("Label", walk.labelIds[label], labelOptions(walk), (id) =>
+            player.set({ label: id }),
+          ),
         ),
         countTable(moment, entrant.feature, label),
       ],
