@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import mlfs
-from benchmarks.timing import seconds
+from benchmarks.timing import print_figures, seconds
 from mlfs.io.grouping import discover
 
 # The tests are no package.
@@ -88,7 +88,7 @@ def run(folder: Path) -> None:
     }
     sets |= {name: mlfs.load(discover(folder)[name]) for name in ("emotions", "medical", "scene")}
     for name, data in sets.items():
-        print(f"| choose on {name} | {seconds(partial(mlfs.choose, data)):.3g} s | | | 20 s |")
+        print_figures(f"choose on {name}", f"{seconds(partial(mlfs.choose, data)):.3g} s", "20 s")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import pandas as pd
 
 import mlfs
 from benchmarks.shapes import SHAPES, texts
-from benchmarks.timing import peak_megabytes, print_ratio, seconds
+from benchmarks.timing import peak_megabytes, print_figures, print_ratio, seconds
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.evaluation.metrics import METRICS
 from mlfs.io.grouping import discover
@@ -45,7 +45,7 @@ def quality(sets: list[Dataset]) -> None:
     ranks, macro_f1 = goodness.rank(axis=1, ascending=False).mean(), means.loc["macro_f1"]
     for method in ENTRANTS:
         wins = goodness[method] > goodness["wfrfs"]
-        _print_row(
+        print_figures(
             f"{method} on the paper's {len(sets)} sets",
             f"Macro-F1 {macro_f1[method].mean():.3f}, "
             f"Hamming loss {means.loc['hamming_loss', method].mean():.4f}, "
@@ -59,7 +59,7 @@ def rivals(paths: dict[str, Path]) -> None:
     for method in (rival.about.name for rival in RIVALS):
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
             times, megabytes = pool.submit(_on_every_set, method, paths).result()
-        _print_row(
+        print_figures(
             f"{method} on its slowest set, {times.idxmax()}",
             f"{times.max():.2f} s; peak over all sets {megabytes:,.0f} MB",
             "10 s, 2,000 MB",
@@ -72,7 +72,7 @@ def tall() -> None:
         _warm_up(method)
         taken, longest_silence = _fit(method, rows)
         priced = quadratic_seconds(mlfs.make_selector(method), rows)
-        _print_row(
+        print_figures(
             f"{method} on {TALL}",
             f"{taken:.1f} s, with its neighbour search priced at {priced:.1f} s; "
             f"at most {longest_silence:.2f} s between reports of progress",
@@ -102,7 +102,3 @@ def _fit(method: str, rows: Rows) -> tuple[float, float]:
 
 def _median_fit(method: str, rows: Rows) -> float:
     return seconds(lambda: mlfs.make_selector(method).fit_rows(rows))
-
-
-def _print_row(title: str, figures: str, target: str) -> None:
-    print(f"| {title} | {figures} | | | {target} |", flush=True)

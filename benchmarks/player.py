@@ -9,6 +9,7 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 import mlfs
+from benchmarks.timing import print_figures
 from mlfs.io.grouping import discover
 
 STEPS, _KEYS = 400, 60
@@ -26,7 +27,7 @@ def run(folder: Path) -> None:
         path = Path(scratch, "walk.html")
         mlfs.explain(discover(folder)["bibtex"], k=STEPS).to_html(path)
         megabytes = path.stat().st_size / 1e6
-        print(f"| A file of {STEPS} steps on bibtex | {megabytes:.1f} MB | | | 8 MB |")
+        print_figures(f"A file of {STEPS} steps on bibtex", f"{megabytes:.1f} MB", "8 MB")
 
         chromium = os.environ.get("MLFS_BROWSER") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium)
@@ -35,7 +36,7 @@ def run(folder: Path) -> None:
             page.goto(f"{path.as_uri()}#step={STEPS - _KEYS}")
             usual, slow = np.percentile(_times(page, pause), [50, 95])
             figures = f"{usual:.0f} ms, 95% in {slow:.0f} ms"
-            print(f"| From key to frame there: {title} | {figures} | | | 50 ms |")
+            print_figures(f"From key to frame there: {title}", figures, "50 ms")
 
 
 def _times(page: Page, pause: int) -> list[float]:

@@ -36,6 +36,11 @@ def print_ratio(title: str, ours: float, theirs: float, target: str) -> None:
     )
 
 
+def print_figures(title: str, figures: str, target: str) -> None:
+    """A row of the same table, for work that has no rival."""
+    print(f"| {title} | {figures} | | | {target} |", flush=True)
+
+
 def peak_megabytes() -> float:
     if sys.platform == "linux":
         # ru_maxrss would include the parent's peak from before this process was started.

@@ -116,10 +116,10 @@ def scores_of_results(results: Results, k: int | float | None = None) -> Scores:
     if rows.empty and k is not None:
         raise InputError(f"No data set was scored at k = {k}. Choose a k within the range.")
     names = [data.name for data in results.facts]
-    read = Scores(rows.rename(columns={"mean": "value"}), names, results.methods)
-    beyond = [n for n in results.summary["dataset"].unique() if n not in set(rows["dataset"])]
-    note = f"That k is outside the range that was scored on {listed(beyond)}."
-    return replace(read, notes=[note]) if beyond else read
+    scored = set(rows["dataset"])
+    beyond = [name for name in results.summary["dataset"].unique() if name not in scored]
+    notes = [f"That k is outside the range that was scored on {listed(beyond)}."] if beyond else []
+    return Scores(rows.rename(columns={"mean": "value"}), names, results.methods, notes=notes)
 
 
 def _at(read: Scores, k: int | float | None) -> Scores:

@@ -77,8 +77,8 @@ def _title(name: str) -> str:
 def _by_family() -> None:
     def take(key: str, names: list[str]) -> None:
         picked = st.session_state[key]
-        kept = [name for name in recalled(KEY) if name not in names or name in picked]
-        _choose(list(dict.fromkeys([*kept, *picked])))
+        _choose([name for name in recalled(KEY) if name not in names or name in picked])
+        extend(KEY, picked)
 
     # Only the dialog has been redrawn, and the browser would send the picker's old value back.
     if st.session_state.pop(_IS_CHANGED, False):
