@@ -19,7 +19,7 @@ from mlfs.evaluation.metrics import METRICS
 from mlfs.io.grouping import discover
 from mlfs.progress import watching
 from mlfs.selection.built_in import RIVALS
-from mlfs.selection.costs import quadratic_seconds
+from mlfs.selection.selection_time import quadratic_seconds
 from mlfs.study.paper import paper_sets_among
 
 ENTRANTS = ("forward-ridge", "wfrfs", "grro", "scls")

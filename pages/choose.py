@@ -2,14 +2,14 @@
 
 import streamlit as st
 
+from mlfs.choosing.search import choose
 from mlfs.export.choice_report import choice_recipe
 from mlfs.io.samples import BY_HAND
-from mlfs.study.choosing.search import choose
 from mlfs.ui import frame, library, parts
 from mlfs.ui.choosing.apply_panel import apply_panel
 from mlfs.ui.choosing.choice_view import show_choice
-from mlfs.ui.choosing.wishes_form import wishes_form
-from mlfs.ui.columns import columns_button
+from mlfs.ui.choosing.constraints_form import wishes_form
+from mlfs.ui.data.column_roles import columns_button
 from mlfs.ui.run_panel import job_panel
 
 # Up to this many values, the answer takes seconds and nobody need ask for it.

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mlfs.ui import frame, studies
-from mlfs.ui.comparing import form, results, saved
+from mlfs.ui.comparing import form, result_tabs, saved
 from mlfs.ui.run_panel import run_panel, show_progress
 
 frame.enter()
@@ -13,7 +13,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Compare", anchor=False)
     saved.popover()
 with st.container(key="sentence"):
-    results.sentence(shown)
+    result_tabs.sentence(shown)
 with st.container(horizontal=True, gap="medium"):
     controls, outcome = st.container(border=True, width=370), st.container(key="outcome")
 with controls:
@@ -24,4 +24,4 @@ with outcome:
         show_progress(shown.run)
     if shown.kind != studies.OWN and study and study != shown.results.study:
         st.caption("These results are not for your settings yet. Run the comparison to see yours.")
-    results.draw(shown.results)
+    result_tabs.draw(shown.results)

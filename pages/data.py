@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from mlfs.data.suspects.finding import column_warnings
 from mlfs.export.recipes import info_recipe
 from mlfs.information.diagnostics import BinnedData
-from mlfs.information.suspects.finding import column_warnings
 from mlfs.plots import data as figures
-from mlfs.ui import columns, frame, library, parts, uploads
+from mlfs.ui import frame, library, parts
 from mlfs.ui.comparing.form import compare_only
+from mlfs.ui.data import column_roles, uploads
 from mlfs.ui.memo import kept
 
 frame.enter()
@@ -29,9 +30,9 @@ with choosing:
     name = library.picker()
     data = library.open_or_ask(name)
     parts.notes(filter(None, [data.description]), st.caption)
-    columns.column_roles(data)
+    column_roles.column_roles(data)
     with st.container(horizontal=True, vertical_alignment="center"):
-        columns.columns_button(name)
+        column_roles.columns_button(name)
         for page in "step", "choose":
             st.page_link(frame.page(page))
         if st.button("Compare", type="tertiary", icon=frame.page("compare").icon):
@@ -83,7 +84,7 @@ with picture:
     parts.notes([" · ".join(binned.bin_list(feature))], st.caption)
 with advice:
     suspects = kept(("suspects", data), lambda: column_warnings(data), "Checking the columns…")
-    columns.column_warnings(name, suspects)
+    column_roles.column_warnings(name, suspects)
     parts.notes(data.notes)
     for caution in binned.cautions:
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -17,13 +17,14 @@ from mlfs.export.reproduction import (
 )
 from mlfs.io import catalogue
 from mlfs.io.writing import zipped
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.registry import PAPER_METHODS
 from mlfs.study import paper
 from mlfs.study.results import Results
 from mlfs.study.settings import Settings
 from mlfs.study.study import Study
-from mlfs.ui import frame, library, parts, uploads
+from mlfs.ui import frame, library, parts
+from mlfs.ui.data import uploads
 from mlfs.ui.run_panel import run_panel
 from mlfs.ui.workspace import remembered
 
@@ -83,7 +84,7 @@ def show_recomputed(results: Results, metric: str) -> None:
 
 
 st.title("The paper, recomputed", anchor=False)
-st.caption(f"{sources.WFRFS}.")
+st.caption(f"{citations.WFRFS}.")
 with st.container(border=True):
     chosen = choose_sets()
     run = None

@@ -9,9 +9,10 @@ from mlfs.escaping import for_markdown
 from mlfs.export.recipes import significance_recipe
 from mlfs.export.significance_tables import effects_table, pairs_table, scores_table
 from mlfs.selection.registry import title_of
+from mlfs.statistics.across import significance
 from mlfs.statistics.pairs import TESTS
-from mlfs.statistics.significance import significance
-from mlfs.ui import frame, parts, scores
+from mlfs.ui import frame, parts
+from mlfs.ui.significance import score_source
 from mlfs.ui.workspace import recalled, remembered
 
 frame.enter()
@@ -20,12 +21,12 @@ LEVELS = [0.01, 0.05, 0.1]
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Significance", anchor=False)
-    kind = scores.kind_picker()
-source = scores.source_of(kind)
+    kind = score_source.kind_picker()
+source = score_source.source_of(kind)
 answer = st.container()
 
 with st.container(horizontal=True, gap="small", vertical_alignment="bottom"):
-    metric, options = scores.score_controls(source)
+    metric, options = score_source.score_controls(source)
     test = remembered(
         st.selectbox,
         "Test",
@@ -38,7 +39,7 @@ with st.container(horizontal=True, gap="small", vertical_alignment="bottom"):
     alpha = remembered(st.selectbox, "Level", "level", 0.05, options=LEVELS, width=90)
     beside = st.container(width=180)
     with st.popover("Methods and data sets", icon=":material/filter_list:"):
-        subset = scores.subset_controls(source)
+        subset = score_source.subset_controls(source)
     with beside:
         unset = "The first" if test == "bonferroni-dunn" else "The best ranked"
         control = remembered(

@@ -1,8 +1,8 @@
 """Step through a greedy selection, one feature at a time."""
 
 from mlfs.ui import frame
-from mlfs.ui.stepper import page
+from mlfs.ui.stepper import step_page
 
 frame.enter()
 
-page.draw()
+step_page.draw()

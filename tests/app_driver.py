@@ -10,11 +10,11 @@ from streamlit.testing.v1 import AppTest
 
 from mlfs.ui import example, frame, run_panel, runs, workspace
 from mlfs.ui.jobs import Job
-from mlfs.ui.stepper import answer
+from mlfs.ui.stepper import walks
 
 # A server prepares for its visitors in the background, which here would run into other tests.
 frame.get_ready = lambda: None
-answer.warm_up = runs.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
+walks.warm_up = runs.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
 
 
 def open_page(name, visitor=None, choices=(), **query):

@@ -14,7 +14,7 @@ from mlfs.locations import cache_folder
 PROGRAM = """
 import mlfs
 from mlfs.cli import main
-from mlfs.information.kernels import kernel
+from mlfs.compute.kernels import kernel
 
 @kernel
 def twice(number):

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 from mlfs.atomic import write_atomically
+from mlfs.choosing.applying import as_text, kept_cells
+from mlfs.choosing.choice_file import load_choice
 from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.errors import InputError
 from mlfs.io.loading import read_cells
-from mlfs.study.choosing.applying import as_text, kept_cells
-from mlfs.study.choosing.choice_file import load_choice
 
 _SEPARATORS = {".csv": None, ".txt": None, "": None, ".tsv": "\t"}
 

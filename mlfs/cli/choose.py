@@ -10,17 +10,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlfs.atomic import write_atomically
+from mlfs.choosing import choice_text
+from mlfs.choosing.choice import FILE_NAME, Choice
+from mlfs.choosing.constraints import MARGIN, MAX_K, SAMPLE
+from mlfs.choosing.costs import read_costs
+from mlfs.choosing.search import choose
 from mlfs.cli.common import DATA_HELP, add_reading_arguments, read
 from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.data.dataset import Dataset
 from mlfs.data.names import names_in
+from mlfs.data.suspects.warning import warning_lines
 from mlfs.errors import InputError, listed, quoted, with_flags
-from mlfs.information.suspects.warning import warning_lines
-from mlfs.study.choosing import wording
-from mlfs.study.choosing.choice import FILE_NAME, Choice
-from mlfs.study.choosing.price_list import read_costs
-from mlfs.study.choosing.search import choose
-from mlfs.study.choosing.wishes import MARGIN, MAX_K, SAMPLE
 
 _REPORT = "report.html"
 
@@ -121,25 +121,25 @@ def _priced(text: str, data: Dataset) -> list[tuple[str, float]]:
 
 
 def _summary(choice: Choice) -> list[str]:
-    lines = [wording.answer(choice), *map(with_flags, wording.doubts(choice)), ""]
+    lines = [choice_text.answer(choice), *map(with_flags, choice_text.doubts(choice)), ""]
     if choice.columns:
         table = [("column", "serves", "chosen in splits", "stand-ins")] + [
             (
                 column.name,
-                wording.served(column),
-                wording.stability(choice, column),
-                ", ".join(wording.stand_in_words(column)),
+                choice_text.served(column),
+                choice_text.stability(choice, column),
+                ", ".join(choice_text.stand_in_words(column)),
             )
             for column in choice.columns
         ]
         lines += [*_aligned(table), ""]
     if choice.wishes.costs:
-        prices = [(wording.amount(p.cost), str(p.k), f"{p.score:.3f}") for p in choice.frontier]
+        prices = [(choice_text.amount(p.cost), str(p.k), f"{p.score:.3f}") for p in choice.frontier]
         lines += [*_aligned([("cost", "columns", "score while choosing"), *prices]), ""]
-    lines += [*_aligned(wording.figures(choice)), wording.score_words(choice)]
+    lines += [*_aligned(choice_text.figures(choice)), choice_text.score_words(choice)]
     if other := choice.without_leaks:
         lines += ["", f"Without suspected leaks: {listed(other.features, 20) or 'no column'}."]
-        lines += _aligned(wording.figures(other)[:2])
+        lines += _aligned(choice_text.figures(other)[:2])
     return lines
 
 

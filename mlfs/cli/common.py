@@ -7,10 +7,10 @@ from typing import Any
 from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.data.dataset import Dataset
 from mlfs.data.numerals import DECIMALS
+from mlfs.data.suspects.finding import column_warnings
+from mlfs.data.suspects.warning import warning_lines
 from mlfs.errors import InputError, with_flags
 from mlfs.information.binning import STRATEGIES
-from mlfs.information.suspects.finding import column_warnings
-from mlfs.information.suspects.warning import warning_lines
 from mlfs.io import catalogue
 from mlfs.io.loading import load
 from mlfs.progress import advance

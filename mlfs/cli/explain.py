@@ -7,7 +7,7 @@ from mlfs.cli import common
 from mlfs.cli.select import forced_of
 from mlfs.cli.terminal import notice, showing_progress
 from mlfs.errors import InputError
-from mlfs.explanation.explain import explain
+from mlfs.explanation.explaining import explain
 from mlfs.progress import stage
 from mlfs.selection.registry import caveats_of, greedy_methods
 

@@ -5,10 +5,10 @@ import json
 
 from mlfs.cli.common import DATA_HELP, add_reading_arguments, read
 from mlfs.cli.terminal import printable
+from mlfs.data.suspects.finding import column_warnings
+from mlfs.data.suspects.warning import warning_lines
 from mlfs.errors import listed, with_flags
 from mlfs.information.diagnostics import BinnedData
-from mlfs.information.suspects.finding import column_warnings
-from mlfs.information.suspects.warning import warning_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -26,9 +26,9 @@ from mlfs.evaluation.splits import sample_of
 from mlfs.export.tables import csv_of
 from mlfs.io.writing import FORMATS, files_of
 from mlfs.selection.base import Selector
-from mlfs.selection.costs import quadratic_seconds
 from mlfs.selection.greedy.loop import Greedy
 from mlfs.selection.registry import caveats_of, with_defaults
+from mlfs.selection.selection_time import quadratic_seconds
 from mlfs.study.waits import long_wait
 
 

@@ -12,8 +12,8 @@ from mlfs.export.recipes import PUBLISHED
 from mlfs.export.significance_tables import effects_table, pairs_table
 from mlfs.export.tables import TextTable
 from mlfs.selection.registry import title_of
+from mlfs.statistics.across import Significance, significance
 from mlfs.statistics.pairs import TESTS
-from mlfs.statistics.significance import Significance, significance
 from mlfs.study.paper import published
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells
+from mlfs.data.raw_column import Cells
 from mlfs.errors import InputError, quoted
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})([ T].*)?")

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells, Stored
 from mlfs.data.feature import Feature
+from mlfs.data.raw_column import Cells, Stored
 from mlfs.data.words import TRUTH
 from mlfs.errors import ChoiceNeededError, InputError, quoted
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells, Places
-from mlfs.data.columns import fit_column, read_column
+from mlfs.data.column_typing import fit_column, read_column
 from mlfs.data.feature import KINDS, Feature
 from mlfs.data.names import check_unique, find_columns
 from mlfs.data.numerals import DECIMALS, Marks
+from mlfs.data.raw_column import Cells, Places
 from mlfs.errors import InputError, quoted
 
 

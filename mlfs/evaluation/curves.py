@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import interpreted
 from mlfs.data.dataset import Rows
 from mlfs.evaluation.classifiers import mlknn
 from mlfs.evaluation.classifiers.refitted import DEFAULT_CLASSIFIER, predict_with
 from mlfs.evaluation.classifiers.svm.counts import count_predictions
 from mlfs.evaluation.metrics import METRICS, N_TOTALS, f1_metrics, row_metrics, row_totals
 from mlfs.evaluation.protocols import View, view_of
-from mlfs.information.kernels import interpreted
 from mlfs.information.nearest import Search
 from mlfs.progress import stage, tracked
 

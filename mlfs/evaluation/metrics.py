@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import tight_kernel
 from mlfs.errors import InputError, near_match, quoted
-from mlfs.information.kernels import tight_kernel
 
 
 @dataclass(frozen=True)

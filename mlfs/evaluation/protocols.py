@@ -7,7 +7,7 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.data.dataset import DEFAULT_SHARE, Rows
 from mlfs.information.binning import distinct_values, equal_width_cuts, survey
-from mlfs.information.columns import Columns, columns_of
+from mlfs.information.column_layout import Columns, columns_of
 from mlfs.information.recoding import recoded
 from mlfs.information.scaling import Scaling
 

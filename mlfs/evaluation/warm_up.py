@@ -11,7 +11,7 @@ from mlfs.data.dataset import Rows
 from mlfs.data.feature import Feature
 from mlfs.evaluation.curves import curve_of
 from mlfs.information.binning import Binning
-from mlfs.information.columns import columns_of
+from mlfs.information.column_layout import columns_of
 from mlfs.information.measures import Information, against_classes, mutual_information_of
 
 _started, _finished = Lock(), Event()

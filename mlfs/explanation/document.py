@@ -11,8 +11,8 @@ from graphlib import TopologicalSorter
 from importlib.resources import files
 from typing import Any
 
-from mlfs.explanation.frames import Plain, frames_of
-from mlfs.explanation.table import grid_of, table_of
+from mlfs.explanation.player_data import Plain, frames_of
+from mlfs.explanation.small_table import grid_of, table_of
 from mlfs.explanation.walk import Walk
 from mlfs.progress import stage
 

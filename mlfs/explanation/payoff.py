@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlfs.evaluation.cost import curve_cost
+from mlfs.evaluation.curve_time import curve_cost
 from mlfs.evaluation.curves import curve_of
 from mlfs.evaluation.metrics import METRICS
 from mlfs.evaluation.splits import split

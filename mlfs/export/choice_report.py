@@ -6,16 +6,16 @@ from typing import Any
 import jinja2
 
 from mlfs import __version__
+from mlfs.choosing import choice_text
+from mlfs.choosing.choice import FILE_NAME, Choice
 from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.warning import warning_lines
 from mlfs.errors import with_flags
 from mlfs.export.recipes import Recipe
 from mlfs.export.report import Block, chart, page
 from mlfs.export.shell import command_line, data_words, flags_of, load_call, python_call
 from mlfs.export.web import asset
-from mlfs.information.suspects.warning import warning_lines
-from mlfs.plots.choice import score_curve
-from mlfs.study.choosing import wording
-from mlfs.study.choosing.choice import FILE_NAME, Choice
+from mlfs.plots.choice_curve import score_curve
 
 
 def choice_report(choice: Choice, data: Dataset | None = None) -> str:
@@ -23,23 +23,23 @@ def choice_report(choice: Choice, data: Dataset | None = None) -> str:
     warnings = [("note", with_flags(line)) for line in warning_lines(choice.warnings)]
     sections: dict[str, list[Block]] = {
         "The columns": [
-            *(("note", with_flags(line)) for line in wording.doubts(choice)),
+            *(("note", with_flags(line)) for line in choice_text.doubts(choice)),
             ("html", style() + scores_html(choice) + columns_html(choice)),
-            ("text", wording.score_words(choice)),
+            ("text", choice_text.score_words(choice)),
         ],
-        wording.curve_title(choice): [
+        choice_text.curve_title(choice): [
             chart(score_curve(choice), f"choice-{choice.name}"),
-            ("text", wording.curve_words(choice)),
+            ("text", choice_text.curve_words(choice)),
         ],
-        "Warnings": warnings or [("text", wording.NO_WARNINGS)],
+        "Warnings": warnings or [("text", choice_text.NO_WARNINGS)],
     }
     if other := choice.without_leaks:
         sections["Without suspected leaks"] = [
-            ("text", wording.answer(other)),
+            ("text", choice_text.answer(other)),
             ("html", scores_html(other) + columns_html(other)),
         ]
     sections["How it was made"] = _making(choice, data)
-    return page(f"Which columns of {choice.name} to keep", sections, wording.answer(choice))
+    return page(f"Which columns of {choice.name} to keep", sections, choice_text.answer(choice))
 
 
 def style() -> str:
@@ -69,7 +69,7 @@ def choice_recipe(choice: Choice, data: Dataset) -> Recipe:
 
 
 def _making(choice: Choice, data: Dataset | None) -> list[Block]:
-    lines = [wording.method_words(choice), *map(with_flags, choice.notes)]
+    lines = [choice_text.method_words(choice), *map(with_flags, choice.notes)]
     blocks = [("text", line) for line in lines]
     if data:
         blocks += [("text", with_flags(note)) for note in data.notes]
@@ -87,5 +87,5 @@ def _making(choice: Choice, data: Dataset | None) -> list[Block]:
 
 @cache
 def _macros() -> Any:
-    names = {"wording": wording}
+    names = {"wording": choice_text}
     return jinja2.Environment(autoescape=True).from_string(asset("choice.html.jinja"), names).module

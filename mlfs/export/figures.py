@@ -10,7 +10,7 @@ from mlfs.plots.drawings import Drawing
 from mlfs.plots.panels import curve_panels, main_sweeps, sensitivity_panels
 from mlfs.plots.ranks import diagram_of
 from mlfs.progress import tracked
-from mlfs.statistics.significance import significance
+from mlfs.statistics.across import significance
 from mlfs.study.results import Results
 
 

@@ -19,8 +19,8 @@ from mlfs.evaluation.curves import Curve
 from mlfs.io import catalogue
 from mlfs.selection.method import Method, RankingMethod
 from mlfs.study.cells import Cell, CellId
-from mlfs.study.entrants import method_of
 from mlfs.study.facts import DataFacts, facts_of, rows_of
+from mlfs.study.method_list import method_of
 from mlfs.study.results import Results
 from mlfs.study.settings import Settings
 from mlfs.study.splitting import Splitting, splitting_of

@@ -21,8 +21,8 @@ from mlfs.export.shell import (
 from mlfs.selection.method import Method, RankingMethod
 from mlfs.selection.plugins import SOURCES
 from mlfs.selection.registry import METHODS
-from mlfs.statistics.significance import Significance
-from mlfs.study.entrants import method_of
+from mlfs.statistics.across import Significance
+from mlfs.study.method_list import method_of
 from mlfs.study.results import Results
 from mlfs.study.settings import settings_entry
 from mlfs.study.study import Study

@@ -23,8 +23,8 @@ from mlfs.plots.drawings import Drawing
 from mlfs.plots.ranks import diagram_of
 from mlfs.plots.screen import spec_of
 from mlfs.selection.registry import caveats_of, title_of
-from mlfs.statistics.answer import answer
-from mlfs.statistics.significance import significance
+from mlfs.statistics.across import significance
+from mlfs.statistics.verdict import answer
 from mlfs.study.results import Results
 
 # A kind ("heading", "text", "note", "code" or "html") and its content.

@@ -5,7 +5,7 @@ import pandas as pd
 from mlfs.errors import InputError
 from mlfs.evaluation.metrics import METRICS, PAPER_METRICS
 from mlfs.export import report
-from mlfs.export.score_cells import number, ranked_table, titled, wide, with_spread
+from mlfs.export.score_grid import number, ranked_table, titled, wide, with_spread
 from mlfs.export.tables import TextTable, csv_of
 from mlfs.plots.panels import curve_panels
 from mlfs.statistics.hypotheses import f_threshold, iman_davenport

@@ -3,13 +3,13 @@
 import pandas as pd
 
 from mlfs.evaluation.metrics import metric_named
-from mlfs.export.score_cells import ABSENT, best_of_rows, ranked_table, titled, wide, with_spread
+from mlfs.export.score_grid import ABSENT, best_of_rows, ranked_table, titled, wide, with_spread
 from mlfs.export.tables import TextTable
 from mlfs.selection.registry import title_of
+from mlfs.statistics.across import check_level
 from mlfs.statistics.scores import method_among
-from mlfs.statistics.significance import check_level
+from mlfs.statistics.sentences import joined
 from mlfs.statistics.within import CORRECTED_TEST, split_scores
-from mlfs.statistics.wording import joined
 from mlfs.study.results import SMALLEST_K_CAUTION, Results
 
 MOST_LISTED = 30

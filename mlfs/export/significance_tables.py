@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from mlfs.export.score_cells import ranked_table, with_spread
+from mlfs.export.score_grid import ranked_table, with_spread
 from mlfs.export.tables import TextTable
 from mlfs.selection.registry import title_of
+from mlfs.statistics.across import Significance
 from mlfs.statistics.pairs import TESTS
-from mlfs.statistics.significance import Significance
-from mlfs.statistics.wording import LIKELY
+from mlfs.statistics.sentences import LIKELY
 
 
 def scores_table(result: Significance) -> TextTable:

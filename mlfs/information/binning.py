@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns
-from mlfs.information.kernels import tight_kernel
+from mlfs.compute.kernels import tight_kernel
+from mlfs.information.column_layout import Columns
 from mlfs.information.packed import Variables, pack, pack_dense
 
 STRATEGIES = ("width", "frequency")

@@ -12,7 +12,7 @@ from mlfs.data.dataset import Dataset
 from mlfs.errors import listed
 from mlfs.information.bin_names import MISSING, interval_names, value_name
 from mlfs.information.binning import Binning
-from mlfs.information.columns import columns_of
+from mlfs.information.column_layout import columns_of
 
 CROWDED_SHARE = 0.95
 FEW_POSITIVES = 5

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns
-from mlfs.information.kernels import kernel
+from mlfs.compute.kernels import kernel
+from mlfs.information.column_layout import Columns
 
 # Distances this close are equal: 0.3 - 0.2 and 0.2 - 0.1 differ only by rounding.
 TIE = 1e-12

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.kernels import tight_kernel
-from mlfs.information.lanes import popcount
+from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.lanes import popcount
 from mlfs.information.packed import (
     Variables,
     entropy,

@@ -9,10 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import ByRow, Columns
-from mlfs.information.distances import TIE
-from mlfs.information.kernels import tight_kernel
-from mlfs.information.lanes import (
+from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.lanes import (
     LANES,
     aligned_zeros,
     below,
@@ -22,6 +20,8 @@ from mlfs.information.lanes import (
     store,
     zeros,
 )
+from mlfs.information.column_layout import ByRow, Columns
+from mlfs.information.distances import TIE
 
 # Whole numbers with squared lengths up to this are compared in 16 bits, four times as fast.
 _LONGEST_IN_16_BITS = 10_000

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns
+from mlfs.compute.kernels import kernel
+from mlfs.compute.lanes import popcount
+from mlfs.information.column_layout import Columns
 from mlfs.information.distances import TIE, distances_from, read_row
-from mlfs.information.kernels import kernel
-from mlfs.information.lanes import popcount
 from mlfs.information.measures import entropy_of_counts
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.kernels import tight_kernel
-from mlfs.information.lanes import lowest_bit
+from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.lanes import lowest_bit
 from mlfs.information.packed import Variables, n_log_n, sum_by_variable
 
 

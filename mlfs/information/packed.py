@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import MOST_PLAIN_CELLS
-from mlfs.information.kernels import tight_kernel
+from mlfs.compute.kernels import tight_kernel
+from mlfs.information.column_layout import MOST_PLAIN_CELLS
 
 
 class Variables(NamedTuple):

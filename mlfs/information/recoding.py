@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns, stack
+from mlfs.information.column_layout import Columns, stack
 from mlfs.progress import advance
 
 # From here on, a column's own work outweighs the calls that it takes.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import Columns
+from mlfs.information.column_layout import Columns
 from mlfs.information.recoding import recoded
 
 # Shifting a negative minimum to 0 fills a sparse column. Past this size, sparse data is only

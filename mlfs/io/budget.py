@@ -21,7 +21,7 @@ from mlfs.io.files import (
 )
 from mlfs.io.formats import kind_of
 from mlfs.io.limits import Limit
-from mlfs.io.matrices.reading import candidates_in
+from mlfs.io.matrices.matrix_file import candidates_in
 
 Costs = Iterator[tuple[Limit, int]]
 _SEPARATORS = {"table": b",;\t|", "arff": b",\t", "libsvm": b":"}

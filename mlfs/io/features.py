@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.cells import Cells
-from mlfs.data.columns import fit_column, read_column, with_unseen
+from mlfs.data.column_typing import fit_column, read_column, with_unseen
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import Marks
+from mlfs.data.raw_column import Cells
 from mlfs.data.schema import check_finite
 from mlfs.data.words import is_id_name
 from mlfs.io.table import Table

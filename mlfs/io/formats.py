@@ -3,10 +3,10 @@
 import re
 
 from mlfs.errors import InputError, listed
-from mlfs.io.arff.reading import read_arff_parts
+from mlfs.io.arff.arff_file import read_arff_parts
 from mlfs.io.files import DATA_SUFFIXES, LIBSVM, MATRIX_FILES, File
 from mlfs.io.libsvm import read_libsvm
-from mlfs.io.matrices.reading import read_matrices
+from mlfs.io.matrices.matrix_file import read_matrices
 from mlfs.io.naming import use_of
 from mlfs.io.table import Table
 

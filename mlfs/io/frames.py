@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.cells import Cells, Places
-from mlfs.data.columns import fit_column
+from mlfs.data.column_typing import fit_column
 from mlfs.data.dataset import Dataset, dense
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import Marks
+from mlfs.data.raw_column import Cells, Places
 from mlfs.data.words import TRUTH
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.io.assembly import assemble

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells
-from mlfs.data.columns import fit_column, loosely
+from mlfs.data.column_typing import fit_column, loosely
 from mlfs.data.dates import seconds_of
 from mlfs.data.numerals import Marks
+from mlfs.data.raw_column import Cells
 from mlfs.data.words import is_missing
 from mlfs.errors import InputError, listed, quoted
 

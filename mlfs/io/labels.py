@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells, text_of
-from mlfs.data.columns import loosely
+from mlfs.data.column_typing import loosely
+from mlfs.data.raw_column import Cells, text_of
 from mlfs.data.words import TRUTH, is_missing, is_numeral
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.io import limits

@@ -14,8 +14,8 @@ from mlfs.io.files import DATA_SUFFIXES, File
 from mlfs.io.formats import kind_of
 from mlfs.io.frames import dataset_from
 from mlfs.io.locating import locate, with_label_file
-from mlfs.io.reading import read_group, read_table
 from mlfs.io.roles import Reading
+from mlfs.io.set_files import read_group, read_table
 
 
 def load(

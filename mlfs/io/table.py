@@ -9,12 +9,12 @@ import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.cells import Cells, Places, stacked
-from mlfs.data.columns import loosely
+from mlfs.data.column_typing import loosely
 from mlfs.data.dataset import dense
 from mlfs.data.dates import moments_of
 from mlfs.data.feature import Feature
 from mlfs.data.names import check_unique
+from mlfs.data.raw_column import Cells, Places, stacked
 from mlfs.data.schema import check_finite
 from mlfs.data.words import is_id_name
 from mlfs.errors import InputError, listed

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells, text_of
+from mlfs.data.raw_column import Cells, text_of
 from mlfs.data.words import folded, is_missing, is_numeral, plain_name
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import from_spreadsheet

@@ -7,8 +7,8 @@ from mlfs.evaluation.metrics import metric_title
 from mlfs.plots.drawings import Diagram, Leader
 from mlfs.plots.looks import looks_of
 from mlfs.plots.screen import figure_of
+from mlfs.statistics.across import Significance
 from mlfs.statistics.pairs import TESTS
-from mlfs.statistics.significance import Significance
 
 
 def critical_difference(result: Significance) -> go.Figure:

@@ -17,7 +17,7 @@ from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Rows, count_of_features
 from mlfs.errors import listed
 from mlfs.information.binning import STRATEGIES, Binning
-from mlfs.information.columns import Columns, columns_of
+from mlfs.information.column_layout import Columns, columns_of
 from mlfs.information.packed import Variables
 from mlfs.io.frames import encode_frame, label_matrix
 from mlfs.selection.about import About

@@ -10,9 +10,9 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells
-from mlfs.data.columns import categories_of, loosely
+from mlfs.data.column_typing import categories_of, loosely
 from mlfs.data.feature import Feature
+from mlfs.data.raw_column import Cells
 from mlfs.data.schema import Schema
 
 

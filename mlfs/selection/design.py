@@ -8,7 +8,7 @@ import numpy as np
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import dense
 from mlfs.errors import MethodError
-from mlfs.information.columns import Columns
+from mlfs.information.column_layout import Columns
 from mlfs.information.scaling import Scaling
 from mlfs.selection.base import Problem
 

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.information.columns import Columns, stack
+from mlfs.compute.kernels import kernel
+from mlfs.compute.lanes import popcount
+from mlfs.information.column_layout import Columns, stack
 from mlfs.information.distances import distances_from, read_row
-from mlfs.information.kernels import kernel
-from mlfs.information.lanes import popcount
 from mlfs.progress import tracked
 
 # Distances that agree to 10 decimals are equal, and then the lowest row comes first.

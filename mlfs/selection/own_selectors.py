@@ -11,12 +11,12 @@ from mlfs.data.dataset import Rows
 from mlfs.errors import listed
 from mlfs.selection.base import Selector
 from mlfs.selection.built_in import BUILT_IN
-from mlfs.selection.costs import quadratic_seconds
 from mlfs.selection.filters.univariate import RandomSelector
 from mlfs.selection.method import Context, Method, Picks, apart_from_registered, plain
 from mlfs.selection.options import CONSTRAINTS, SEED, settable_options
 from mlfs.selection.plugins import SOURCES
 from mlfs.selection.registry import METHODS, construct, option_named, write_method
+from mlfs.selection.selection_time import quadratic_seconds
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,7 +12,7 @@ from mlfs.selection.method import AbsentMethod, Method, RankingMethod
 from mlfs.selection.own_selectors import SelectorMethod
 from mlfs.selection.plugins import SOURCES
 from mlfs.selection.registry import METHODS, registered_name
-from mlfs.study.entrants import method_of
+from mlfs.study.method_list import method_of
 from mlfs.study.tuning import Tuned, sweep
 
 _RANKING_KEYS = {

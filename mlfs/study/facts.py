@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.finding import column_warnings
+from mlfs.data.suspects.warning import warning_lines
 from mlfs.errors import InputError
-from mlfs.information.suspects.finding import column_warnings
-from mlfs.information.suspects.warning import warning_lines
 from mlfs.io.loading import load
 
 

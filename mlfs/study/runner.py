@@ -9,9 +9,9 @@ from threading import Event
 
 import joblib
 
+from mlfs.compute.threads import one_blas_thread
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, listed, quoted
-from mlfs.information.threads import one_blas_thread
 from mlfs.progress import Cancelled, Watcher, watching
 from mlfs.study.cells import Cell, CellId
 from mlfs.study.results import Results

@@ -15,9 +15,9 @@ from mlfs.errors import InputError, listed
 from mlfs.evaluation.curves import COARSE_POINTS
 from mlfs.io.loading import load
 from mlfs.selection.method import Method, RankingMethod, plain
-from mlfs.study.costs import slowest_set
-from mlfs.study.entrants import methods_of
+from mlfs.study.cell_time import slowest_set
 from mlfs.study.facts import DataFacts, facts_of, has_given_split
+from mlfs.study.method_list import methods_of
 from mlfs.study.settings import Settings, settings_entry
 from mlfs.study.waits import bearable_rows, long_wait
 

@@ -14,7 +14,7 @@ from mlfs.evaluation.curves import curve_of
 from mlfs.evaluation.splits import Split, splits_of
 from mlfs.progress import stage
 from mlfs.selection.method import Context, Method, Picks
-from mlfs.study import costs
+from mlfs.study import cell_time
 from mlfs.study.cells import Cell, CellId
 from mlfs.study.settings import Settings
 from mlfs.study.study import ALL_FEATURES, Study
@@ -48,10 +48,10 @@ class Task:
     context: Context
 
     @cached_property
-    def cost(self) -> costs.CellCost:
+    def cost(self) -> cell_time.CellCost:
         method = None if self.method.name == ALL_FEATURES else self.method
         sizes = len(self.split.train), len(self.split.test)
-        return costs.cell_cost(self.context.data, method, *sizes, self.context.ks)
+        return cell_time.cell_cost(self.context.data, method, *sizes, self.context.ks)
 
     @cached_property
     def key(self) -> dict[str, Any] | None:

@@ -20,7 +20,7 @@ from mlfs.selection.method import Context, Method, Picks, plain
 from mlfs.selection.options import settable_options
 from mlfs.selection.own_selectors import SelectorMethod
 from mlfs.selection.registry import METHODS, method_name, write_method
-from mlfs.study.entrants import TUNED, method_of
+from mlfs.study.method_list import TUNED, method_of
 
 DEFAULT_METRIC = "macro_f1"
 DEFAULT_INNER_FOLDS = 3

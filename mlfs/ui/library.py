@@ -13,7 +13,7 @@ from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.grouping import discover
 from mlfs.io.samples import TEACHING, samples
-from mlfs.ui.reading_form import read, reading_form
+from mlfs.ui.data.reading_form import read, reading_form
 from mlfs.ui.sources import Options, Source, shared_source
 from mlfs.ui.workspace import workspace
 

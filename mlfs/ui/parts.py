@@ -17,7 +17,7 @@ from mlfs.export.tables import TextTable
 from mlfs.export.web import save_buttons
 from mlfs.selection.options import Option
 from mlfs.selection.registry import caveats_of
-from mlfs.ui.shelf import KEPT_DAYS
+from mlfs.ui.visitor_folder import KEPT_DAYS
 from mlfs.ui.workspace import remembered, workspace
 
 

@@ -13,7 +13,7 @@ from mlfs.io import catalogue
 from mlfs.io.loading import load
 from mlfs.io.samples import samples
 from mlfs.locations import SAMPLE_FOLDER
-from mlfs.ui.shelf import digest
+from mlfs.ui.visitor_folder import digest
 
 Options = Mapping[str, Any]
 _MOST_SETS_KEPT = 3

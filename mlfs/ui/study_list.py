@@ -13,7 +13,7 @@ from mlfs.study.records import record_of, results_from
 from mlfs.study.results import Results
 from mlfs.study.study import Study
 from mlfs.ui.runs import Run
-from mlfs.ui.shelf import Record, Shelf, content_of
+from mlfs.ui.visitor_folder import Record, VisitorFolder, content_of
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class SavedStudy:
 class StudyList:
     """`runs` and `lost` are by slot, since a page runs one study at a time."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: VisitorFolder) -> None:
         self._shelf = shelf
         self.saved = shelf.entries("studies", _saved_study)
         self.lost = shelf.entries("running", lambda _, record, __: Heading(**record))

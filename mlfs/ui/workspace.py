@@ -11,10 +11,10 @@ from typing import Any
 import streamlit as st
 
 from mlfs.io.files import File
+from mlfs.ui.data.upload_list import UploadList
 from mlfs.ui.jobs import Job
-from mlfs.ui.shelf import KEPT_DAYS, Shelf, content_of, sweep
 from mlfs.ui.study_list import StudyList
-from mlfs.ui.uploading.upload_list import UploadList
+from mlfs.ui.visitor_folder import KEPT_DAYS, VisitorFolder, content_of, sweep
 
 COOKIE = "mlfs_visitor"
 _TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
@@ -25,7 +25,7 @@ class Workspace:
     """The token is never put in a URL, so sharing a link shares none of this."""
 
     def __init__(self, token: str) -> None:
-        self.token, self.shelf = token, Shelf(token)
+        self.token, self.shelf = token, VisitorFolder(token)
         self.uploads = UploadList(self.shelf)
         self.studies = StudyList(self.shelf)
         self.jobs: dict[str, Job[Any]] = {}

@@ -4,7 +4,7 @@ from made_up import planted
 from skmultilearn.adapt import MLkNN
 
 from mlfs.evaluation.classifiers import mlknn
-from mlfs.information.columns import stack
+from mlfs.information.column_layout import stack
 from mlfs.information.nearest import Search
 
 

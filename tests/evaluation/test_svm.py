@@ -6,7 +6,7 @@ from sklearn.svm import LinearSVC
 
 from mlfs.evaluation.classifiers.svm import counts
 from mlfs.evaluation.protocols import View
-from mlfs.information.columns import stack
+from mlfs.information.column_layout import stack
 
 KINDS = ["separable", "repeated rows", "copies and zeros", "wide"]
 

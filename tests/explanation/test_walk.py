@@ -12,11 +12,11 @@ import mlfs
 from mlfs.explanation.contest import contests_of
 from mlfs.explanation.document import document_of
 from mlfs.explanation.exercises import exercise
-from mlfs.explanation.frames import frames_of
-from mlfs.explanation.neighbourhood import neighbourhood_of
+from mlfs.explanation.margins import neighbourhood_of
 from mlfs.explanation.payoff import Payoff
+from mlfs.explanation.player_data import frames_of
 from mlfs.explanation.walk import Walk
-from mlfs.information.columns import columns_of
+from mlfs.information.column_layout import columns_of
 from mlfs.information.scaling import scale_all
 from mlfs.selection.registry import greedy_methods
 

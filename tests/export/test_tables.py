@@ -17,7 +17,7 @@ from mlfs.export import reproduction, result_tables, significance_tables
 from mlfs.export.latex import table_files
 from mlfs.export.result_tables import comparison_table
 from mlfs.export.tables import TextTable
-from mlfs.statistics.answer import answer
+from mlfs.statistics.verdict import answer
 from mlfs.study import paper
 
 SETS, METHODS = ["sensors", "topics"], ["wfrfs", "d2f", "random"]

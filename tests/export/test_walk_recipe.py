@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mlfs
-from mlfs.explanation.table import cells_of, edited
+from mlfs.explanation.small_table import cells_of, edited
 from mlfs.explanation.walk import Walk
 from mlfs.export.recipes import info_recipe
 from mlfs.export.walk_recipe import walk_recipe

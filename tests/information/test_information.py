@@ -7,7 +7,7 @@ from sklearn.metrics import mutual_info_score
 
 import mlfs
 from mlfs.information.binning import Binning
-from mlfs.information.columns import columns_of
+from mlfs.information.column_layout import columns_of
 from mlfs.information.measures import Information
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mlfs.information.columns import stack
+from mlfs.information.column_layout import stack
 from mlfs.information.nearest import Search
 
 VALUES = {

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mlfs.information import columns, recoding
+from mlfs.information import column_layout, recoding
 from mlfs.information.binning import Binning
-from mlfs.information.columns import columns_of, stack
+from mlfs.information.column_layout import columns_of, stack
 
 
 def gappy(layout):
@@ -41,5 +41,5 @@ def test_the_kernels_bin_as_numpy_does(layout, n_bins, monkeypatch):
         return binning.cuts, codes[:, None] == codes[:, :, None]
 
     plainly = binned()
-    monkeypatch.setattr(columns, "MOST_PLAIN_CELLS", -1)
+    monkeypatch.setattr(column_layout, "MOST_PLAIN_CELLS", -1)
     np.testing.assert_equal(binned(), plainly)

@@ -11,7 +11,7 @@ import scipy.stats
 from made_up import awkward_rows, planted
 
 import mlfs
-from mlfs.information.columns import columns_of
+from mlfs.information.column_layout import columns_of
 from mlfs.information.neighbourhood import NeighbourhoodInformation
 
 SEEDS = range(5)

@@ -15,10 +15,10 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import mlfs
 from mlfs import progress
 from mlfs.data.dataset import Rows
-from mlfs.selection.costs import quadratic_seconds
 from mlfs.selection.greedy import loop
 from mlfs.selection.options import options_of
 from mlfs.selection.registry import METHODS, with_defaults
+from mlfs.selection.selection_time import quadratic_seconds
 
 every_method = pytest.mark.parametrize("method", METHODS)
 

@@ -24,7 +24,7 @@ from mlfs.io.writing import files_of, zipped
 from mlfs.selection.built_in import PRESETS
 from mlfs.selection.plugins import load_plugins_of_app
 from mlfs.selection.registry import METHODS
-from mlfs.statistics.answer import answer
+from mlfs.statistics.verdict import answer
 from mlfs.ui.example import worked_example
 
 TABS = [

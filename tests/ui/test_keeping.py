@@ -28,15 +28,15 @@ import mlfs
 from mlfs.io.writing import files_of
 from mlfs.locations import cache_folder
 from mlfs.progress import advance
-from mlfs.ui import shelf
-from mlfs.ui.shelf import Shelf
+from mlfs.ui import visitor_folder
+from mlfs.ui.visitor_folder import VisitorFolder
 from mlfs.ui.workspace import Workspace
 
 STORED_VISITOR = "a-visitor-of-the-first-format-00"
 
 
 def shelved(token=STORED_VISITOR):
-    return shutil.copytree(ROOT / "tests/stored/workspace-1", Shelf(token).folder)
+    return shutil.copytree(ROOT / "tests/stored/workspace-1", VisitorFolder(token).folder)
 
 
 def buttons(app, label):
@@ -144,10 +144,13 @@ def test_what_is_damaged_or_from_a_later_release_is_reported_and_left():
 
 
 def test_a_shelf_is_private_and_goes_after_the_stated_time():
-    for token, days in ("recent", shelf.KEPT_DAYS - 1), ("gone", shelf.KEPT_DAYS + 1):
-        Shelf(token).put("settings", "choices", {})
-        os.utime(Shelf(token).folder / "last-visit", (time.time() - days * 86_400,) * 2)
-    shelf.sweep()
-    assert list((cache_folder() / "visitors").iterdir()) == [Shelf("recent").folder]
-    assert "recent" not in str(Shelf("recent").folder)
-    assert os.name != "posix" or Shelf("recent").folder.stat().st_mode & 0o077 == 0
+    for token, days in (
+        ("recent", visitor_folder.KEPT_DAYS - 1),
+        ("gone", visitor_folder.KEPT_DAYS + 1),
+    ):
+        VisitorFolder(token).put("settings", "choices", {})
+        os.utime(VisitorFolder(token).folder / "last-visit", (time.time() - days * 86_400,) * 2)
+    visitor_folder.sweep()
+    assert list((cache_folder() / "visitors").iterdir()) == [VisitorFolder("recent").folder]
+    assert "recent" not in str(VisitorFolder("recent").folder)
+    assert os.name != "posix" or VisitorFolder("recent").folder.stat().st_mode & 0o077 == 0

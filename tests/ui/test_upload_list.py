@@ -6,8 +6,8 @@ from made_up import awkward_set
 from mlfs import InputError
 from mlfs.io.files import File
 from mlfs.io.writing import files_of, zipped
-from mlfs.ui.shelf import Shelf
-from mlfs.ui.uploading.upload_list import UploadList
+from mlfs.ui.data.upload_list import UploadList
+from mlfs.ui.visitor_folder import VisitorFolder
 
 
 def arff(seed, name="songs", n_test=30):
@@ -24,7 +24,7 @@ def table(n_rows):
 
 @pytest.fixture
 def uploads():
-    return UploadList(Shelf("token"))
+    return UploadList(VisitorFolder("token"))
 
 
 def drop(uploads, files, labels=None, **settings):
@@ -105,7 +105,7 @@ def test_a_file_under_another_name_replaces_a_set_when_told_to(uploads):
 def test_a_removed_set_can_be_added_again_and_the_same_files_change_nothing(uploads):
     drop(uploads, arff(0))
     uploads.remove("songs")
-    assert not uploads.loaded and not list(Shelf("token").folder.glob("*/*"))
+    assert not uploads.loaded and not list(VisitorFolder("token").folder.glob("*/*"))
     drop(uploads, arff(0))
     before = data_of(uploads)
     assert "already has" in drop(uploads, arff(0)).notes[0] and data_of(uploads) is before
@@ -137,8 +137,8 @@ def test_two_zips_in_one_drop_do_not_replace_each_other(uploads):
 def test_the_list_comes_back_from_the_disk_for_its_owner_only(uploads):
     drop(uploads, {"sets.zip": zipped(arff(0, "digits")), "songs.csv": table(10)})
     uploads.revise("digits (2)", {"drop": data_of(uploads, "digits (2)").feature_names[:1]})
-    again = UploadList(Shelf("token"))
+    again = UploadList(VisitorFolder("token"))
     assert data_of(again, "digits (2)").checksum == data_of(uploads, "digits (2)").checksum
     assert data_of(again, "digits (2)").source == "sets.zip"
     assert isinstance(again.settle("songs"), InputError)
-    assert not UploadList(Shelf("another")).loaded
+    assert not UploadList(VisitorFolder("another")).loaded

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.threads import each
 from mlfs.evaluation.metrics import N_TOTALS, add_row, keys_of, room_for
-from mlfs.information.columns import ByRow, Columns
-from mlfs.information.kernels import tight_kernel
+from mlfs.information.column_layout import ByRow, Columns
 from mlfs.information.nearest import Search
-from mlfs.information.threads import each
 
 NEIGHBOURS = 10
 SMOOTHING = 1.0

@@ -10,8 +10,8 @@ from scipy import sparse
 from mlfs.arrays import Array, Matrix
 from mlfs.data.feature import Feature
 from mlfs.errors import InputError, listed, quoted
-from mlfs.io.arff.dates import seconds_by_java_format
 from mlfs.io.arff.header import Header
+from mlfs.io.arff.java_dates import seconds_by_java_format
 from mlfs.io.arff.quoting import QUOTED, split_cells, split_words, unquote, without_comment
 from mlfs.io.lines import Line
 

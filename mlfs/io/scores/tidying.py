@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlfs.data.cells import Cells, Places
 from mlfs.data.numerals import Marks, numbers_of
+from mlfs.data.raw_column import Cells, Places
 from mlfs.data.words import folded, is_id_name, is_missing, plain_name
 from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet

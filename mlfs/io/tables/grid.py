@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from mlfs.arrays import Array
-from mlfs.data.cells import Cells, Places
 from mlfs.data.names import check_unique
+from mlfs.data.raw_column import Cells, Places
 from mlfs.data.words import is_missing, is_numeral, plain_name
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import from_spreadsheet

@@ -6,7 +6,7 @@ from typing import Any
 
 import xlrd
 
-from mlfs.data.cells import text_of
+from mlfs.data.raw_column import text_of
 from mlfs.errors import ChoiceNeededError, InputError, listed
 from mlfs.io import limits
 from mlfs.io.budget import admit

@@ -7,7 +7,7 @@ from mlfs.arrays import Array
 from mlfs.errors import MethodError
 from mlfs.information.measures import Information
 from mlfs.progress import stage, tracked
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import Binned, Problem, Ranker, parameters
 from mlfs.selection.design import require_small
@@ -24,7 +24,7 @@ class GRRO(Binned, Ranker):
         OPTIMISATION,
         "Solves for all weights at once; C is I(f;l), G is I(f;g), R the labels' cosine distance.",
         r"\sum_l W_{fl},\quad (\mathrm{Id} + \alpha G)\,W + \beta\,W R = C",
-        sources.GRRO,
+        citations.GRRO,
         first_pick="The feature whose row of W has the largest sum.",
     )
     alpha: float = option(

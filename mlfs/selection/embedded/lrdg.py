@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.information.columns import columns_of
-from mlfs.selection import sources
+from mlfs.information.column_layout import columns_of
+from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import parameters
 from mlfs.selection.design import Design, require_small
@@ -27,7 +27,7 @@ _LABEL_NEIGHBOURS = 3
 
 @parameters
 class LRDG(Iterative):
-    """Latent representation learning with dynamic graph constraints, with `objective_` by round."""
+    """Latent representation learning with dynamic graph wishes, with `objective_` by round."""
 
     about = About(
         "lrdg",
@@ -38,8 +38,8 @@ class LRDG(Iterative):
         r" + \alpha \lVert Y - V \rVert^2 + \beta \lVert S_X - VV^\top \rVert^2"
         r" + \gamma\,\mathrm{tr}(W L_V W^\top) + \gamma\,\mathrm{tr}(V^\top L_Y V)"
         r",\quad W, V \ge 0",
-        sources.LRDG,
-        sources.FROM_CODE,
+        citations.LRDG,
+        citations.FROM_CODE,
         LARGEST_NORM,
         "Centring makes the source's terms signed, and its objective then jumps up and down. We "
         "split those terms by sign and take the square root of V's factor, so rankings differ "

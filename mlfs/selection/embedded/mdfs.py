@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import laplacian
 
 from mlfs.arrays import Array, Matrix
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import parameters
 from mlfs.selection.design import Design
@@ -39,8 +39,8 @@ class MDFS(Converging):
         r"\lVert W_f \rVert_2 \text{ after minimising } \mathrm{tr}(F^\top L F)"
         r" + \alpha \lVert H(XW - F) \rVert^2 + \alpha \lVert F - Y \rVert^2"
         r" + \beta\,\mathrm{tr}(F L_0 F^\top) + \gamma \lVert W \rVert_{2,1}",
-        sources.MDFS,
-        sources.FROM_CODE,
+        citations.MDFS,
+        citations.FROM_CODE,
         LARGEST_NORM,
         "Rows have 5 neighbours, and labels 5 or half of the others if that is fewer. The authors' "
         "demo takes q − 1 for both, which links every label to every other. It also ranks "

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import laplacian
 
 from mlfs.arrays import Array, Matrix
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import parameters
 from mlfs.selection.design import Design
@@ -43,7 +43,7 @@ class MIFS(Converging):
         r"\lVert W_f \rVert_2 \text{ after minimising } \lVert XW - V \rVert^2"
         r" + \alpha \lVert Y - VB \rVert^2 + \beta\,\mathrm{tr}(V^\top L V)"
         r" + \gamma \lVert W \rVert_{2,1}",
-        sources.MIFS,
+        citations.MIFS,
         first_pick=LARGEST_NORM,
         departures="The objective has no minimiser, so the start and the stop matter, and both "
         "are ours. V starts as a seeded random mix of the labels; each round takes eight "

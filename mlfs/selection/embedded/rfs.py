@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlfs.arrays import Array, Matrix
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import parameters
 from mlfs.selection.design import Design, ridge
@@ -27,8 +27,8 @@ class RFS(Converging):
         "Regresses the labels on the features, with a loss that gives little weight to odd rows.",
         r"\lVert W_f \rVert_2 \text{ after minimising } \lVert XW - Y \rVert_{2,1}"
         r" + \gamma \lVert W \rVert_{2,1}",
-        sources.RFS,
-        sources.FROM_CODE,
+        citations.RFS,
+        citations.FROM_CODE,
         LARGEST_NORM,
         "Each round is solved on the shorter side of X, where the source always takes rows x "
         "rows. It stops on a share of the objective, not on an absolute change. As in the source, "

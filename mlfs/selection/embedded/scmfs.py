@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlfs.arrays import Array, Matrix
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import parameters
 from mlfs.selection.design import Design
@@ -39,8 +39,8 @@ class SCMFS(Iterative):
         r"\lVert W_f \rVert_2 \text{ after minimising } \lVert XW - V \rVert^2"
         r" + \alpha \lVert X - VQ \rVert^2 + \beta \lVert Y - VB \rVert^2"
         r" + \gamma \lVert W \rVert_{2,1},\quad W, V, Q, B \ge 0",
-        sources.SCMFS,
-        sources.FROM_CODE,
+        citations.SCMFS,
+        citations.FROM_CODE,
         LARGEST_NORM,
         "The inner size is a share of the labels; the source fixes it at 23, for 26 labels. "
         "Denominators are kept only from 0, where the source keeps them above 0.001.",

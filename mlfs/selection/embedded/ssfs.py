@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlfs.arrays import Array, Matrix
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
 from mlfs.selection.base import parameters
 from mlfs.selection.design import Design
@@ -35,8 +35,8 @@ class SSFS(Iterative):
         r"\lVert Q_f \rVert_2 \text{ after minimising } \lVert X - VQ^\top \rVert^2"
         r" + \alpha \lVert Y - VM \rVert^2 + \beta\,\mathrm{tr}(V^\top L V)"
         r" + \gamma \lVert Q \rVert_{2,1},\quad V, Q, M \ge 0",
-        sources.SSFS,
-        sources.FROM_CODE,
+        citations.SSFS,
+        citations.FROM_CODE,
         "The feature whose row of Q is longest.",
         "The 5-neighbour graph is MIFS's: symmetric, and as wide as the mean squared distance of "
         "neighbours. The source's has one-way links of weight exp(−dist/30), and none between "

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlfs.arrays import Array, Matrix
 from mlfs.information.measures import entropy_of_counts
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import MULTI_CRITERIA, About
 from mlfs.selection.design import ridge
 from mlfs.selection.filters.criteria_table import RIDGE_PENALTY, ByCriteria, share
@@ -20,8 +20,8 @@ class MFSMCDM(ByCriteria):
         "Favours features whose ridge coefficients V are near each label's largest (TOPSIS).",
         r"\frac{\lVert V_f - \text{worst} \rVert}"
         r"{\lVert V_f - \text{best} \rVert + \lVert V_f - \text{worst} \rVert}",
-        sources.MFS_MCDM,
-        sources.FROM_CODE,
+        citations.MFS_MCDM,
+        citations.FROM_CODE,
         "The feature relatively closest to the best coefficient of every label.",
         "The public file cannot run, skips the normalisation and overwrites the weights. This is "
         "the intended form: each label's coefficients get unit length, and then its share of the "

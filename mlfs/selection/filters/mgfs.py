@@ -4,7 +4,7 @@ import numpy as np
 
 from mlfs.arrays import Array, Matrix
 from mlfs.progress import advance
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import MULTI_CRITERIA, About
 from mlfs.selection.design import require_small
 from mlfs.selection.filters.criteria_table import ByCriteria, distance_blocks, share
@@ -22,8 +22,8 @@ class MGFS(ByCriteria):
         "Favours features whose correlations with the labels are least like other features'.",
         r"\text{PageRank}(f) \text{ with weights } \lVert C_f - C_g \rVert_2,"
         r"\quad C_{fl} = 1 - \mathrm{corr}(f, l)",
-        sources.MGFS,
-        sources.FROM_CODE,
+        citations.MGFS,
+        citations.FROM_CODE,
         "The feature with the highest PageRank.",
         "Constant features are left out of the graph; the source counts them as perfectly "
         "correlated with every label. PageRank runs until it settles to rounding.",

@@ -5,7 +5,7 @@ from bisect import bisect_right
 import numpy as np
 
 from mlfs.arrays import Array, Matrix
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import MULTI_CRITERIA, About
 from mlfs.selection.base import TIE_DECIMALS
 from mlfs.selection.design import ridge
@@ -23,8 +23,8 @@ class PMFS(ByCriteria):
         "from the others.",
         r"-\text{front}(f) - \frac{1}{1 + \text{crowding}(f)} \text{ under } \max_l B_{fl}"
         r" \text{ and } \sum_g \lVert B_f - B_g \rVert_2",
-        sources.PMFS,
-        sources.FROM_CODE,
+        citations.PMFS,
+        citations.FROM_CODE,
         "An end of the first front: of the two, the one with the lower column index.",
         "Constant features are left out of the sum of distances. The score is negated, so that "
         "higher is better.",

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import kernel
 from mlfs.information.distances import difference
-from mlfs.information.kernels import kernel
 from mlfs.information.measures import label_sets
 from mlfs.information.scaling import scale_all
 from mlfs.progress import tracked
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import TRANSFORMATION, About
 from mlfs.selection.base import Problem, Ranker, parameters
 from mlfs.selection.neighbours import Distances, Nearness, smallest
@@ -66,7 +66,7 @@ class BRReliefF(_ReliefF):
         TRANSFORMATION,
         "Rewards differing from near rows of the other class, for each label in turn.",
         r"\frac{1}{q} \sum_l \text{ReliefF}(f, l)",
-        sources.SPOLAOR,
+        citations.SPOLAOR,
         first_pick="The feature with the largest mean ReliefF weight.",
     )
 
@@ -83,7 +83,7 @@ class LPReliefF(_ReliefF):
         TRANSFORMATION,
         "Rewards differing from near rows with another label set.",
         r"\text{ReliefF}(f, Y)",
-        sources.SPOLAOR,
+        citations.SPOLAOR,
         first_pick="The feature with the largest ReliefF weight.",
     )
 

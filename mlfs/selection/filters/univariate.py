@@ -13,7 +13,7 @@ from mlfs.information.measures import (
     mutual_information_of,
 )
 from mlfs.information.packed import entropy
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import BASELINE, TRANSFORMATION, UNIVARIATE, About
 from mlfs.selection.base import TIE_DECIMALS, Binned, Problem, Ranker, parameters
 from mlfs.selection.options import option
@@ -45,7 +45,7 @@ class PPTMI(_Pruned):
         TRANSFORMATION,
         "Mutual information with the label set as one class, rare sets dropped.",
         r"I(f; \text{class})",
-        sources.PPT_MI,
+        citations.PPT_MI,
         first_pick="The feature that says most about the pruned label set.",
     )
 
@@ -62,7 +62,7 @@ class PPTChi(_Pruned):
         TRANSFORMATION,
         "χ² against the label set as one class, rare sets dropped.",
         r"\chi^2(f, \text{class})",
-        sources.PPT_CHI,
+        citations.PPT_CHI,
         first_pick="The feature with the largest χ².",
     )
 
@@ -79,7 +79,7 @@ class BRMI(Binned, Ranker):
         TRANSFORMATION,
         "Mutual information with each label, averaged.",
         r"\frac{1}{q} \sum_l I(f;l)",
-        sources.SPOLAOR,
+        citations.SPOLAOR,
         first_pick="The largest Σ I(f;l), as in WFRFS.",
     )
 
@@ -96,7 +96,7 @@ class LPMI(Binned, Ranker):
         TRANSFORMATION,
         "Mutual information with the label set as one class.",
         r"I(f;Y)",
-        sources.SPOLAOR,
+        citations.SPOLAOR,
         first_pick="The feature that says most about the label set.",
     )
 
@@ -113,7 +113,7 @@ class IGMF(Binned, Ranker):
         UNIVARIATE,
         "Information gain about the whole label set, normalised by the two entropies.",
         r"\frac{2\,I(f;Y)}{H(f) + H(Y)}",
-        sources.IGMF,
+        citations.IGMF,
         first_pick="The largest normalised gain about the label set.",
     )
 
@@ -134,7 +134,7 @@ class FIMF(Binned, Ranker):
         UNIVARIATE,
         "Relevancy, less the interaction with pairs of the most uncertain labels Q.",
         r"\sum_l I(f;l) - \sum_{i<j \in Q} I_3(f;l_i;l_j)",
-        sources.FIMF,
+        citations.FIMF,
         first_pick="The largest Σ I(f;l) less the term for label pairs in Q.",
     )
     n_labels: int = option(10, "The size of Q", 1, grid=(2, 5, 10))
@@ -155,7 +155,7 @@ class RandomSelector(Ranker):
         BASELINE,
         "A seeded shuffle: the floor that every method should beat.",
         r"\text{uniform}(0, 1)",
-        sources.RANDOM,
+        citations.RANDOM,
         first_pick="Any feature that is not constant, with equal chance.",
     )
     random_state: int = option(0, "The seed", 0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.information.measures import Information
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import GREEDY, About
 from mlfs.selection.base import parameters
 from mlfs.selection.greedy.loop import GreedySelector, Selected, Terms
@@ -35,7 +35,7 @@ class WFRFS(GreedySelector):
         GREEDY,
         "Weights each label by how much of it the selected features leave unexplained.",
         r"\sum_l R(l,S)\,I(f;l) - \sum_{s} I(f;s),\quad R(l,S) = \sum_{s} \frac{H(l \mid s)}{H(l)}",
-        sources.WFRFS,
+        citations.WFRFS,
         first_pick="The largest Σ I(f;l): with nothing selected, every label has weight 1.",
     )
 
@@ -78,7 +78,7 @@ class WFRFSStatic(GreedySelector):
         GREEDY,
         "WFRFS with no label ever counted as explained.",
         r"\lvert S \rvert \sum_l I(f;l) - \sum_{s} I(f;s)",
-        sources.WFRFS_STATIC,
+        citations.WFRFS_STATIC,
         first_pick=_MOST_RELEVANT,
     )
 
@@ -96,7 +96,7 @@ class D2F(GreedySelector):
         GREEDY,
         "Subtracts the label information that a selected feature already carries.",
         r"\sum_l I(f;l) - \sum_{s} \sum_l I_3(f;s;l)",
-        sources.D2F,
+        citations.D2F,
         first_pick=_MOST_RELEVANT,
     )
 
@@ -113,7 +113,7 @@ class PMU(D2F):
         GREEDY,
         "D2F, less the information that a feature gives twice through related labels.",
         r"\sum_l I(f;l) - \sum_{s} \sum_l I_3(f;s;l) - \sum_{i<j} I_3(f;l_i;l_j)",
-        sources.PMU,
+        citations.PMU,
         first_pick="The largest Σ I(f;l) less the term for label pairs.",
     )
 
@@ -130,7 +130,7 @@ class SCLS(GreedySelector):
         GREEDY,
         "Scales relevancy down by the share of a feature that selected ones repeat.",
         r"\sum_l I(f;l) \left(1 - \sum_{s} \frac{I(f;s)}{H(f)}\right)",
-        sources.SCLS,
+        citations.SCLS,
         first_pick=_MOST_RELEVANT,
     )
 
@@ -149,7 +149,7 @@ class LRFS(GreedySelector):
         GREEDY,
         "Counts what a feature says about a label once another label is known.",
         r"\sum_{i \ne j} I(f;l_i \mid l_j) - \frac{1}{\lvert S \rvert} \sum_{s} I(f;s)",
-        sources.LRFS,
+        citations.LRFS,
         first_pick="The largest conditional relevancy.",
     )
 
@@ -170,7 +170,7 @@ class MDMR(GreedySelector):
         "Adds what a feature still says once a selected one is known, less redundancy.",
         r"\sum_l I(f;l) - \frac{1}{\lvert S \rvert} \sum_{s}"
         r" \left[I(f;s) - \sum_l I(f;l \mid s)\right]",
-        sources.MDMR,
+        citations.MDMR,
         first_pick=_MOST_RELEVANT,
         caveat="The formula has not been checked against its paper.",
     )

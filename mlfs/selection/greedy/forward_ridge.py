@@ -8,7 +8,7 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.data.dataset import Rows
 from mlfs.information.measures import unexplained_share
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import REGRESSION, About
 from mlfs.selection.base import Problem, parameters
 from mlfs.selection.design import Design
@@ -37,7 +37,7 @@ class ForwardRidge(Greedy):
         "labels.",
         r"\sum_l \bigl[E_l(S) - E_l(S + f)\bigr],\quad E_l(S) = \mathrm{var}(l)^{-\text{balance}}"
         r" \min_w \lVert y_l - X_S w \rVert^2 + \alpha \lVert w \rVert^2",
-        sources.FORWARD_RIDGE,
+        citations.FORWARD_RIDGE,
         first_pick="The feature that alone lowers the error most.",
     )
     alpha: float = option(1.0, "The ridge penalty", 1e-6, 1e6, grid=(0.1, 1.0, 10.0, 100.0))

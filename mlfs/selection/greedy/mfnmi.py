@@ -8,7 +8,7 @@ from mlfs.errors import MethodError
 from mlfs.information.neighbourhood import NeighbourhoodInformation, margins, radius_from
 from mlfs.information.scaling import scale_all
 from mlfs.progress import stage, tracked
-from mlfs.selection import sources
+from mlfs.selection import citations
 from mlfs.selection.about import NEIGHBOURHOOD, About
 from mlfs.selection.base import Problem
 from mlfs.selection.greedy.loop import Greedy, Selected, Terms
@@ -24,7 +24,7 @@ def _about(viewpoint: str, attitude: str, margin: str) -> About:
         NEIGHBOURHOOD,
         f"Needs no bins: a row's neighbourhood reaches as far as its {margin} margin ({attitude}).",
         r"\sum_l \mathit{NMI}(f;l) - \frac{1}{\lvert S \rvert} \sum_{s} \mathit{NMI}(f;s)",
-        sources.MFNMI,
+        citations.MFNMI,
         first_pick="The largest Σ NMI(f;l).",
         caveat=(
             "A reconstruction from the paper's first two pages. Our choices: Euclidean margins "

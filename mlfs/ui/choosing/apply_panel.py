@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
+from mlfs.choosing.applying import as_text, kept_cells
+from mlfs.choosing.choice import FILE_NAME, Choice
+from mlfs.choosing.choice_file import choice_from
 from mlfs.errors import ChoiceNeededError, listed
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.loading import read_cells
-from mlfs.study.choosing.applying import as_text, kept_cells
-from mlfs.study.choosing.choice import FILE_NAME, Choice
-from mlfs.study.choosing.choice_file import choice_from
 from mlfs.ui import parts
+from mlfs.ui.data.uploads import as_file
 from mlfs.ui.frame import reporting_bad_input
 from mlfs.ui.memo import kept
-from mlfs.ui.uploads import as_file
 
 _ROWS_SHOWN = 5
 

@@ -2,39 +2,39 @@
 
 import streamlit as st
 
+from mlfs.choosing import choice_text
+from mlfs.choosing.choice import Choice
 from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_markdown
 from mlfs.export import choice_report as html
-from mlfs.plots.choice import score_curve
-from mlfs.study.choosing import wording
-from mlfs.study.choosing.choice import Choice
+from mlfs.plots.choice_curve import score_curve
 from mlfs.ui import parts
-from mlfs.ui.columns import column_warnings
+from mlfs.ui.data.column_roles import column_warnings
 
 
 def show_choice(choice: Choice, data: Dataset, name: str) -> None:
     """`name` is the set's in the library, where the warnings' buttons change how it is read."""
     st.html(html.style())
-    st.markdown(f"#### {for_markdown(wording.answer(choice))}", anchors=False)
-    parts.notes(wording.doubts(choice), st.warning)
+    st.markdown(f"#### {for_markdown(choice_text.answer(choice))}", anchors=False)
+    parts.notes(choice_text.doubts(choice), st.warning)
     _scores_and_columns(choice)
-    parts.notes([wording.score_words(choice)], st.caption)
+    parts.notes([choice_text.score_words(choice)], st.caption)
     with st.container(horizontal=True):
         parts.download("Report", lambda: html.choice_report(choice, data), "report", "html")
         parts.download("choice.json", choice.to_json, "choice", "json")
 
-    st.subheader(wording.curve_title(choice), anchor=False)
-    title = wording.curve_title(choice)
+    st.subheader(choice_text.curve_title(choice), anchor=False)
+    title = choice_text.curve_title(choice)
     parts.chart(score_curve(choice), "choice curve", title, f"choice-{choice.name}")
-    parts.notes([wording.curve_words(choice), wording.method_words(choice)], st.caption)
+    parts.notes([choice_text.curve_words(choice), choice_text.method_words(choice)], st.caption)
 
     st.subheader("Warnings", anchor=False)
     column_warnings(name, choice.warnings)
-    parts.notes([] if choice.warnings else [wording.NO_WARNINGS], st.caption)
+    parts.notes([] if choice.warnings else [choice_text.NO_WARNINGS], st.caption)
     parts.notes(choice.notes)
     if other := choice.without_leaks:
         st.subheader("Without suspected leaks", anchor=False)
-        parts.notes([wording.answer(other)], st.markdown)
+        parts.notes([choice_text.answer(other)], st.markdown)
         _scores_and_columns(other)
 
 

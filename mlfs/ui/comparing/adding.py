@@ -15,10 +15,10 @@ from mlfs.io.ranking_files import ranking_from
 from mlfs.selection.method import Method
 from mlfs.selection.options import SEED, Option, settable_options
 from mlfs.selection.registry import METHODS, title_of, write_method
-from mlfs.study.entrants import method_of
+from mlfs.study.method_list import method_of
 from mlfs.study.tuning import DEFAULT_METRIC, Tuned, sweep, usual_grid
 from mlfs.ui import parts
-from mlfs.ui.uploads import as_file
+from mlfs.ui.data.uploads import as_file
 
 Add = Callable[[Mapping[str, Method]], None]
 _WAYS = {

@@ -11,9 +11,9 @@ from mlfs.escaping import for_markdown
 from mlfs.selection.built_in import FAMILIES, PRESETS
 from mlfs.selection.method import Method
 from mlfs.selection.registry import METHODS, title_of
-from mlfs.statistics.wording import counted
-from mlfs.study.entrants import method_of
+from mlfs.statistics.sentences import counted
 from mlfs.study.entries import method_from
+from mlfs.study.method_list import method_of
 from mlfs.ui import example
 from mlfs.ui.comparing import adding
 from mlfs.ui.dialogs import close_dialog, dialog_button

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, quoted
-from mlfs.explanation.table import table_of
+from mlfs.explanation.small_table import table_of
 from mlfs.explanation.walk import steps_for
 from mlfs.selection.base import Binned
 from mlfs.selection.greedy.loop import Greedy

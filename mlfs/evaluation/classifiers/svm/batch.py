@@ -8,15 +8,15 @@ from collections.abc import Callable
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.lanes import LANES, aligned_zeros, below, load, store, where_positive, zeros
 from mlfs.evaluation.classifiers.svm.problem import (
     DECISION_TIE,
     FLAT_ENOUGH,
     GRADIENT_TOLERANCE,
     MOST_NEWTON_STEPS,
 )
-from mlfs.information.columns import ByRow
-from mlfs.information.kernels import tight_kernel
-from mlfs.information.lanes import LANES, aligned_zeros, below, load, store, where_positive, zeros
+from mlfs.information.column_layout import ByRow
 from mlfs.progress import advance
 
 _MOST_CONJUGATE_STEPS = 500

@@ -3,11 +3,11 @@
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.lanes import LANES, aligned_zeros
+from mlfs.compute.threads import each
 from mlfs.evaluation.classifiers.svm import batch, path
 from mlfs.evaluation.classifiers.svm.problem import problem_of
 from mlfs.evaluation.protocols import View
-from mlfs.information.lanes import LANES, aligned_zeros
-from mlfs.information.threads import each
 from mlfs.progress import advance, stage
 
 # The path holds two matrices of this many rows and columns.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.kernels import tight_kernel
-from mlfs.information.lanes import LANES, aligned_zeros, load, padded, store, total, zeros
+from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.lanes import LANES, aligned_zeros, load, padded, store, total, zeros
 
 _MOST_PENDING = 8
 

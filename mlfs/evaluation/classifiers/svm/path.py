@@ -9,6 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.lanes import (
+    LANES,
+    aligned_zeros,
+    below,
+    load,
+    lowest_bit,
+    padded,
+    popcount,
+    store,
+    total,
+    where_positive,
+    zeros,
+)
 from mlfs.evaluation.classifiers.svm.hessian import (
     Hessian,
     add,
@@ -28,21 +42,7 @@ from mlfs.evaluation.classifiers.svm.problem import (
     MOST_NEWTON_STEPS,
     Problem,
 )
-from mlfs.information.columns import Columns
-from mlfs.information.kernels import tight_kernel
-from mlfs.information.lanes import (
-    LANES,
-    aligned_zeros,
-    below,
-    load,
-    lowest_bit,
-    padded,
-    popcount,
-    store,
-    total,
-    where_positive,
-    zeros,
-)
+from mlfs.information.column_layout import Columns
 
 _STEPS_BETWEEN_INVERSIONS = 25
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.columns import ByRow, Columns
+from mlfs.information.column_layout import ByRow, Columns
 
 # Where a test row lies on the boundary itself, the weights are found to within this.
 GRADIENT_TOLERANCE = 1e-7

@@ -1,0 +1,167 @@
+"""A choice in plain words, the same in the terminal, on the page and in the report."""
+
+from typing import NamedTuple
+
+from mlfs.choosing.choice import CHANCE, Choice, KeptColumn
+from mlfs.errors import listed, quoted
+
+METHODS = {
+    "stepwise": "Stepwise, with bends",
+    "forward-ridge": "Forward ridge, straight",
+    "wfrfs": "WFRFS, on bins",
+    "stepwise per cost": "Stepwise, by gain per cost",
+}
+SUSPICIONS = {
+    "identifier": "an identifier?",
+    "group": "a group?",
+    "leak": "a leak?",
+    "categories": "many categories",
+}
+NO_WARNINGS = "No column looks like an identifier, a group or a leak, or has too many categories."
+SERVES_NONE = "no label clearly"
+MOST_LABELS = 4
+_SLIGHT, _NOTICEABLE = 0.005, 0.02
+
+
+class Figure(NamedTuple):
+    title: str
+    value: str
+    remark: str
+
+
+def answer(choice: Choice) -> str:
+    """One sentence for someone who will read no further."""
+    k, n, score, of_all = len(choice.columns), choice.n_features, *_two_places(choice)
+    scale = "where 0.5 is guessing and 1 is perfect"
+    if not k:
+        return (
+            "No column can be recommended: on these rows, none clearly does better than chance. "
+            f"All of them together score {of_all}, {scale}."
+        )
+    they, predict = ("it", "predicts") if k == 1 else ("they", "predict")
+    keep = f"Keep {k:,} of the {n:,} columns" if k < n else f"Keep {_all(n)}"
+    if choice.wishes.costs:
+        keep += f", at a cost of {amount(choice.cost)} out of {amount(choice.total_cost)}"
+    if choice.score - CHANCE < _NOTICEABLE:
+        return f"{keep} at most: {they} {predict} hardly better than chance, {score} {scale}."
+    if k == n:
+        return f"{keep}: {they} {predict} the labels with a score of {score}, {scale}."
+    return (
+        f"{keep}: {they} {predict} the labels {_compared(choice)} all {n:,} do, "
+        f"with a score of {score} against {of_all}, {scale}."
+    )
+
+
+def doubts(choice: Choice) -> list[str]:
+    """What must be said straight after the answer, because it may overturn it."""
+    lines = []
+    if other := choice.without_leaks:
+        leaks = [name for name in choice.features if name in other.wishes.forbid]
+        it = "it" if len(leaks) == 1 else "them"
+        lines.append(
+            f"That relies on {listed(leaks, 3)}, which may give a label away. Without {it}, keep "
+            f"{len(other.columns):,}, with a score of {other.score:.2f}."
+        )
+    if choice.score_all_features - choice.score > max(_NOTICEABLE, 2 * choice.wishes.margin):
+        lines.append(
+            "All columns together do clearly better, so keep them all if they cost you nothing: "
+            "much of what they know is spread too thinly to credit to any one of them."
+        )
+    groups = [warning.column for warning in choice.warnings if warning.kind == "group"]
+    if groups and not choice.group_column and not choice.has_given_test:
+        lines.append(
+            f"The score may be too high for a new {quoted(groups[0])}, since rows of the same one "
+            "were used both to choose and to check."
+        )
+    dates = [feature.name for feature in choice.schema.features if feature.is_date]
+    if dates and not choice.time_column and not choice.has_given_test:
+        lines.append(
+            f"The score may be too high for later rows, since it relies on the date "
+            f"{quoted(dates[0])}. If that is when a row was recorded, name it with `time=`."
+        )
+    return lines
+
+
+def figures(choice: Choice) -> list[Figure]:
+    """The score, with all columns and with none beside it."""
+    spread = "" if choice.spread is None else f"± {choice.spread:.3f} across held-out parts"
+    gain = round(choice.score_all_features, 3) - round(choice.score, 3)
+    return [
+        Figure(f"{len(choice.columns):,} kept", f"{choice.score:.3f}", spread),
+        Figure(
+            _all(choice.n_features).capitalize(),
+            f"{choice.score_all_features:.3f}",
+            f"{abs(gain):.3f} {'higher' if gain > 0 else 'lower'}" if gain else "the same",
+        ),
+        Figure("No columns", f"{choice.score_no_features:.3f}", "guessing"),
+    ]
+
+
+def score_words(choice: Choice) -> str:
+    rows = "the given test rows"
+    if not choice.has_given_test:
+        by = [quoted(name) for name in (choice.group_column, choice.time_column) if name]
+        rows = f"{choice.n_splits} held-out parts" + f", split by {' and '.join(by)}" * bool(by)
+    return (
+        "The score is the AUC, averaged over the labels: how often a row with a label is ranked "
+        f"above one without. It comes from rows that had no part in any choice: {rows}."
+    )
+
+
+def method_words(choice: Choice) -> str:
+    return (
+        "Only columns that beat chance took part. Several methods put them in order, and the order "
+        f"and its length were picked on {choice.n_splits} splits. The order used is "
+        f"“{METHODS[choice.method]}”. Scores come from a model that adds up one smooth effect for "
+        "each column, so it misses columns that matter only in combination."
+    )
+
+
+def curve_title(choice: Choice) -> str:
+    return f"Score against {'cost' if choice.wishes.costs else 'the number of columns'}"
+
+
+def curve_words(choice: Choice) -> str:
+    fewest = "cheapest set" if choice.wishes.costs else "fewest columns"
+    return (
+        f"The ring marks the {fewest} within {choice.wishes.margin:g} of the best score (the "
+        "band). The choice was made on these scores, so quote the one at the top instead."
+    )
+
+
+def stability(choice: Choice, column: KeptColumn) -> str:
+    if column.name in choice.wishes.keep:
+        return "insisted on"
+    words = f"{column.chosen} of {choice.n_splits}"
+    more = column.covered - column.chosen
+    return f"{words}, a stand-in in {more} more" if more else words
+
+
+def served(column: KeptColumn) -> str:
+    shown, more = column.serves[:MOST_LABELS], len(column.serves[MOST_LABELS:])
+    return (", ".join(shown) or SERVES_NONE) + f" and {more} more" * bool(more)
+
+
+def stand_in_words(column: KeptColumn) -> list[str]:
+    return [f"{name} ({share:.0%})" for name, share in column.stand_ins.items()]
+
+
+def amount(cost: float) -> str:
+    return f"{cost:,.12g}"
+
+
+def _all(n: int) -> str:
+    return {1: "the one column", 2: "both columns"}.get(n, f"all {n:,} columns")
+
+
+def _two_places(choice: Choice) -> tuple[str, str]:
+    return f"{choice.score:.2f}", f"{choice.score_all_features:.2f}"
+
+
+def _compared(choice: Choice) -> str:
+    loss = choice.score_all_features - choice.score
+    if loss > _NOTICEABLE:
+        return "less well than"
+    if loss > _SLIGHT:
+        return "almost as well as"
+    return "as well as" if loss > -_NOTICEABLE else "better than"

@@ -1,0 +1,1 @@
+"""How a kernel is compiled, cached and given threads. Only this package knows Numba."""

@@ -1,0 +1,139 @@
+"""`mlfs.explain`: a greedy selection that can be read as tables, played, or saved as a page."""
+
+import html
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlfs.atomic import write_atomically
+from mlfs.data.dataset import Dataset
+from mlfs.errors import InputError
+from mlfs.explanation.document import document_of, page_of
+from mlfs.explanation.exercises import exercises_around
+from mlfs.explanation.margins import neighbourhood_of
+from mlfs.explanation.payoff import Payoff
+from mlfs.explanation.walk import Force, Walk
+from mlfs.io.loading import load
+from mlfs.progress import stage
+from mlfs.selection.base import Binned
+
+
+class Explanation:
+    """A greedy selection, step by step. At step t, t features are selected.
+
+    It plays itself in a notebook. `explain` makes one.
+    """
+
+    def __init__(self, walks: Sequence[Walk]) -> None:
+        self._walks, self._walk = walks, walks[0]
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self._title}: {self._walk.n_steps} steps>"
+
+    @cached_property
+    def picks(self) -> pd.DataFrame:
+        """One row per pick: its rank, index, feature, score and terms, as in `Trace.to_frame`."""
+        data = self._walk.data
+        return self._walk.trace.to_frame(data.feature_names, data.label_names)
+
+    @cached_property
+    def weights(self) -> pd.DataFrame:
+        """One row per step, from 0, and label.
+
+        `ratio` is the Relevancy Ratio of the picks so far, and NaN for a method that measures
+        squared error. `weight` multiplies the label's term in the next pick's score. `left` is
+        the share of the label that is left given all those picks together; see `too_few_rows`.
+        """
+        walk, labels = self._walk, self._walk.data.label_names
+        return pd.DataFrame(
+            {
+                "step": np.repeat(np.arange(walk.n_steps + 1), len(labels)),
+                "label": labels * (walk.n_steps + 1),
+                "ratio": walk.ratios.ravel() if walk.trace.left is None else np.nan,
+                "weight": walk.weights.ravel() if walk.split_term else np.nan,
+                "left": walk.left.share.ravel(),
+            }
+        )
+
+    @cached_property
+    def too_few_rows(self) -> dict[str, int]:
+        """By label, the step from which `left` is too low for want of rows, if there is one."""
+        steps = zip(self._walk.data.label_names, self._walk.left.too_few_from, strict=True)
+        return {label: int(step) for label, step in steps if step <= self._walk.n_steps}
+
+    def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
+        """The player as one page that works offline. It is also written to `path`, if given."""
+        if path is not None:
+            write_atomically(Path(path), self._page.encode())
+        return self._page
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe title="{html.escape(self._title)}" srcdoc="{html.escape(self._page)}" '
+            'style="width: 100%; height: 900px; border: 0"></iframe>'
+        )
+
+    @property
+    def _title(self) -> str:
+        return f"{' and '.join(walk.title for walk in self._walks)} on {self._walk.data.name}"
+
+    @cached_property
+    def _page(self) -> str:
+        with stage(0, 0.2):
+            document = document_of(self._walks)
+        document["exercises"], document["payoffs"] = exercises_around(1), []
+        document["neighbourhood"] = neighbourhood_of(self._walk, document["walks"][0])
+        edges = np.linspace(0.2, 1, len(self._walks) + 1).tolist()
+        for place, (walk, frames) in enumerate(zip(self._walks, document["walks"], strict=True)):
+            with stage(*edges[place : place + 2]):
+                document["payoffs"].append(_payoff_or_reason(walk, frames))
+        return page_of(document, self._title)
+
+
+def _payoff_or_reason(walk: Walk, frames: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return Payoff(walk).plain(frames, os.cpu_count() or 1)
+    except InputError as error:
+        return {"problem": str(error)}
+
+
+def explain(
+    data: Any,
+    method: Any = "wfrfs",
+    k: int | float | None = None,
+    *,
+    versus: Any = None,
+    force: Force | None = None,
+    n_bins: int | None = None,
+    strategy: str | None = None,
+) -> Explanation:
+    """Explain a greedy selection on a data set's training rows, pick by pick.
+
+    Parameters
+    ----------
+    data : a `Dataset`, or a name or path that `load` takes
+    method : a greedy method's name, such as "wfrfs:focus=8", or a selector, which is left as it is
+    k : the number of steps, or a share of the features, up to 400. None is a fifth, or 20 if more
+    versus : a second method to show beside the first
+    force : features for `method` to pick first, or a mapping from rank to feature
+    n_bins, strategy : the binning of both methods; None leaves each its own
+
+    >>> walk = explain("teaching", k=2)
+    >>> walk.weights.query("step == 2").round(2)
+       step     label  ratio  weight  left
+    4     2  umbrella   1.54    1.54  0.45
+    5     2      coat   1.81    1.81  0.70
+    """
+    data = data if isinstance(data, Dataset) else load(data)
+    walks = [Walk(data, method, n_bins, strategy, force, k)]
+    if versus is not None:
+        walks.append(Walk(data, versus, n_bins, strategy, k=walks[0].n_steps))
+    is_binned = any(isinstance(walk.selector, Binned) for walk in walks)
+    if (n_bins is not None or strategy is not None) and not is_binned:
+        raise InputError(f"{walks[0].title} uses no bins. Leave out `n_bins=` and `strategy=`.")
+    return Explanation(walks)

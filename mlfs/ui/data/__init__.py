@@ -1,0 +1,1 @@
+"""The Data page: uploads, downloads, and how a set is read."""

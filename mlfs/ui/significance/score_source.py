@@ -1,0 +1,205 @@
+"""Where the Significance page gets its scores, and which of them it tests."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mlfs.data.numerals import DECIMALS
+from mlfs.errors import ChoiceNeededError
+from mlfs.escaping import for_markdown
+from mlfs.evaluation.metrics import METRICS
+from mlfs.export.recipes import PUBLISHED
+from mlfs.export.tables import TextTable
+from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
+from mlfs.io.scores.layout import COLUMNS, ROWS
+from mlfs.io.scores.tidying import Scores, read_scores, text_columns
+from mlfs.selection.registry import title_of
+from mlfs.statistics.scores import metrics_in, scores_of_results
+from mlfs.study.paper import published
+from mlfs.study.results import Results
+from mlfs.ui import parts
+from mlfs.ui.data.uploads import as_file
+from mlfs.ui.frame import page
+from mlfs.ui.run_panel import show_progress
+from mlfs.ui.studies import shown_results
+from mlfs.ui.workspace import remember, remembered, workspace
+
+_STUDY, _UPLOAD = "comparison", "upload"
+_STUDY_TITLES = {"example": "Worked example", "own": "Your comparison", "folder": "Results folder"}
+_LAYOUTS = {"": "As they seem", COLUMNS: "In the header", ROWS: "In the rows"}
+_SAMPLE = TextTable(
+    "For example, a row per data set and a column per method, as in this made-up table. It may be "
+    "turned round, or long, with the columns dataset, method and value.",
+    pd.DataFrame(
+        {"Mine": ["0.61", "0.48 ± 0.02", "0.35"], "Theirs": ["0.58", "0.51 ± 0.03", "OOM"]},
+        pd.Index(["first set", "second set", "third set"], name="Data set"),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """`origin` is what a recipe starts from, and `options` are how a file is to be read.
+
+    Choices are remembered under `key`, so that each source keeps its own.
+    """
+
+    scores: Results | pd.DataFrame | File
+    read: Scores
+    origin: Results | str
+    key: str
+    badge: str
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+def kind_picker() -> str:
+    shown, choices = shown_results(), workspace().choices
+    # Whoever has just run or reopened a study has come to test that one.
+    if choices.setdefault("tested study", shown.key) != shown.key:
+        choices["tested study"] = shown.key
+        remember("score source", _STUDY)
+    titles = {
+        _STUDY: _STUDY_TITLES[shown.kind],
+        PUBLISHED: "The paper's tables",
+        _UPLOAD: "Your own table",
+    }
+    return remembered(
+        st.segmented_control,
+        "Scores from",
+        "score source",
+        _STUDY,
+        options=list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
+def source_of(kind: str) -> Source:
+    """Ends the page, with what to do, if there are no scores of that kind yet."""
+    if kind == PUBLISHED:
+        table, badge = published(), ":orange-badge[Published, not recomputed]"
+        return Source(table, read_scores(table), PUBLISHED, PUBLISHED, badge)
+    if kind == _UPLOAD:
+        return _uploaded()
+    shown = shown_results()
+    results = shown.results
+    show_progress(shown.run)
+    if shown.run and shown.run.is_running and len(results.facts) > 1:
+        # A conclusion from half of the methods would be overturned a moment later.
+        st.caption("The test appears here when the comparison has finished.")
+        st.stop()
+    if results.summary["dataset"].nunique() < 2:
+        st.info(
+            "A test over data sets needs a comparison on two or more of them; five or more is "
+            "better. On one set with several splits, Compare's table tests the differences."
+        )
+        st.page_link(page("compare"), label="Go to Compare", icon=":material/arrow_forward:")
+        st.stop()
+    return Source(results, scores_of_results(results), results, shown.key, shown.badge)
+
+
+def _uploaded() -> Source:
+    st.file_uploader(
+        "A table of scores",
+        [*TEXT_TABLES, *WORKBOOKS],
+        key="score file",
+        on_change=_take_upload,
+    )
+    if (file := workspace().score_file) is None:
+        with st.container(width=520):
+            parts.table(_SAMPLE)
+        st.stop()
+    key, decimal = f"file {file.name}", None
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+        layouts = _LAYOUTS | {name: f"In the column {name}" for name in text_columns(file)}
+        methods_in = remembered(
+            st.selectbox,
+            "Where are the methods named?",
+            f"layout {key}",
+            "",
+            options=list(layouts),
+            format_func=layouts.__getitem__,
+            width=240,
+        )
+        try:
+            read = read_scores(file, None, methods_in or None)
+        except ChoiceNeededError as question:
+            if question.option != "decimal":
+                raise
+            prompt = "Its numbers can be read two ways. Which is the decimal mark?"
+            options = list(DECIMALS)
+            decimal = remembered(st.selectbox, prompt, f"mark {key}", None, options=options)
+            if decimal is None:
+                st.stop()
+            read = read_scores(file, decimal, methods_in or None)
+        parts.notes([read.reading], st.caption)
+    given = {"decimal": decimal, "methods_in": methods_in}
+    badge = f":green-badge[{for_markdown(file.name)}]"
+    return Source(file, read, file.name, key, badge, {n: v for n, v in given.items() if v})
+
+
+def _take_upload() -> None:
+    """Keep the file for the next visit, or forget it when it is removed."""
+    uploaded = st.session_state["score file"]
+    workspace().score_file = as_file(uploaded) if uploaded else None
+
+
+def score_controls(source: Source) -> tuple[str, dict[str, Any]]:
+    """The metric, and `significance`'s options for its direction and for k."""
+    metric = parts.metric_picker("tested metric", pd.unique(metrics_in(source.read.rows)))
+    options: dict[str, Any] = {"k": _k_picker(source)}
+    if metric not in METRICS:
+        better = remembered(
+            st.segmented_control,
+            "Better is",
+            f"better {source.origin} {metric}",
+            None,
+            options=["higher", "lower"],
+        )
+        if better is None:
+            st.info("Say whether a higher or a lower score is better.")
+            st.stop()
+        options["higher_is_better"] = better == "higher"
+    return metric, options
+
+
+def _k_picker(source: Source) -> int | float | None:
+    is_study = isinstance(source.scores, Results)
+    rows = source.scores.curves if isinstance(source.scores, Results) else source.read.rows
+    if "k" not in rows or rows["k"].isna().any():
+        return None
+    ways = ["Mean over k", "At a count k", *["At a share of features"] * is_study]
+    way = remembered(st.selectbox, "Score", "tested score", ways[0], options=ways, width=190)
+    if way == ways[0]:
+        return None
+    if way == ways[1]:
+        ks = sorted(map(int, pd.unique(rows["k"])))
+        start = int(rows.groupby("dataset")["k"].max().min())
+        return remembered(st.selectbox, "k", "tested k", start, options=ks, width=90)
+    bounds = {"min_value": 1, "max_value": 100}
+    return remembered(st.number_input, "Share, %", "tested share", 10, width=130, **bounds) / 100
+
+
+def subset_controls(source: Source) -> dict[str, list[str]]:
+    """`significance`'s `methods` and `datasets`, where the visitor has chosen some."""
+    offered = {
+        "methods": ("Methods", [*source.read.methods, *source.read.spare], title_of),
+        "datasets": ("Data sets", source.read.datasets, str),
+    }
+    chosen = {
+        option: remembered(
+            st.multiselect,
+            label,
+            f"tested {option} {source.key}",
+            [],
+            options=names,
+            format_func=title,
+            placeholder="All that have scores",
+            wrap=True,
+        )
+        for option, (label, names, title) in offered.items()
+    }
+    return {option: names for option, names in chosen.items() if names}

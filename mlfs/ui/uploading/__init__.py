@@ -1,1 +1,0 @@
-"""A visitor's own data sets, apart from how they are drawn."""
