@@ -1,0 +1,1 @@
+"""What a data set's labels and features tell about each other."""
