@@ -14,10 +14,13 @@ from playwright.sync_api import sync_playwright
 
 import mlfs
 from mlfs.cli import main
+from mlfs.locations import cache_folder
 from mlfs.selection.registry import METHODS
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+# Each test has a cache folder of its own, but all of them share the compiled kernels.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder()))
 
 
 def require(condition, reason):

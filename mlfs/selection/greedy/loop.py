@@ -1,7 +1,7 @@
 """The one greedy loop. A method supplies only the terms of its score."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
 from numbers import Integral
 from typing import Any
@@ -22,8 +22,8 @@ Terms = Mapping[str, Array | float]
 class Selected:
     """The set S of features picked so far, with sums over it that cost one term per step."""
 
-    def __init__(self) -> None:
-        self._picks: list[int] = []
+    def __init__(self, picks: Iterable[int] = ()) -> None:
+        self._picks = list(picks)
         self._sums: dict[Callable[[int], Array], tuple[int, Any]] = {}
 
     def __len__(self) -> int:
