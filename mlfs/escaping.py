@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from os.path import commonprefix
+from typing import Any
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -96,6 +97,20 @@ def _is_plain_latex(character: str) -> bool:
 def for_spreadsheet(text: str) -> str:
     """A cell that a spreadsheet will not run as a formula."""
     return f"'{text}" if _FORMULA_START.match(text) else text
+
+
+def spreadsheet_csv(frame: Any, **options: Any) -> bytes:
+    """A DataFrame as CSV that Excel opens with its accents, and in which it runs no formula.
+
+    `options` go to `to_csv`. Excel takes a file for UTF-8 only if it has a byte-order mark.
+    """
+
+    def safe(cell: Any) -> Any:
+        return for_spreadsheet(cell) if isinstance(cell, str) else cell
+
+    frame = frame.apply(lambda column: column.map(safe) if column.dtype.kind == "O" else column)
+    options = {"index": False, "lineterminator": "\n"} | options
+    return frame.rename(index=safe, columns=safe).to_csv(**options).encode("utf-8-sig")
 
 
 def from_spreadsheet(text: str) -> str:

@@ -11,7 +11,7 @@ from mlfs.arrays import Array
 from mlfs.data.dates import count_dates, is_day_first, read_dates, seconds_of
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import DECIMALS, MOSTLY, Marks, fit_numbers, read_numbers, unread
-from mlfs.data.raw_column import Cells, text_of
+from mlfs.data.raw_column import RawColumn, text_of
 from mlfs.data.words import TRUTH, folded, is_id_name, is_missing
 from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
@@ -20,7 +20,7 @@ _NO_NOTE = ""
 
 
 def fit_column(
-    cells: Cells, marks: Marks, declared: Feature | None = None
+    cells: RawColumn, marks: Marks, declared: Feature | None = None
 ) -> tuple[Feature, Array, str]:
     """A column's type, its values, and a note if the reading may surprise."""
     name = cells.name
@@ -47,7 +47,7 @@ def fit_column(
     return Feature(name, categories), cells.spread(codes), note if has_numbers else _NO_NOTE
 
 
-def read_column(feature: Feature, cells: Cells, marks: Marks) -> tuple[Array, str]:
+def read_column(feature: Feature, cells: RawColumn, marks: Marks) -> tuple[Array, str]:
     """Other rows' cells in a feature's terms. What does not fit is missing, with a note."""
     if feature.categories is not None:
         values = cells.spread(_codes(feature.categories, cells.words))
@@ -77,7 +77,7 @@ def read_column(feature: Feature, cells: Cells, marks: Marks) -> tuple[Array, st
     )
 
 
-def with_unseen(feature: Feature, cells: Cells) -> Feature:
+def with_unseen(feature: Feature, cells: RawColumn) -> Feature:
     """A test file's new categories go last, unless they would make the feature nominal."""
     if feature.categories is None:
         return feature
@@ -112,7 +112,7 @@ def _codes(categories: Sequence[str], words: Sequence[str]) -> list[float]:
     ]
 
 
-def _already_typed(cells: Cells) -> tuple[Feature, Array] | None:
+def _already_typed(cells: RawColumn) -> tuple[Feature, Array] | None:
     values, types = cells.values, pd.api.types
     if cells.is_text:
         return None
@@ -130,7 +130,7 @@ def _already_typed(cells: Cells) -> tuple[Feature, Array] | None:
     return None
 
 
-def _fit_dates(cells: Cells) -> tuple[Feature, Array] | None:
+def _fit_dates(cells: RawColumn) -> tuple[Feature, Array] | None:
     n_present = sum(cells.present.values())
     if count_dates(cells) < MOSTLY * n_present:
         return None
@@ -147,7 +147,7 @@ def _fit_dates(cells: Cells) -> tuple[Feature, Array] | None:
     return Feature(cells.name, kind="date", day_first=day_first), values
 
 
-def _numbers(feature: Feature, cells: Cells, marks: Marks) -> Array:
+def _numbers(feature: Feature, cells: RawColumn, marks: Marks) -> Array:
     mark = feature.decimal or (marks.of(cells, feature.unit) if cells.parsed() is None else None)
     values = read_numbers(cells, mark or marks.decimal or "point", feature.unit)
     if not unread(cells, values):
@@ -159,9 +159,9 @@ def _numbers(feature: Feature, cells: Cells, marks: Marks) -> Array:
     return values if unread(cells, other) else other
 
 
-def _is_yes_or_no(cells: Cells) -> bool:
+def _is_yes_or_no(cells: RawColumn) -> bool:
     return all(word.casefold() in TRUTH for word in cells.present)
 
 
-def _truths(cells: Cells) -> Array:
+def _truths(cells: RawColumn) -> Array:
     return cells.spread(TRUTH.get(word.casefold(), np.nan) for word in cells.words)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
-from mlfs.data.raw_column import Cells
+from mlfs.data.raw_column import RawColumn
 from mlfs.errors import InputError, quoted
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})([ T].*)?")
@@ -35,12 +35,12 @@ def iso_dates(seconds: Array) -> Array:
     return np.where(gaps, "", np.datetime_as_string(moments, unit))
 
 
-def count_dates(cells: Cells) -> int:
+def count_dates(cells: RawColumn) -> int:
     """How many cells look like dates."""
     return sum(count for word, count in cells.present.items() if _DATE.fullmatch(word))
 
 
-def is_day_first(cells: Cells, known: bool | None = None) -> bool | None:
+def is_day_first(cells: RawColumn, known: bool | None = None) -> bool | None:
     """The order that the dates show, or else the `known` one. None if it does not matter."""
     short = [found for word in cells.present if (found := _DAY_AND_MONTH.fullmatch(word))]
     day_first = any(int(found[1]) > 12 or found[2] == "." for found in short)
@@ -56,7 +56,7 @@ def is_day_first(cells: Cells, known: bool | None = None) -> bool | None:
     return known
 
 
-def read_dates(cells: Cells, day_first: bool | None) -> Array:
+def read_dates(cells: RawColumn, day_first: bool | None) -> Array:
     """Each row in seconds, and NaN where it is no date."""
     # With the year first the month always follows, whatever the rest of the column does.
     ordered = [

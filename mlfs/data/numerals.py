@@ -10,7 +10,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.data.feature import Feature
-from mlfs.data.raw_column import Cells, Stored
+from mlfs.data.raw_column import RawColumn, Stored
 from mlfs.data.words import TRUTH
 from mlfs.errors import ChoiceNeededError, InputError, quoted
 
@@ -36,7 +36,7 @@ class Marks:
     """What settles a column's decimal mark: the user, its own cells, or the table's others."""
 
     def __init__(
-        self, columns: Iterable[Cells], decimal: str | None = None, separator: str | None = None
+        self, columns: Iterable[RawColumn], decimal: str | None = None, separator: str | None = None
     ) -> None:
         if decimal not in (None, *DECIMALS):
             raise InputError(f"`decimal=` must be point or comma, not {quoted(decimal)}.")
@@ -46,13 +46,13 @@ class Marks:
         # Between semicolons, a comma is as likely as a point.
         self.decimal, self._is_continental = decimal, separator == ";"
 
-    def at_a_glance(self, cells: Cells) -> str | None:
+    def at_a_glance(self, cells: RawColumn) -> str | None:
         """The mark, if the top of the table shows it."""
         if self.decimal or not self._has_only_points:
             return self.decimal or _proven(map(_bare, _marked(cells.head(20))))
         return "point" if cells.head(_EVIDENCE_ROWS).contains(".") else None
 
-    def of(self, cells: Cells, unit: str = "") -> str | None:
+    def of(self, cells: RawColumn, unit: str = "") -> str | None:
         """None if the column reads the same with either mark."""
         bare = {word: _bare(word, unit) for word in _marked(cells)}
         if mark := self.decimal or _proven(bare.values()):
@@ -93,7 +93,7 @@ class Marks:
 
 
 def fit_numbers(
-    cells: Cells, marks: Marks, least_share: float = MOSTLY
+    cells: RawColumn, marks: Marks, least_share: float = MOSTLY
 ) -> tuple[Feature, Array] | None:
     """The column as numbers. With under `least_share` of numbers it is text, and gives None."""
     mark = marks.at_a_glance(cells)
@@ -115,21 +115,27 @@ def fit_numbers(
     return Feature(cells.name, decimal=mark, unit=unit), values
 
 
-def numbers_of(cells: Cells, marks: Marks) -> Array:
+def numbers_of(cells: RawColumn, marks: Marks) -> Array:
     """A column that can only be numbers, so that any word in it is a mistake."""
     typed = fit_numbers(cells, marks, least_share=0)
     assert typed is not None
     return typed[1]
 
 
-def read_numbers(cells: Cells, mark: str, unit: str = "") -> Array:
+def numbers_or_none(cells: RawColumn, marks: Marks) -> Array | None:
+    """None for a column of words."""
+    typed = fit_numbers(cells, marks)
+    return typed and typed[1]
+
+
+def read_numbers(cells: RawColumn, mark: str, unit: str = "") -> Array:
     """Each row's number, and NaN where it has none."""
     if (values := cells.parsed(mark)) is not None:
         return values
     return cells.spread(_number(word, mark, unit) for word in cells.words)
 
 
-def unread(cells: Cells, values: Array) -> list[str]:
+def unread(cells: RawColumn, values: Array) -> list[str]:
     """The words that are no gaps, and yet gave no value."""
     gaps = np.isnan(values)
     codes = np.unique(cells.codes[gaps]).tolist() if gaps.any() else []
@@ -145,7 +151,7 @@ def _number(word: str, mark: str, unit: str) -> float:
     return float(plain.replace(",", ".")) / (100 if "%" in word else 1)
 
 
-def _unit_of(cells: Cells) -> str:
+def _unit_of(cells: RawColumn) -> str:
     """The unit after most numbers, if no cell has another."""
     units: Counter[str] = Counter()
     for word, count in cells.present.items():
@@ -183,7 +189,7 @@ def _marks_of(text: str) -> tuple[bool, bool]:
     return bool(_NUMBER["point"].fullmatch(text)), bool(_NUMBER["comma"].fullmatch(text))
 
 
-def _marked(cells: Cells) -> Iterator[str]:
+def _marked(cells: RawColumn) -> Iterator[str]:
     return (w for w in cells.present if ("." in w or "," in w) and not isinstance(w, Stored))
 
 

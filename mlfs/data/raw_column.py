@@ -55,7 +55,7 @@ class Places:
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class RawColumn:
     """`values` is an Arrow array of text, or a NumPy or pandas array of anything.
 
     `place` says where a row came from. Work is done once for each different cell, in `words`.
@@ -66,7 +66,7 @@ class Cells:
     place: Callable[[int], str]
 
     @classmethod
-    def of(cls, name: object, values: Any, place: Callable[[int], str]) -> "Cells":
+    def of(cls, name: object, values: Any, place: Callable[[int], str]) -> "RawColumn":
         """From a Series or a list."""
         if isinstance(values, pd.Series):
             values = values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
@@ -111,11 +111,11 @@ class Cells:
     def place_of(self, word: str) -> str:
         return self.place(int(np.argmax(self.codes == self.words.index(word))))
 
-    def head(self, rows: int) -> "Cells":
+    def head(self, rows: int) -> "RawColumn":
         return self if len(self) <= rows else replace(self, values=self.values[:rows])
 
-    def take(self, rows: Array) -> "Cells":
-        return Cells(self.name, self.values.take(rows), lambda row: self.place(int(rows[row])))
+    def take(self, rows: Array) -> "RawColumn":
+        return RawColumn(self.name, self.values.take(rows), lambda row: self.place(int(rows[row])))
 
     def written(self) -> Any:
         """Each row's text, for a DataFrame."""
@@ -165,7 +165,7 @@ def _cast(text: Any) -> Array | None:
         return None
 
 
-def stacked(parts: Sequence[Cells]) -> Cells:
+def stacked(parts: Sequence[RawColumn]) -> RawColumn:
     """The training rows' cells and then any test rows'."""
     if len(parts) == 1:
         return parts[0]
@@ -177,4 +177,7 @@ def stacked(parts: Sequence[Cells]) -> Cells:
     words = pd.Index(first.words + second.words, dtype=object)
     merged, distinct = pd.factorize(words)
     codes = merged[np.r_[first.codes, second.codes + len(first.words)]]
-    return Cells(first.name, pd.Categorical.from_codes(codes, distinct), place)
+    return RawColumn(first.name, pd.Categorical.from_codes(codes, distinct), place)
+
+
+Cells = RawColumn

@@ -12,7 +12,7 @@ from mlfs.data.column_typing import fit_column, read_column
 from mlfs.data.feature import KINDS, Feature
 from mlfs.data.names import check_unique, find_columns
 from mlfs.data.numerals import DECIMALS, Marks
-from mlfs.data.raw_column import Cells, Places
+from mlfs.data.raw_column import Places, RawColumn
 from mlfs.errors import InputError, quoted
 
 
@@ -83,7 +83,7 @@ class Schema:
             ) from None
 
 
-def check_finite(cells: Cells, values: Array) -> None:
+def check_finite(cells: RawColumn, values: Array) -> None:
     if (is_infinite := np.isinf(values)).any():
         raise InputError(
             f"{cells.place(int(is_infinite.argmax()))}: {quoted(cells.name)} is infinite. "
@@ -101,13 +101,13 @@ def _feature_from(stored: Mapping[str, Any]) -> Feature:
     return replace(feature, categories=categories)
 
 
-def _columns(frame: pd.DataFrame, positions: Iterable[int]) -> list[Cells]:
+def _columns(frame: pd.DataFrame, positions: Iterable[int]) -> list[RawColumn]:
     """A frame from `read_cells` knows its file, and has the lines as its index."""
     place = Places("The DataFrame", "row", range(1, len(frame) + 1))
     if "file" in frame.attrs:
         place = Places(frame.attrs["file"], str(frame.index.name or "row"), frame.index)
-    return [Cells.of(frame.columns[j], frame.iloc[:, j], place) for j in positions]
+    return [RawColumn.of(frame.columns[j], frame.iloc[:, j], place) for j in positions]
 
 
-def _marks(frame: pd.DataFrame, columns: list[Cells], decimal: str | None) -> Marks:
+def _marks(frame: pd.DataFrame, columns: list[RawColumn], decimal: str | None) -> Marks:
     return Marks(columns, decimal, frame.attrs.get("separator"))

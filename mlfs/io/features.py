@@ -10,7 +10,7 @@ from mlfs.arrays import Array, Matrix
 from mlfs.data.column_typing import fit_column, read_column, with_unseen
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import Marks
-from mlfs.data.raw_column import Cells
+from mlfs.data.raw_column import RawColumn
 from mlfs.data.schema import check_finite
 from mlfs.data.words import is_id_name
 from mlfs.io.table import Table
@@ -102,7 +102,7 @@ def _is_declared_identifier(table: Table, index: int) -> bool:
     return is_suspect and is_identifier(column, table.column(index))
 
 
-def _marks(table: Table, columns: list[Cells], decimal: str | None) -> Marks:
+def _marks(table: Table, columns: list[RawColumn], decimal: str | None) -> Marks:
     return Marks(columns, decimal, table.separator)
 
 

@@ -13,7 +13,7 @@ from mlfs.data.column_typing import fit_column
 from mlfs.data.dataset import Dataset, dense
 from mlfs.data.feature import Feature
 from mlfs.data.numerals import Marks
-from mlfs.data.raw_column import Cells, Places
+from mlfs.data.raw_column import Places, RawColumn
 from mlfs.data.words import TRUTH
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.io.assembly import assemble
@@ -106,7 +106,7 @@ def _one_per_class(y: Array) -> Array:
     classes, names = pd.factorize(y, sort=True)
     if classes.min() < 0 or (y.dtype.kind == "f" and not (np.rint(y) == y).all()):
         raise InputError("Unknown label type: y has NaN or fractions. Give classes or 0/1.")
-    if y.dtype.kind in "OSU" and looks_like_tags(Cells.of("y", y, str)):
+    if y.dtype.kind in "OSU" and looks_like_tags(RawColumn.of("y", y, str)):
         warnings.warn(
             f"y is read as {len(names)} classes, though {quoted(max(map(str, names), key=len))} "
             "looks like a list of tags. For tags, give each row a list, as y.str.split(';') does, "
@@ -185,9 +185,9 @@ def _is_sparse(frame: pd.DataFrame) -> bool:
     return any(isinstance(kind, pd.SparseDtype) for kind in frame.dtypes)
 
 
-def _cells_of(frame: pd.DataFrame, file: str) -> list[Cells]:
+def _cells_of(frame: pd.DataFrame, file: str) -> list[RawColumn]:
     places = Places(file, "row", range(1, len(frame) + 1))
-    return [Cells.of(name, series, places) for name, series in frame.items()]
+    return [RawColumn.of(name, series, places) for name, series in frame.items()]
 
 
 def _encode(frame: pd.DataFrame, blank_identifiers: bool = False) -> tuple[list[Feature], Matrix]:

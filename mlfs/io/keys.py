@@ -9,14 +9,14 @@ from mlfs.arrays import Array
 from mlfs.data.column_typing import fit_column, loosely
 from mlfs.data.dates import seconds_of
 from mlfs.data.numerals import Marks
-from mlfs.data.raw_column import Cells
+from mlfs.data.raw_column import RawColumn
 from mlfs.data.words import is_missing
 from mlfs.errors import InputError, listed, quoted
 
 _PERIOD = re.compile(r"\d{4}(-\d\d|[- ]?Q[1-4])", re.I)
 
 
-def group_numbers(cells: Cells) -> tuple[Array, list[str]]:
+def group_numbers(cells: RawColumn) -> tuple[Array, list[str]]:
     """Each row's group, numbered as they first occur, and a note on rows that have none."""
     is_gap = cells.spread(map(is_missing, cells.words), bool)
     if is_gap.all():
@@ -30,7 +30,7 @@ def group_numbers(cells: Cells) -> tuple[Array, list[str]]:
     return pd.factorize(np.where(is_gap, own, alike))[0], [note] if is_gap.any() else []
 
 
-def moments(cells: Cells, marks: Marks) -> Array:
+def moments(cells: RawColumn, marks: Marks) -> Array:
     """Each row's time, as a number that is greater for a later row."""
     name = quoted(cells.name)
     if gaps := [word for word in cells.words if is_missing(word)]:
@@ -43,7 +43,7 @@ def moments(cells: Cells, marks: Marks) -> Array:
         values = cells.spread(seconds_of(pd.to_datetime(starts, format="mixed", errors="coerce")))
     else:
         if isinstance(cells.values, pd.Categorical):
-            cells = Cells.of(cells.name, cells.texts(), cells.place)
+            cells = RawColumn.of(cells.name, cells.texts(), cells.place)
         feature, values, _ = fit_column(cells, marks)
         values = values if feature.categories is None else np.full(len(cells), np.nan)
     if not np.isfinite(values).all():

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.data.column_typing import loosely
-from mlfs.data.raw_column import Cells, text_of
+from mlfs.data.raw_column import RawColumn, text_of
 from mlfs.data.words import TRUTH, is_missing, is_numeral
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.io import limits
@@ -69,7 +69,7 @@ def _truth(word: str) -> float:
     return TRUTH.get(word.casefold(), np.nan)
 
 
-def _binary(cells: Cells, own: dict[str, float]) -> Array:
+def _binary(cells: RawColumn, own: dict[str, float]) -> Array:
     """A column as 0 and 1, with NaN where that fails. `own` are the user's words for the two."""
     words = list(map(_key, cells.words)) if own else []
     if own and (own.keys() >= set(words) or any(own.get(word) for word in words)):
@@ -83,7 +83,7 @@ def _key(word: str) -> str:
     return loosely(word) if word else ""
 
 
-def _two_values(columns: list[Cells], positive: str) -> dict[str, float]:
+def _two_values(columns: list[RawColumn], positive: str) -> dict[str, float]:
     """Yes is the user's word, and no is the commonest other one beside it: a blank, if need be."""
     yes, others = _key(positive), Counter[str]()
     if not (beside := [cells for cells in columns if yes in map(_key, cells.words)]):
@@ -102,7 +102,7 @@ def _two_values(columns: list[Cells], positive: str) -> dict[str, float]:
     }
 
 
-def _are_tags(cells: Cells) -> bool:
+def _are_tags(cells: RawColumn) -> bool:
     """Yes and no beside other words are a label with a mistake in it, not tags."""
     is_unread = [np.isnan(_truth(word)) for word in cells.present]
     if not any(is_unread):
@@ -110,7 +110,7 @@ def _are_tags(cells: Cells) -> bool:
     return are_listed(cells) or (all(is_unread) and not all(map(is_numeral, cells.present)))
 
 
-def _not_a_label(cells: Cells, row: int, may_ask: bool) -> InputError:
+def _not_a_label(cells: RawColumn, row: int, may_ask: bool) -> InputError:
     word, place, name = cells.words[cells.codes[row]], cells.place(row), quoted(cells.name)
     values = sorted({loosely(word): word for word in cells.present}.values())
     has_gaps = len(cells.present) < len(cells.words)

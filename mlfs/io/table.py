@@ -14,7 +14,7 @@ from mlfs.data.dataset import dense
 from mlfs.data.dates import moments_of
 from mlfs.data.feature import Feature
 from mlfs.data.names import check_unique
-from mlfs.data.raw_column import Cells, Places, stacked
+from mlfs.data.raw_column import Places, RawColumn, stacked
 from mlfs.data.schema import check_finite
 from mlfs.data.words import is_id_name
 from mlfs.errors import InputError, listed
@@ -38,7 +38,7 @@ class Table:
     text: frozenset[str] = frozenset()
     label_count: int | None = None
     notes: list[str] = field(default_factory=list)
-    untyped: list[Cells] = field(default_factory=list)
+    untyped: list[RawColumn] = field(default_factory=list)
     separator: str | None = None
 
     def __post_init__(self) -> None:
@@ -49,7 +49,7 @@ class Table:
             check_finite(self.cells(index), self.column(index))
 
     @classmethod
-    def of_cells(cls, untyped: list[Cells], place: Places, **facts: Any) -> "Table":
+    def of_cells(cls, untyped: list[RawColumn], place: Places, **facts: Any) -> "Table":
         nothing, lines = np.empty((len(place.lines), 0)), np.asarray(place.lines)
         return cls([], nothing, place.file, lines, place.unit, untyped=untyped, **facts)
 
@@ -60,14 +60,14 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns] + [cells.name for cells in self.untyped]
 
-    def named(self, name: str) -> Cells:
+    def named(self, name: str) -> RawColumn:
         return self.cells(self._positions[name])
 
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.names)}
 
-    def cells(self, index: int) -> Cells:
+    def cells(self, index: int) -> RawColumn:
         if index >= len(self.columns):
             return self.untyped[index - len(self.columns)]
         column, values = self.columns[index], self.column(index)
@@ -76,7 +76,7 @@ class Table:
             values = pd.Categorical.from_codes(codes, column.categories)
         elif column.is_date:
             values = pd.array(moments_of(values))
-        return Cells(column.name, values, Places(self.file, self.unit, self.lines))
+        return RawColumn(column.name, values, Places(self.file, self.unit, self.lines))
 
     def bits(self, names: list[str]) -> Array | None:
         """These columns at once, if the file declares them as numbers and all are 0 or 1."""
@@ -108,7 +108,7 @@ class Table:
         return self.values.tocsc()
 
 
-def whole_column(tables: list[Table], name: str) -> Cells:
+def whole_column(tables: list[Table], name: str) -> RawColumn:
     """The training rows' cells and then any test rows'."""
     return stacked([table.named(name) for table in tables])
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.raw_column import Cells, text_of
+from mlfs.data.raw_column import RawColumn, text_of
 from mlfs.data.words import folded, is_missing, is_numeral, plain_name
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import from_spreadsheet
@@ -25,7 +25,7 @@ _BITS = {"1": 1, "true": 1, "0": 0, "false": 0}
 _MOST_WORDS_IN_A_TAG = 4
 
 
-def read_tags(cells: Cells, file: str) -> tuple[list[str], Array]:
+def read_tags(cells: RawColumn, file: str) -> tuple[list[str], Array]:
     """The labels' names and their 0/1 matrix."""
     tags_of = _tags_by_word(cells)
     if (bits := _as_bits(tags_of, cells)) is not None:
@@ -43,11 +43,11 @@ def read_tags(cells: Cells, file: str) -> tuple[list[str], Array]:
     return [spelling[tag] for tag in position], Y[cells.codes]
 
 
-def are_listed(cells: Cells) -> bool:
+def are_listed(cells: RawColumn) -> bool:
     return any(_is_bracketed(word) or set(word) & set(_SEPARATORS) for word in cells.present)
 
 
-def looks_like_tags(cells: Cells) -> bool:
+def looks_like_tags(cells: RawColumn) -> bool:
     """Notes have commas and semicolons too, but their parts are long or do not come back."""
     if not are_listed(cells) or (
         all(map(is_numeral, cells.present)) and plain_name(cells.name) not in ("tags", "labels")
@@ -68,7 +68,7 @@ def _is_bracketed(word: str) -> bool:
     return word[:1] + word[-1:] in ("[]", "()", "{}")
 
 
-def _tags_by_word(cells: Cells) -> list[list[str]]:
+def _tags_by_word(cells: RawColumn) -> list[list[str]]:
     words = [from_spreadsheet(word) for word in cells.words]
     separator = _separator([word for word in words if not is_missing(word)])
     found = []
@@ -123,7 +123,7 @@ def _name_in(record: Any) -> str:
     return text_of(name)
 
 
-def _as_bits(tags_of: list[list[str]], cells: Cells) -> Array | None:
+def _as_bits(tags_of: list[list[str]], cells: RawColumn) -> Array | None:
     """[1, 0, 1] is a row of the label matrix. [0], [1] and [0, 1] are the tags 0 and 1."""
     rows = [[_BITS.get(re.sub(r"\.0*$", "", tag.casefold())) for tag in tags] for tags in tags_of]
     if any(None in row for row in rows):

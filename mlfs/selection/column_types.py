@@ -12,7 +12,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 from mlfs.arrays import Array
 from mlfs.data.column_typing import categories_of, loosely
 from mlfs.data.feature import Feature
-from mlfs.data.raw_column import Cells
+from mlfs.data.raw_column import RawColumn
 from mlfs.data.schema import Schema
 
 
@@ -54,7 +54,7 @@ class ColumnTypes:
         if feature.categories is None:
             return feature
         known = set(map(loosely, feature.categories))
-        words = Cells.of(feature.name, column, str).words
+        words = RawColumn.of(feature.name, column, str).words
         new = categories_of(word for word in words if loosely(word) not in known)[0]
         return replace(feature, categories=feature.categories + new)
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from mlfs.arrays import Array
 from mlfs.data.names import check_unique
-from mlfs.data.raw_column import Cells, Places
+from mlfs.data.raw_column import Places, RawColumn
 from mlfs.data.words import is_missing, is_numeral, plain_name
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import from_spreadsheet
@@ -49,7 +49,7 @@ class Sheet:
 class Grid:
     """Named columns of text."""
 
-    cells: list[Cells]
+    cells: list[RawColumn]
     place: Places
     separator: str | None = None
     has_header: bool = True
@@ -117,16 +117,16 @@ def grid_of(sheet: Sheet, stand_in: str = "column", n_rows: int | None = None) -
     unnamed = "unnamed" if has_header else stand_in
     names = [from_spreadsheet(header[j]) or f"{unnamed} {n}" for n, j in enumerate(kept, 1)]
     check_unique(names, f"{sheet.file}, {sheet.unit} {sheet.rows[first][0]}")
-    named = [Cells(name, columns[j].values, place) for name, j in zip(names, kept, strict=True)]
+    named = [RawColumn(name, columns[j].values, place) for name, j in zip(names, kept, strict=True)]
     return Grid(named, place, sheet.separator, has_header, notes)
 
 
-def _columns(sheet: Sheet, body: list[Row], width: int) -> tuple[list[Cells], Places]:
+def _columns(sheet: Sheet, body: list[Row], width: int) -> tuple[list[RawColumn], Places]:
     """The rows and the blocks as one, in the file's order."""
     rows = [_fitted(row, width, sheet) for row in body]
     lines = np.array([line for line, _ in body])
     place = Places(sheet.file, sheet.unit, lines)
-    columns = [Cells.of("", list(column), place) for column in zip(*rows, strict=True)]
+    columns = [RawColumn.of("", list(column), place) for column in zip(*rows, strict=True)]
     if not sheet.blocks:
         return columns, place
     headings = list(map(str, range(width)))
@@ -139,17 +139,17 @@ def _columns(sheet: Sheet, body: list[Row], width: int) -> tuple[list[Cells], Pl
         done = above
     whole = pa.concat_tables([*filter(len, parts), loose[done:]])
     place = Places(sheet.file, sheet.unit, np.concatenate([*numbers, lines[done:]]))
-    return [Cells("", column, place) for column in whole.columns], place
+    return [RawColumn("", column, place) for column in whole.columns], place
 
 
 def _check_width(block: Block, width: int, sheet: Sheet) -> None:
-    beyond = [Cells("", column, str) for column in block.text.columns[width:]]
+    beyond = [RawColumn("", column, str) for column in block.text.columns[width:]]
     row = int(np.argmin(_rows_of([""] * len(beyond), beyond))) if beyond else 0
     cells = [column[row].as_py().strip() for column in block.text.columns]
     _fitted((block.first_line + row, cells), width, sheet)
 
 
-def _rows_of(words: list[str], columns: list[Cells]) -> Array:
+def _rows_of(words: list[str], columns: list[RawColumn]) -> Array:
     """Which rows are just these words."""
     found = np.ones(len(columns[0]), bool)
     for word, cells in zip(words, columns, strict=True):
@@ -159,7 +159,7 @@ def _rows_of(words: list[str], columns: list[Cells]) -> Array:
     return found
 
 
-def _repeated_headers(header: list[str], columns: list[Cells]) -> Array:
+def _repeated_headers(header: list[str], columns: list[RawColumn]) -> Array:
     """As in files joined end to end. A row is data if its every cell is usual in its column."""
     same = _rows_of(header, columns)
     headings = zip(header, columns, strict=True)
