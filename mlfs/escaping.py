@@ -22,6 +22,7 @@ _LATEX = {
     "±": r"$\pm$",
     "•": r"$\bullet$",
     "◦": r"$\circ$",
+    "▼": r"$\bigtriangledown$",
     "…": r"\dots{}",
     "–": "--",
     "’": "'",
