@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mlfs.cli import common, running
 from mlfs.cli.terminal import notice, showing_progress
-from mlfs.export.bundles import STUDY
-from mlfs.study.study_file import read_study
+from mlfs.study.opening import STUDY
+from mlfs.study.study import Study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     path = options.study / STUDY if options.study.is_dir() else options.study
     with showing_progress("Reading the data"):
-        study = read_study(path)
+        study = Study.read(path)
     for data in study.datasets:
         for note in data.notes:
             notice(f"{data.name}: {note}")

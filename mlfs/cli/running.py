@@ -9,9 +9,10 @@ from pathlib import Path
 from mlfs.cli.terminal import notice, progress_bar, showing_progress
 from mlfs.errors import InputError
 from mlfs.export.bundles import FIGURE_FORMATS, files_of_results
-from mlfs.export.folders import write_folder
+from mlfs.export.folders import write_results
 from mlfs.export.report import failure_lines
 from mlfs.selection.registry import caveats_of
+from mlfs.study.opening import STORE
 from mlfs.study.results import Results
 from mlfs.study.runner import ERRORS, Runner
 from mlfs.study.store import shared_store
@@ -48,7 +49,7 @@ def run_and_write(
     """`pages_of` gives the files that take the place of the usual report."""
     for line in filter(None, [*caveats_of([m.name for m in study.methods]), study.cost_notice]):
         notice(line)
-    runner, store = Runner(study), shared_store(options.out / "store")
+    runner, store = Runner(study), shared_store(options.out / STORE)
     with _shown(runner):
         results = runner.run(store, options.jobs, options.scheduler, errors=options.errors)
     for line in [f"{runner.progress}.", *failure_lines(results), *results.notes]:
@@ -56,7 +57,7 @@ def run_and_write(
     with showing_progress("Writing the tables and the report"):
         pages = pages_of(results) if pages_of else None
         files = files_of_results(results, options.figures, options.out, pages)
-        made_room = write_folder(options.out, files)
+        made_room = write_results(options.out, files)
     if made_room:
         notice(made_room)
     written = dict.fromkeys("".join(name.partition("/")[:2]) for name in files)

@@ -5,18 +5,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, quoted
 from mlfs.export.figures import figure_files
 from mlfs.export.latex import table_files
 from mlfs.export.report import report
 from mlfs.export.tables import csv_of
 from mlfs.io.writing import files_of
+from mlfs.study.opening import RECORD, STUDY
 from mlfs.study.records import record_of
 from mlfs.study.results import Results
+from mlfs.study.study import Study
 from mlfs.study.study_file import study_text
 
-RECORD, STUDY = "results.json", "study.toml"
 FIGURE_FORMATS = ("pdf",)
 
 
@@ -56,8 +56,8 @@ def _copies_of_data(results: Results) -> tuple[dict[str, bytes], dict[str, dict[
     """The files, and the entries in study.toml, of the sets that no path leads to."""
     files: dict[str, bytes] = {}
     entries = {}
-    for data in results.datasets:
-        if isinstance(data, Dataset) and data.source is None:
+    for data in results.study.datasets if isinstance(results.study, Study) else ():
+        if data.source is None:
             own = {f"data/{name}": content for name, content in files_of(data, "arff").items()}
             files |= own
             entries[data.name] = {"path": list(own), "name": data.name}

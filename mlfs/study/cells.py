@@ -10,6 +10,9 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.evaluation.curves import Curve
 
+# The reference lines, which stand where a method's name does.
+ALL_FEATURES, NO_FEATURES = "all features", "no features"
+
 
 class CellId(NamedTuple):
     dataset: str

@@ -1,6 +1,5 @@
 """`compare`: a study made and run in one call."""
 
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,9 +7,8 @@ from typing import Any
 from mlfs.evaluation.classifiers.refitted import DEFAULT_CLASSIFIER
 from mlfs.selection.registry import PAPER_METHODS
 from mlfs.study.results import Results
-from mlfs.study.runner import Progress, Runner
+from mlfs.study.runner import Progress
 from mlfs.study.settings import Settings
-from mlfs.study.store import Store
 from mlfs.study.study import Study
 
 
@@ -82,20 +80,6 @@ def compare(
         baseline=bool(baseline),
     )
     study = Study.of(datasets, methods, settings)
-    return run_study(study, store, n_jobs, scheduler, progress, errors)
-
-
-def run_study(
-    study: Study,
-    store: str | Path | None,
-    n_jobs: int,
-    scheduler: str | None,
-    progress: Callable[[Progress], None] | None,
-    errors: str,
-) -> Results:
-    runner = Runner(study)
-    # These two matter before the results are there, or to a loop that never reads their notes.
-    for message in filter(None, [study.cost_notice, study.unused_seed]):
-        warnings.warn(message, stacklevel=3)
-    saved = None if store is None else Store(Path(store))
-    return runner.run(saved, n_jobs, scheduler, progress, errors)
+    return study.run(
+        store=store, n_jobs=n_jobs, scheduler=scheduler, progress=progress, errors=errors
+    )

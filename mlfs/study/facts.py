@@ -45,28 +45,19 @@ class DataFacts:
         return self.cardinality / self.n_labels
 
 
-def facts_of(data: Dataset | DataFacts) -> DataFacts:
-    if isinstance(data, DataFacts):
-        return data
+def facts_of(data: Dataset) -> DataFacts:
     own: dict[str, Any] = {
-        "has_given_split": has_given_split(data),
+        "has_given_split": data.test is not None,
         "warnings": tuple(warning_lines(column_warnings(data))),
     }
     shared = {f.name: getattr(data, f.name) for f in fields(DataFacts) if f.name not in own}
     return DataFacts(**shared, **own)
 
 
-def has_given_split(data: Dataset | DataFacts) -> bool:
-    return data.has_given_split if isinstance(data, DataFacts) else data.test is not None
-
-
-def rows_of(data: Dataset | DataFacts) -> Dataset:
-    """The data set itself, read again if only its facts are here."""
-    if isinstance(data, Dataset):
-        return data
-    if data.source is None:
-        raise InputError(f"This needs the rows of {data.name}, which saved results do not hold.")
-    found = load(data.source, **data.options)
-    if found.checksum != data.checksum:
-        raise InputError(f"{data.name} has changed since these results were made. Run them again.")
+def read_again(facts: DataFacts) -> Dataset:
+    if facts.source is None:
+        raise InputError(f"This needs the rows of {facts.name}, which saved results do not hold.")
+    found = load(facts.source, **facts.options)
+    if found.checksum != facts.checksum:
+        raise InputError(f"{facts.name} has changed since these results were made. Run them again.")
     return found

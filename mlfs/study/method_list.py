@@ -4,40 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sklearn.base import clone
-
-from mlfs.data.rankings import Ranking
 from mlfs.errors import InputError, quoted
-from mlfs.selection.base import Selector
-from mlfs.selection.foreign_selectors import ForeignMethod
-from mlfs.selection.method import Method, RankingMethod, plain
-from mlfs.selection.own_selectors import SelectorMethod
-from mlfs.selection.registry import parse_method, write_method
-
-TUNED = "tuned"
+from mlfs.selection.method import Method, plain
+from mlfs.selection.registry import write_method
+from mlfs.study.tuning import TUNED, Tuned
+from mlfs.study.untuned import untuned_method
 
 
 def method_of(given: Any) -> Method:
-    if isinstance(given, Method):
-        return given
-    if isinstance(given, str):
-        parts = given.split(":")
-        rest = [part for part in parts if part.strip().lower() != TUNED]
-        method = SelectorMethod.named(*parse_method(":".join(rest)))
-        if rest == parts:
-            return method
-        from mlfs.study.tuning import Tuned  # It takes its own method through this function.
-
-        return Tuned(method)
-    if isinstance(given, Ranking):
-        return RankingMethod(given)
-    if isinstance(given, Selector):
-        return SelectorMethod.of(given)
-    if not isinstance(given, type) and hasattr(given, "fit") and hasattr(given, "get_params"):
-        return ForeignMethod(clone(given))
-    raise InputError(
-        f"{quoted(given)} is not a method. Give a name, a selector object or an mlfs.Ranking."
-    )
+    if not isinstance(given, str):
+        return untuned_method(given)
+    parts = given.split(":")
+    rest = [part for part in parts if part.strip().lower() != TUNED]
+    return untuned_method(given) if rest == parts else Tuned(":".join(rest))
 
 
 def methods_of(given: Any) -> tuple[Method, ...]:

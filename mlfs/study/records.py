@@ -12,7 +12,7 @@ from mlfs.study.facts import DataFacts
 from mlfs.study.results import Results
 from mlfs.study.settings import settings_entry, settings_from
 from mlfs.study.splitting import Splitting
-from mlfs.study.study import Study
+from mlfs.study.study_facts import StudyFacts
 
 FORMAT = 2
 
@@ -35,11 +35,27 @@ def record_of(results: Results) -> dict[str, Any]:
     }
 
 
+def holds_all_of(new: Mapping[str, Any], old: Mapping[str, Any]) -> bool:
+    """Whether a record is of the same study as another, and has all of its numbers.
+
+    The fingerprint alone cannot tell: a user's code, or ours, may have changed under its name.
+    """
+
+    def numbers(record: Mapping[str, Any]) -> set[str]:
+        return {
+            repr([id, cell["ranking"], metric, values])
+            for *id, cell in record["cells"]
+            for metric, values in cell.get("metrics", {}).items()
+        }
+
+    return new["fingerprint"] == old["fingerprint"] and numbers(new) >= numbers(old)
+
+
 def results_from(record: Mapping[str, Any]) -> Results:
     try:
         if record["format"] > FORMAT:
             raise InputError("These results were written by a later release. Update mlfs.")
-        study = Study(
+        study = StudyFacts(
             tuple(DataFacts(**facts) for facts in record["data"]),
             tuple(saved_method(entry, name) for name, entry in record["methods"].items()),
             settings_from(record["settings"]),

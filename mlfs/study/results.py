@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -16,14 +16,17 @@ from mlfs.evaluation.curves import Curve
 from mlfs.evaluation.metrics import METRICS, metric_named
 from mlfs.evaluation.splits import Split, sample_of
 from mlfs.selection.method import Method
-from mlfs.study.cells import Cell, CellId
-from mlfs.study.facts import DataFacts, rows_of
+from mlfs.study.cells import ALL_FEATURES, NO_FEATURES, Cell, CellId
+from mlfs.study.facts import DataFacts
 from mlfs.study.settings import Settings
 from mlfs.study.splitting import Splitting
-from mlfs.study.study import ALL_FEATURES, Study
+from mlfs.study.study_facts import StudyFacts
 from mlfs.study.tasks import context_of
 from mlfs.study.tuning import first_k
 from mlfs.study.versions import installed_versions
+
+if TYPE_CHECKING:
+    from mlfs.statistics.standings import Standings
 
 SMALLEST_K_CAUTION = (
     "This k is picked on the test rows, so the score there is a little too good; "
@@ -40,18 +43,18 @@ class Results:
     or a share of the features.
     """
 
-    study: Study
+    study: StudyFacts
     _cells: Mapping[CellId, Cell]
     _splittings: Mapping[str, Splitting]
     _saved_notes: Sequence[str] | None = None
     versions: Mapping[str, str] = field(default_factory=installed_versions)
 
     def __repr__(self) -> str:
-        return f"<Results: {len(self.methods)} methods on {len(self.datasets)} data sets>"
+        return f"<Results: {len(self.methods)} methods on {len(self.facts)} data sets>"
 
     @property
     def datasets(self) -> Sequence[Any]:
-        """The `Dataset`s or, in results opened from a folder, their `facts`."""
+        # Until ui/comparing/exports.py reads `study.rows`.
         return list(self.study.datasets)
 
     @property
@@ -75,7 +78,15 @@ class Results:
     @property
     def is_complete(self) -> bool:
         per_split = len(self.methods) + self.settings.baseline
-        return 0 < len(self._cells) == per_split * len(self.splits)
+        return (
+            0 < sum(id.method != NO_FEATURES for id in self._cells) == per_split * len(self.splits)
+        )
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        """The metrics that these results have. Those of earlier releases lack macro_auc."""
+        curves = [cell.curve for cell in self._cells.values() if cell.curve]
+        return [name for name in METRICS if all(name in curve.metrics for curve in curves)]
 
     @property
     def n_splits(self) -> int:
@@ -94,7 +105,7 @@ class Results:
 
     def split_words(self, dataset: str) -> str:
         """How a data set was split, such as "5 folds by group"."""
-        splitting = self._splittings.get(self._dataset(dataset).name)
+        splitting = self._splittings.get(self.study.facts_of(dataset).name)
         return splitting.words if splitting else "not split yet"
 
     @cached_property
@@ -108,12 +119,17 @@ class Results:
         return self._tidy([ALL_FEATURES]).drop(columns="method")
 
     @cached_property
+    def no_features(self) -> pd.DataFrame:
+        """Like `baseline`: the best that a constant answer scores. Earlier releases saved none."""
+        return self._tidy([NO_FEATURES]).drop(columns="method")
+
+    @cached_property
     def summary(self) -> pd.DataFrame:
         """dataset, method, metric, mean, std: over k, after averaging the folds at each k."""
         rows = [
             (data.name, method, metric, values.mean(), values.std())
             for data, method, folds in self._finished(self.methods)
-            for metric in METRICS
+            for metric in self.metrics
             for values in [_over_folds(folds, metric)]
         ]
         return pd.DataFrame(rows, columns=["dataset", "method", "metric", "mean", "std"])
@@ -124,7 +140,7 @@ class Results:
         rows = [
             (data.name, method, metric, fold, curve.metrics[metric].mean())
             for data, method, folds in self._finished(self.methods)
-            for metric in METRICS
+            for metric in self.metrics
             for fold, curve in enumerate(folds)
         ]
         return pd.DataFrame(rows, columns=["dataset", "method", "metric", "fold", "mean"])
@@ -168,12 +184,19 @@ class Results:
             return list(self._saved_notes)
         return self.study.notes + [n for s in self._splittings.values() for n in s.notes]
 
-    def selected(self, dataset: str, method: str, k: int | float) -> Array:
-        """The k features to take away: selected on a given split's training rows, else on all."""
-        (data, count), chosen = self._dataset_and_count(dataset, k), self.method(method)
-        if dataset in self.study.on_given_splits and (saved := self._rankings(data, method)):
+    def selected(
+        self, dataset: str, method: str, k: int | float, rows: Dataset | None = None
+    ) -> Array:
+        """The k features to take away: selected on a given split's training rows, else on all.
+
+        Saved results read the data again for that, unless it is given as `rows`.
+        """
+        if rows is not None and rows.checksum != self.study.facts_of(dataset).checksum:
+            raise InputError(f"These are not the rows of {dataset} that the results were made on.")
+        (facts, count), chosen = self._dataset_and_count(dataset, k), self.method(method)
+        if dataset in self.study.on_given_splits and (saved := self._rankings(facts, method)):
             return saved[0][:count]
-        data, settings = rows_of(data), self.settings
+        data, settings = rows or self.study.rows(dataset), self.settings
         used = sample_of(len(data.train), settings.sample, settings.seed)
         whole = Split(used, used[:0], settings.seed)
         ks = settings.ks_for(data)
@@ -186,28 +209,70 @@ class Results:
             (data.name, method, metric, values.mean(), values.std())
             for data, method, folds in self._finished(self.methods)
             if (step := self.settings.step_at(k, data)) is not None
-            for metric in METRICS
+            for metric in self.metrics
             for values in [np.array([curve.metrics[metric][step] for curve in folds])]
         ]
         return pd.DataFrame(rows, columns=self.summary.columns)
 
-    def smallest_k(self, metric: str, margin: float = 0.05) -> pd.DataFrame:
-        """dataset, method, k, share: the first k no worse than all features by over `margin`.
+    def split_scores(
+        self, metric: str, k: int | float | None = None, references: bool = False
+    ) -> pd.DataFrame:
+        """dataset, method, fold, value: at k, or the mean over k. Sets not scored at k are absent.
 
-        The margin is a share of the score with all features. k is missing if none in the range is
-        so good: raise `max_k` to look further. This k is picked on the test rows, so its score is
-        a little too good; `mlfs.choose` picks one on training rows.
+        With `references`, "all features" and "no features" stand among the methods.
         """
+        self._check_metric(metric)
+        rows = []
+        for data in self.facts:
+            step = slice(None) if k is None else self.settings.step_at(k, data)
+            methods = (
+                [] if step is None else self.methods + [ALL_FEATURES, NO_FEATURES] * references
+            )
+            for method in methods:
+                at = step if method in self.methods else 0
+                values = [curve.metrics[metric][at].mean() for curve in self._curves(data, method)]
+                rows += [(data.name, method, *scored) for scored in enumerate(values)]
+        return pd.DataFrame(rows, columns=[*CellId._fields, "value"])
+
+    def standings(
+        self, metric: str = "macro_f1", k: int | float | None = None, **options: Any
+    ) -> "Standings":
+        """The table, ranks, tests and verdict for one metric, at k or as the mean over k.
+
+        `options` are `alpha`, and the `methods` and `datasets` to keep.
+        """
+        # The one import that points down: statistics is built on these results.
+        from mlfs.statistics.standings import standings_of
+
+        return standings_of(self, metric, k, **options)
+
+    def smallest_k(self, metric: str, margin: float = 0.05) -> pd.DataFrame:
+        """dataset, method, k, share, held_out, all_features: how many features are enough.
+
+        Enough is no worse than all features by over `margin`, a share of their score. For each
+        split, the first such k is found on the other splits. `k` is the median of those, and is
+        missing if most find none: raise `max_k` to look further. `held_out` is the mean score of
+        each split at the k that the others found, or at the largest k.
+
+        With one split, `held_out` is missing. `k` then only says where the curve meets the line,
+        and is no advice: it was found on the rows that score it.
+        """
+        self._check_metric(metric)
         sign, rows = 1 if metric_named(metric).higher_is_better else -1, []
         for data, method, folds in self._finished(self.methods):
             if reference := self._curves(data, ALL_FEATURES):
-                goal = _over_folds(reference, metric)[0]
-                enough = sign * (_over_folds(folds, metric) - goal) >= -margin * abs(goal) - 1e-12
-                k = folds[0].ks[enough.argmax()] if enough.any() else np.nan
-                rows.append((data.name, method, k, k / data.n_features))
-        return pd.DataFrame(rows, columns=["dataset", "method", "k", "share"]).astype(
-            {"k": "Int64"}
-        )
+                own, whole = (
+                    np.array([c.metrics[metric] for c in cs]) for cs in (folds, reference)
+                )
+                goals = _mean_of_the_others(whole)
+                enough = sign * (_mean_of_the_others(own) - goals) >= -margin * abs(goals) - 1e-12
+                steps = np.where(enough.any(axis=1), enough.argmax(axis=1), own.shape[1])
+                k = np.r_[folds[0].ks, np.nan][np.sort(steps)[len(steps) // 2]]
+                scores = own[np.arange(len(own)), steps.clip(max=own.shape[1] - 1)]
+                held_out = scores.mean() if len(folds) > 1 else np.nan
+                rows.append((data.name, method, k, k / data.n_features, held_out, whole.mean()))
+        columns = ["dataset", "method", "k", "share", "held_out", "all_features"]
+        return pd.DataFrame(rows, columns=columns).astype({"k": "Int64"})
 
     def agreement(self, dataset: str, k: int | float) -> pd.DataFrame:
         """Features x methods: the share of folds that select each, the most agreed-on first."""
@@ -243,20 +308,26 @@ class Results:
         }
         return pd.DataFrame(columns, index=pd.Index(data.label_names, name="label"))
 
-    def _dataset(self, name: str) -> Dataset:
-        by_name = {data.name: data for data in self.datasets}
-        if name not in by_name:
-            raise InputError(f"The results are for {listed(by_name)}, not {quoted(name)}.")
-        return by_name[name]
+    def label_floor(self, dataset: str) -> pd.Series:
+        """Each label's F1 if the answer is always yes. Earlier releases saved none."""
+        data = self.study.facts_of(dataset)
+        folds = [curve.label_f1[0] for curve in self._curves(data, NO_FEATURES)]
+        labels = pd.Index(data.label_names, name="label")
+        return pd.Series(np.mean(folds, axis=0) if folds else np.nan, labels, name=NO_FEATURES)
 
-    def _dataset_and_count(self, name: str, k: int | float) -> tuple[Dataset, int]:
-        data = self._dataset(name)
+    def _check_metric(self, metric: str) -> None:
+        title = metric_named(metric).title
+        if metric not in self.metrics:
+            raise InputError(f"These results were saved before {title} existed. Run them again.")
+
+    def _dataset_and_count(self, name: str, k: int | float) -> tuple[DataFacts, int]:
+        data = self.study.facts_of(name)
         ks = self.settings.ks_for(data)
         if (step := self.settings.step_at(k, data)) is None:
             raise InputError(f"{name} was not scored at k = {k}. Its ks are {listed(ks)}.")
         return data, int(ks[step])
 
-    def _folds(self, data: Dataset, method: str) -> list[Cell]:
+    def _folds(self, data: DataFacts, method: str) -> list[Cell]:
         splitting = self._splittings.get(data.name)
         folds = range(len(splitting.sizes) if splitting else 0)
         cells = [self._cells.get(CellId(data.name, method, fold), Cell()) for fold in folds]
@@ -267,16 +338,16 @@ class Results:
             for fold, cell in enumerate(self._folds(data, method)):
                 yield CellId(data.name, method, fold), cell
 
-    def _curves(self, data: Dataset, method: str) -> list[Curve]:
+    def _curves(self, data: DataFacts, method: str) -> list[Curve]:
         return [cell.curve for cell in self._folds(data, method) if cell.curve]
 
-    def _rankings(self, data: Dataset, method: str) -> list[Array]:
+    def _rankings(self, data: DataFacts, method: str) -> list[Array]:
         return [cell.ranking for cell in self._folds(data, method) if cell.ranking is not None]
 
     def _finished(
-        self, methods: list[str], datasets: Sequence[Dataset] | None = None
-    ) -> Iterator[tuple[Dataset, str, list[Curve]]]:
-        for data in datasets or self.datasets:
+        self, methods: list[str], datasets: Sequence[DataFacts] | None = None
+    ) -> Iterator[tuple[DataFacts, str, list[Curve]]]:
+        for data in datasets or self.facts:
             yield from ((data, m, folds) for m in methods if (folds := self._curves(data, m)))
 
     def _tidy(self, methods: list[str]) -> pd.DataFrame:
@@ -284,9 +355,9 @@ class Results:
             pd.DataFrame(
                 {
                     **CellId(data.name, method, fold)._asdict(),
-                    "k": curve.ks.repeat(len(METRICS)),
-                    "metric": list(METRICS) * len(curve.ks),
-                    "value": np.column_stack([curve.metrics[name] for name in METRICS]).ravel(),
+                    "k": curve.ks.repeat(len(self.metrics)),
+                    "metric": self.metrics * len(curve.ks),
+                    "value": np.column_stack([curve.metrics[m] for m in self.metrics]).ravel(),
                 }
             )
             for data, method, folds in self._finished(methods)
@@ -294,6 +365,11 @@ class Results:
         ]
         empty = pd.DataFrame(columns=[*CellId._fields, "k", "metric", "value"])
         return pd.concat(frames, ignore_index=True) if frames else empty
+
+
+def _mean_of_the_others(by_fold: Array) -> Array:
+    """For each fold, or for a lone fold itself."""
+    return (by_fold.sum(axis=0) - by_fold) / (len(by_fold) - 1) if len(by_fold) > 1 else by_fold
 
 
 def _over_folds(folds: list[Curve], metric: str) -> Array:

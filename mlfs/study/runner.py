@@ -10,14 +10,13 @@ from threading import Event
 import joblib
 
 from mlfs.compute.threads import one_blas_thread
-from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, listed, quoted
 from mlfs.progress import Cancelled, Watcher, watching
 from mlfs.study.cells import Cell, CellId
 from mlfs.study.results import Results
 from mlfs.study.splitting import Splitting, splitting_of
 from mlfs.study.store import Store
-from mlfs.study.study import Study
+from mlfs.study.study_facts import StudyFacts
 from mlfs.study.tasks import Task, tasks_of
 
 ERRORS = ("record", "raise")
@@ -52,9 +51,7 @@ class Progress:
 class Runner:
     """A study under way, which can be watched, and cancelled, from another thread."""
 
-    def __init__(self, study: Study) -> None:
-        if not all(isinstance(data, Dataset) for data in study.datasets):
-            raise InputError("Saved results hold no rows. Run the study.toml in their folder.")
+    def __init__(self, study: StudyFacts) -> None:
         self.study = study
         self._cancelled = Event()
         self._cells: dict[CellId, Cell] = {}
@@ -117,11 +114,11 @@ class Runner:
         return self.results()
 
     def _plan(self, store: Store | None) -> None:
-        settings = self.study.settings
-        splits = {data.name: settings.splits_for(data) for data in self.study.datasets}
-        for data in self.study.datasets:
-            self._splittings[data.name] = splitting_of(data, splits[data.name], settings)
-        tasks = list(tasks_of(self.study, splits))
+        study, tasks = self.study, list[Task]()
+        for data in (study.rows(facts.name) for facts in study.facts):
+            splits = study.settings.splits_for(data)
+            self._splittings[data.name] = splitting_of(data, splits, study.settings)
+            tasks += tasks_of(study, data, splits)
         self._total = len(tasks)
         for task in tasks:
             if store and task.key and (cell := store.load(task.key, task.context.ks)):

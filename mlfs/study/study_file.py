@@ -3,23 +3,22 @@
 import os
 import tomllib
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import tomlkit
 
-from mlfs.atomic import write_atomically
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
 from mlfs.io import catalogue
 from mlfs.io.loading import load
 from mlfs.io.samples import samples
-from mlfs.selection.method import plain
+from mlfs.selection.method import Method, plain
 from mlfs.selection.registry import PAPER_METHODS
 from mlfs.study.entries import check_keys, methods_from
-from mlfs.study.settings import settings_entry, settings_from
-from mlfs.study.study import Study
+from mlfs.study.facts import DataFacts
+from mlfs.study.settings import Settings, settings_entry, settings_from
 
 FORMAT = 1
 _DATA_KEYS = {
@@ -28,13 +27,23 @@ _DATA_KEYS = {
     **{"labels": str | int | list, "positive": str | int},
 }
 Entry = dict[str, Any]
+T = TypeVar("T")
 
 
-def read_study(path: str | Path) -> Study:
-    path = Path(path)
+class _Described(Protocol):
+    @property
+    def facts(self) -> Sequence[DataFacts]: ...
+    @property
+    def methods(self) -> Sequence[Method]: ...
+    @property
+    def settings(self) -> Settings: ...
+
+
+def read_study(path: Path, make: Callable[[list[Dataset], list[Method], Settings], T]) -> T:
+    """Whatever is wrong with the file, or with what `make` makes of it, is said with its path."""
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return _study_from(document, path.parent)
+        return make(*_parts(document, path.parent))
     except OSError as error:
         raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -46,7 +55,7 @@ def read_study(path: str | Path) -> Study:
         raise InputError(f"{path}: {error}") from error
 
 
-def _study_from(document: Entry, folder: Path) -> Study:
+def _parts(document: Entry, folder: Path) -> tuple[list[Dataset], list[Method], Settings]:
     if document.pop("format", FORMAT) != FORMAT:
         raise InputError("This study was written by a later release. Update mlfs.")
     if "plugin" in document:
@@ -55,7 +64,7 @@ def _study_from(document: Entry, folder: Path) -> Study:
     methods = _entries(document, "method", "methods") or PAPER_METHODS
     settings = settings_from({key: _share(value) for key, value in document.items()})
     entered = [method for entry in methods for method in methods_from(entry, folder)]
-    return Study.of([_dataset(entry, folder) for entry in data], entered, settings)
+    return [_dataset(entry, folder) for entry in data], entered, settings
 
 
 def _entries(document: Entry, *keys: str) -> list[Any]:
@@ -85,21 +94,12 @@ def _dataset(entry: Any, folder: Path) -> Dataset:
     return data
 
 
-def write_study(study: Study, path: Path) -> None:
-    if unsaved := [data.name for data in study.datasets if data.source is None]:
-        raise InputError(
-            f"{unsaved[0]} came from memory, so no path leads to it. Save it with mlfs.save and "
-            "load that, or use mlfs.save_results, which keeps a copy."
-        )
-    write_atomically(path, study_text(study, path.parent).encode())
-
-
 def study_text(
-    study: Study, folder: Path | None = None, copies: Mapping[str, Entry] | None = None
+    study: _Described, folder: Path | None = None, copies: Mapping[str, Entry] | None = None
 ) -> str:
     """With paths relative to `folder`. `copies` are entries for the sets that are saved there."""
     data = []
-    for one in study.datasets:
+    for one in study.facts:
         entry = plain({"path": one.source, **one.options}) if one.source else {"name": one.name}
         entry = entry if folder is None else _relative(entry, Path(), folder)
         data.append((copies or {}).get(one.name, entry) | {"checksum": one.checksum})

@@ -1,7 +1,7 @@
 """The work of one cell: what decides it, what it may cost, and computing it."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -15,9 +15,9 @@ from mlfs.evaluation.splits import Split, splits_of
 from mlfs.progress import stage
 from mlfs.selection.method import Context, Method, Picks
 from mlfs.study import cell_time
-from mlfs.study.cells import Cell, CellId
+from mlfs.study.cells import ALL_FEATURES, Cell, CellId
 from mlfs.study.settings import Settings
-from mlfs.study.study import ALL_FEATURES, Study
+from mlfs.study.study_facts import StudyFacts
 from mlfs.study.tuning import first_k
 
 # Raise this when a fix changes any computed number, so that saved cells are not served stale.
@@ -101,16 +101,14 @@ class Task:
         return Cell(ranking, curve, "", picks.tuned, ranked - started, time.perf_counter() - ranked)
 
 
-def tasks_of(study: Study, splits: Mapping[str, Sequence[Split]]) -> Iterator[Task]:
-    for data in study.datasets:
-        ks, own = study.settings.ks_for(data), splits[data.name]
-        entered = [(method, ks) for method in study.methods]
-        if study.settings.baseline:
-            entered.append((_AllFeatures(), np.array([data.n_features])))
-        for method, its_ks in entered:
-            for fold, split in enumerate(own):
-                context = context_of(data, its_ks, study.settings, split)
-                yield Task(CellId(data.name, method.name, fold), method, split, context)
+def tasks_of(study: StudyFacts, data: Dataset, splits: Sequence[Split]) -> Iterator[Task]:
+    entered = [(method, study.settings.ks_for(data)) for method in study.methods]
+    if study.settings.baseline:
+        entered.append((_AllFeatures(), np.array([data.n_features])))
+    for method, ks in entered:
+        for fold, split in enumerate(splits):
+            context = context_of(data, ks, study.settings, split)
+            yield Task(CellId(data.name, method.name, fold), method, split, context)
 
 
 def context_of(data: Dataset, ks: Any, settings: Settings, split: Split) -> Context:

@@ -20,8 +20,9 @@ from mlfs.selection.method import Context, Method, Picks, plain
 from mlfs.selection.options import settable_options
 from mlfs.selection.own_selectors import SelectorMethod
 from mlfs.selection.registry import METHODS, method_name, write_method
-from mlfs.study.method_list import TUNED, method_of
+from mlfs.study.untuned import untuned_method
 
+TUNED = "tuned"
 DEFAULT_METRIC = "macro_f1"
 DEFAULT_INNER_FOLDS = 3
 MOST_SETTINGS = 2_000
@@ -209,7 +210,7 @@ def sweep(method: Any, /, **values: Any) -> list[Method]:
 
 
 def _adjustable(method: Any) -> SelectorMethod | ForeignMethod:
-    found = method_of(method)
+    found = untuned_method(method)
     if not isinstance(found, SelectorMethod | ForeignMethod):
         raise InputError(f"{found.name} has no parameters to vary.")
     return found

@@ -76,6 +76,22 @@ def test_results_of_python_objects_open_but_do_not_run_from_the_file(tmp_path):
         mlfs.Study.read(tmp_path / "study.toml")
 
 
+def test_results_that_differ_only_in_the_users_code_are_both_kept(tmp_path):
+    class Own(mlfs.WFRFS):
+        def fit_rows(self, rows):
+            super().fit_rows(rows)
+            self.selected_ = self.selected_[::direction]
+            return self
+
+    direction = 1
+    first = mlfs.compare("teaching", [Own()], max_k=3)
+    mlfs.save_results(first, tmp_path)
+    direction = -1
+    with pytest.warns(UserWarning, match="are now in"):
+        mlfs.save_results(mlfs.compare("teaching", [Own()], max_k=3), tmp_path)
+    assert mlfs.load_results(tmp_path / "earlier/1").rankings.equals(first.rankings)
+
+
 def test_opened_results_read_their_data_again_only_if_it_is_unchanged(tmp_path):
     mlfs.save(awkward_set(0, n_test=0), tmp_path / "songs")
     results = mlfs.compare(tmp_path / "songs", "wfrfs", max_k=3)

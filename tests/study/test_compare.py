@@ -33,7 +33,7 @@ def test_a_summary_is_over_k_after_averaging_the_folds(folded):
 
 
 def test_each_fold_selects_on_its_own_training_rows_and_all_methods_share_the_folds(folded):
-    data = folded.datasets[1]
+    data = folded.study.rows("survey")
     folds = [split.test for split in splits_of_set(data, 3)]
     assert sorted(np.concatenate(folds)) == list(range(data.n_rows))
     for fold, test_rows in enumerate(folds):
@@ -60,15 +60,23 @@ def test_a_seeded_split_really_is_stratified(block_rows, monkeypatch):
 
 
 def test_smallest_k_agreement_stability_and_label_gain(folded):
-    curve = folded.curves.query(
-        "dataset == 'sensors' and method == 'wfrfs' and metric == 'hamming_loss'"
+    where = "dataset == 'sensors' and metric == 'hamming_loss'"
+    curves = folded.curves.query(f"{where} and method == 'wfrfs'")
+    losses, whole = (
+        curves.pivot(index="fold", columns="k", values="value"),
+        folded.baseline.query(where),
     )
-    goal = folded.baseline.query("dataset == 'sensors' and metric == 'hamming_loss'")[
-        "value"
-    ].mean()
-    means = curve.groupby("k")["value"].mean()
-    assert folded.smallest_k("hamming_loss", 0.5)["k"][0] == means.index[means <= 1.5 * goal][0]
-    assert pd.isna(folded.smallest_k("hamming_loss", 0)["k"][0]) and means.min() > goal
+    ks = []
+    for fold in range(3):
+        others, goal = losses.drop(fold).mean(), whole.query(f"fold != {fold}")["value"].mean()
+        ks.append(others.index[others <= 1.5 * goal][0])
+    found = folded.smallest_k("hamming_loss", 0.5).iloc[0]
+    assert found["k"] == np.median(ks)
+    assert found["held_out"] == pytest.approx(np.mean([losses.loc[f, k] for f, k in enumerate(ks)]))
+    assert pd.isna(folded.smallest_k("hamming_loss", 0)["k"][0])
+    assert losses.mean().min() > found["all_features"] == pytest.approx(whole["value"].mean())
+    alone = mlfs.compare("teaching", "wfrfs").smallest_k("macro_f1", 1)
+    assert alone["held_out"].isna().all()
 
     picks = folded.rankings.query("dataset == 'sensors' and method == 'wfrfs' and rank <= 6")
     shares = folded.agreement("sensors", 6)["wfrfs"]
@@ -87,7 +95,7 @@ def test_a_method_that_cannot_run_says_why_and_is_never_ranked():
     results = mlfs.compare(["teaching", "sensors", "counts"], ["wfrfs", "ppt-mi", "d2f"])
     assert results.failures[["dataset", "method"]].to_numpy().tolist() == [["teaching", "ppt-mi"]]
     assert "leaves no rows" in results.failures["reason"][0]
-    assert len(results.summary) == 8 * 8
+    assert len(results.summary) == 8 * len(results.metrics)
     tested = mlfs.significance(results, "macro_f1")
     assert list(tested.scores.index) == ["sensors", "counts"]
     assert "teaching" in tested.notes[0]

@@ -18,14 +18,14 @@ from mlfs.escaping import from_spreadsheet
 from mlfs.evaluation.curves import Curve
 from mlfs.io import catalogue
 from mlfs.selection.method import Method, RankingMethod
-from mlfs.study.cells import Cell, CellId
-from mlfs.study.facts import DataFacts, facts_of, rows_of
+from mlfs.study.cells import ALL_FEATURES, Cell, CellId
+from mlfs.study.facts import DataFacts, facts_of, read_again
 from mlfs.study.method_list import method_of
 from mlfs.study.results import Results
 from mlfs.study.settings import Settings
 from mlfs.study.splitting import Splitting, splitting_of
 from mlfs.study.store import read_entry
-from mlfs.study.study import ALL_FEATURES, Study
+from mlfs.study.study_facts import StudyFacts
 
 EARLIER = "earlier"
 FILES = (
@@ -58,7 +58,7 @@ def read_format_1(folder: Path) -> Results:
     cells |= {CellId(*id): Cell(failure=reason) for *id, reason in failures.to_numpy().tolist()}
     names = pd.unique(pd.concat([rankings["method"], failures["method"]])).tolist()
     imported = [_imported(name, rankings) for name in names if name not in written]
-    study = Study(tuple(facts), (*map(method_of, written), *imported), settings)
+    study = StudyFacts(tuple(facts), (*map(method_of, written), *imported), settings)
     return Results(study, cells, splittings, None, dict(map(tuple, _table(page, "Versions"))))  # type: ignore[arg-type]
 
 
@@ -122,7 +122,7 @@ def _data_set(
     entry = catalogue.entries().get(str(facts.source).lower())
     if not entry or entry.is_cached:
         with contextlib.suppress(InputError):
-            data = rows_of(facts)
+            data = read_again(facts)
             found = replace(facts_of(data), name=name, description=facts.description)
             return found, splitting_of(data, settings.splits_for(data), settings)
     words = {"given": "the given split", "seeded": "one stratified split"}.get(how, how)
