@@ -8,7 +8,7 @@ import pandas as pd
 from mlfs.data.dataset import Dataset
 from mlfs.data.names import find_column, find_columns
 from mlfs.data.numerals import Marks, numbers_of
-from mlfs.data.raw_column import Cells, Places
+from mlfs.data.raw_column import Places, RawColumn
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.files import File
 from mlfs.io.loading import read_cells
@@ -26,7 +26,7 @@ def read_costs(source: str | PathLike[str] | File, data: Dataset) -> dict[str, f
     if find_column(header[0], known) is not None and any(map(str.isdigit, header[1])):
         rows, lines = [header, *rows], [lines[0] - 1, *lines]
     place = Places(file, str(table.index.name), lines)
-    cells = Cells.of("cost", [cost for _, cost in rows], place)
+    cells = RawColumn.of("cost", [cost for _, cost in rows], place)
     numbers = numbers_of(cells, Marks([cells], data.options.get("decimal"), separator))
     costs: dict[str, float] = {}
     for row, ((written, _), cost) in enumerate(zip(rows, numbers, strict=True)):

@@ -9,6 +9,7 @@ from sklearn.metrics import precision_recall_curve
 
 import mlfs
 from mlfs.data.suspects.finding import column_warnings
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.data.suspects.warning import warning_lines
 
 
@@ -99,3 +100,21 @@ def test_dozens_of_warnings_make_one_line():
     Y = np.random.default_rng(0).random((300, 24)) < 0.2
     (line,) = warning_lines(column_warnings(mlfs.load(Y * 1.0, labels=Y)))
     assert line.startswith('24 columns each all but equal a label: "x0", "x1", "x2" and 21 more.')
+
+
+def test_keys_are_set_aside_as_if_the_options_had_named_them(write):
+    table = accounts(0, 60)[["account", "days", "spend", *LABELS]]
+    table.insert(2, "ticket", 5000 + np.arange(len(table)))
+    table.loc[:2, "account"] = None
+    data = without_keys(mlfs.load(write("accounts.csv", table.to_csv(index=False)), LABELS))
+    named = mlfs.load(table, LABELS, groups="account", drop="ticket")
+    assert (data.feature_names, data.group_column) == (["days", "spend"], "account")
+    assert data.checksum == named.checksum == mlfs.load(data.source, **data.options).checksum
+    assert '"ticket", "account"' in data.notes[-1]
+    assert without_keys(data) is data
+
+
+def test_a_group_of_too_many_values_to_be_a_feature_still_splits_the_rows():
+    table = accounts(0, 1200, rows_each=2)[["account", "age", "habit0", "habit1", *LABELS]]
+    data = without_keys(mlfs.load(table, LABELS))
+    assert np.array_equal(data.train.groups, pd.factorize(table["account"])[0])

@@ -1,11 +1,13 @@
 """Columns with so many values that they name rows, or groups of rows, and describe nothing."""
 
+from collections.abc import Collection, Iterator
+
 import numpy as np
 import pandas as pd
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Rows, dense
-from mlfs.data.suspects.warning import ColumnWarning, warning_about
+from mlfs.data.suspects.warning import KINDS, ColumnWarning, warning_about
 from mlfs.data.words import is_id_name
 from mlfs.errors import listed
 
@@ -17,18 +19,34 @@ _PROBES = 200
 _PROBED_AT_EACH_END = 20
 
 
-def key_warnings(rows: Rows) -> dict[int, ColumnWarning]:
-    """Identifiers, groups and columns with too many categories, by column number."""
-    probes = np.random.default_rng(0).permutation(len(rows))[:_PROBES]
+def key_warnings(rows: Rows, kinds: Collection[str] = KINDS) -> dict[int, ColumnWarning]:
+    """Identifiers, groups and columns with too many categories, by feature number."""
+    probes = _probes(rows)
     suspects = _many_valued(rows, probes)
     # Holding each against all columns is quadratic, and a table keeps its keys at either end.
     outer = {*suspects[:_PROBED_AT_EACH_END], *suspects[-_PROBED_AT_EACH_END:]}
-    found = {
-        index: _judge(rows, index, probes if index in outer else probes[:0])
-        for index in suspects
-        if index in outer or rows.nominal[index] or is_id_name(rows.features[index].name)
-    }
+    found = {}
+    for index in suspects:
+        name, is_nominal = rows.features[index].name, rows.nominal[index]
+        if index in outer or is_nominal or is_id_name(name):
+            probed = probes if index in outer else probes[:0]
+            fitting = _judge(rows, name, rows.column(index), is_nominal, probed)
+            found[index] = next((warning for warning in fitting if warning.kind in kinds), None)
     return {index: warning for index, warning in found.items() if warning}
+
+
+def is_group(rows: Rows, name: str, cells: pd.Series) -> bool:
+    """Whether a column that is no feature, with NaN for its gaps, names groups of these rows."""
+    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float)
+    is_nominal = np.isnan(numbers).sum() > cells.isna().sum()
+    fitting = _judge(
+        rows, name, cells.to_numpy() if is_nominal else numbers, is_nominal, _probes(rows)
+    )
+    return any(warning.kind == "group" for warning in fitting)
+
+
+def _probes(rows: Rows) -> Array:
+    return np.random.default_rng(0).permutation(len(rows))[:_PROBES]
 
 
 def _many_valued(rows: Rows, probes: Array) -> list[int]:
@@ -47,20 +65,27 @@ def _many_valued(rows: Rows, probes: Array) -> list[int]:
     return sorted([*nominal, *filled[is_whole & is_varied].tolist()])
 
 
-def _judge(rows: Rows, index: int, probes: Array) -> ColumnWarning | None:
-    name, is_nominal = rows.features[index].name, rows.nominal[index]
-    codes, values = pd.factorize(rows.column(index))
-    n_values, n_rows = len(values), int((codes >= 0).sum())
+def _judge(
+    rows: Rows, name: str, column: Array, is_nominal: bool, probes: Array
+) -> Iterator[ColumnWarning]:
+    """The warnings that fit a column, the gravest first."""
+    codes, values = pd.factorize(column)
+    n_values, n_rows, is_named = len(values), int((codes >= 0).sum()), is_id_name(name)
     if n_values < FEWEST_CATEGORIES:
-        return None
-    is_named = is_id_name(name)
-    if not (is_nominal or is_named or n_values >= _NEARLY_ALL * (np.ptp(values) + 1)):
-        return None
+        return
+    is_serial = (
+        not is_nominal
+        and not (values % 1).any()
+        and (is_named or n_values >= _NEARLY_ALL * (np.ptp(values) + 1))
+    )
+    if not (is_nominal or is_serial):
+        return
     if n_values >= max(_NEARLY_ALL * n_rows, FEWEST_KEYS):
         finding = f"looks like an identifier: it has {n_values:,} values in {n_rows:,} rows."
-        return warning_about(name, "identifier", finding)
-    if n_values >= FEWEST_KEYS:
-        fixed = _fixed_within(rows, index, codes, probes)
+        yield warning_about(name, "identifier", finding)
+    elif n_values >= FEWEST_KEYS:
+        fixed = _fixed_within(rows, codes, None if is_nominal else column, probes)
+        fixed = [other for other in fixed if other != name]
         if is_named or len(fixed) >= 2:
             why = f"and within one value there is no change in {listed(fixed, 3)}"
             finding = (
@@ -68,20 +93,17 @@ def _judge(rows: Rows, index: int, probes: Array) -> ColumnWarning | None:
                 f"have about {n_rows / n_values:,.0f} rows each, "
                 f"{why if fixed else 'and it is named like a key'}."
             )
-            return warning_about(name, "group", finding)
-    if not is_nominal:
-        return None
+            yield warning_about(name, "group", finding)
     n_units, units = _independent_units(rows, codes, n_rows)
-    if n_units >= ROWS_PER_CATEGORY * n_values:
-        return None
-    finding = (
-        f"has too many categories, {n_values:,} in {n_units:,} {units}: with about "
-        f"{n_units / n_values:.0f} each, it can seem to predict a label by chance alone."
-    )
-    return warning_about(name, "categories", finding)
+    if is_nominal and n_units < ROWS_PER_CATEGORY * n_values:
+        finding = (
+            f"has too many categories, {n_values:,} in {n_units:,} {units}: with about "
+            f"{n_units / n_values:.0f} each, it can seem to predict a label by chance alone."
+        )
+        yield warning_about(name, "categories", finding)
 
 
-def _fixed_within(rows: Rows, index: int, codes: Array, probes: Array) -> list[str]:
+def _fixed_within(rows: Rows, codes: Array, numbers: Array | None, probes: Array) -> list[str]:
     """The columns that vary in the table, but not between rows with the same code."""
     one_row_of = np.empty(codes.max() + 2, int)
     one_row_of[codes] = np.arange(len(codes))
@@ -91,11 +113,10 @@ def _fixed_within(rows: Rows, index: int, codes: Array, probes: Array) -> list[s
     ours, theirs = rows.values[probes], rows.values[one_row_of[codes[probes]]]
     varied = np.flatnonzero(_share_apart(ours, ours[np.roll(np.arange(len(probes)), 1)]) >= 0.25)
     fixed = varied[_share_apart(ours[:, varied], theirs[:, varied]) <= 0.01]
-    fixed = fixed[fixed != index]
-    if not rows.nominal[index] and len(fixed):
+    if numbers is not None and len(fixed):
         # An age fixes the year of birth and the age band, and is no group for that.
         probed = pd.DataFrame(dense(ours[:, fixed]))
-        key = pd.Series(dense(ours[:, [index]]).ravel())
+        key = pd.Series(numbers[probes])
         follows = probed.rank().corrwith(key.rank()).abs().to_numpy() > 0.5
         fixed = fixed[~follows & ~rows.nominal[fixed]]
     return [rows.features[other].name for other in fixed]

@@ -17,15 +17,16 @@ class _Kind(NamedTuple):
 
 _KINDS = {
     "identifier": _Kind(
-        "Leave it out with `drop=`.",
-        "look like identifiers: {}. Leave them out with `drop=`.",
+        "It is left out of every selection, unless you give its type with `types=`.",
+        "look like identifiers: {}. They are left out of every selection, unless you give their "
+        "types with `types=`.",
         ("drop",),
     ),
     "group": _Kind(
-        "A score from rows split at random is too high for new ones. Keep each on one side of a "
-        "split with `groups=`, or leave it out with `drop=`.",
-        "look like groups of rows: {}. Keep one's groups whole with `groups=`, or leave them out "
-        "with `drop=`.",
+        "It is left out of every selection. Unless `groups=` or `time=` names another column, the "
+        'rows of each stay on one side of a split. If it is no group, say `groups="none"`.',
+        "look like groups of rows: {}. They are left out of every selection, and rows are split "
+        'by one of them. Name the right one with `groups=`, or say `groups="none"`.',
         ("groups", "drop"),
     ),
     "leak": _Kind(
