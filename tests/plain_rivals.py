@@ -49,6 +49,17 @@ def rfs(X, Y, gamma):
         yield W, l21(X @ W - Y) + gamma * l21(W)
 
 
+def mifs(X, Y, a, b, g):
+    S, r = heat(X, 5), ceil(0.3 * Y.shape[1])
+    L, V = degrees(S) - S, Y @ np.random.default_rng(0).standard_normal((Y.shape[1], r))
+    penalty = np.eye(X.shape[1]) / 2
+    while True:
+        W, B = inv(X.T @ X + g * penalty) @ X.T @ V, inv(V.T @ V) @ V.T @ Y
+        V = solve_sylvester(np.eye(len(X)) + b * L, a * B @ B.T, X @ W + a * Y @ B.T)
+        fit, penalty = norm(X @ W - V) ** 2 + a * norm(Y - V @ B) ** 2, D(W)
+        yield W, fit + b * np.trace(V.T @ L @ V) + g * l21(W)
+
+
 def mdfs(X, Y, a, b, g):
     near = [links(X, 5)[0] * 0.5, links(Y.T, min(5, Y.shape[1] // 2))[0] * 0.5]
     L, L0 = (degrees(S + S.T) - S - S.T for S in near)

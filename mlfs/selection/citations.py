@@ -59,7 +59,7 @@ SSFS = (
 )
 LRDG = (
     "Zhang et al. 2024, “Multi-label feature selection via latent representation learning and "
-    "dynamic graph wishes”, Pattern Recognition 151; after the authors' code, yunbao520/LRDG"
+    "dynamic graph constraints”, Pattern Recognition 151; after the authors' code, yunbao520/LRDG"
 )
 _HASHEMI = "Hashemi, Dowlatshahi and Nezamabadi-pour"
 MGFS = (

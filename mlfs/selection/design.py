@@ -13,8 +13,6 @@ from mlfs.information.scaling import Scaling
 from mlfs.selection.base import Problem
 
 LARGEST_SIDE = 6_000
-# MIFS magnifies rounding, so moving this changes its scores, by up to 0.1%, on the sets in between.
-_MANY_VALUES = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +58,8 @@ class Design:
         return np.maximum(self.squares - self.columns.n_rows * self.means**2, 0.0)
 
     def gram_times(self, W: Array) -> Array:
-        """XᵀXW. XᵀX is formed only where X is large and it is smaller."""
-        is_tall = len(self.columns.values) > max(self.columns.n_columns**2, _MANY_VALUES)
+        """XᵀXW. XᵀX is formed only where it is not much larger than X."""
+        is_tall = self.columns.n_columns**2 < 4 * len(self.columns.values)
         return self.gram @ W if is_tall else self.X.T @ (self.X @ W)
 
     @cached_property

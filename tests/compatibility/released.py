@@ -1,6 +1,7 @@
-"""What a release offered, as plain data.
+"""What the releases' docs show, as plain data.
 
-With a release installed, `python tests/compatibility/released.py FILE.json` records it.
+After a release, `python tests/compatibility/released.py` records it in released.json. Attributes
+that an earlier release's docs showed stay in the record.
 """
 
 import contextlib
@@ -8,7 +9,6 @@ import inspect
 import io
 import json
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +16,16 @@ import numpy as np
 import mlfs
 from mlfs.cli import main
 
-COMMANDS = ["app", "info", "select", "compare", "significance", "methods", "fetch", "reproduce"]
+RECORD = Path(__file__).with_name("released.json")
+COMMANDS = [
+    *("app", "info", "select", "compare", "significance", "methods", "fetch", "reproduce"),
+    *("choose", "apply", "explain", "run"),
+]
 METHODS = [
     *("wfrfs", "ppt-mi", "ppt-chi", "mifs", "d2f", "pmu", "scls", "wfrfs-static", "lrfs", "mdmr"),
     *("mfnmi-max", "mfnmi-mean", "mfnmi-min", "fimf", "igmf", "grro", "br-mi", "lp-mi"),
-    *("br-relieff", "lp-relieff", "random"),
+    *("br-relieff", "lp-relieff", "random", "forward-ridge", "rfs", "mdfs", "scmfs", "ssfs"),
+    *("lrdg", "mgfs", "mfs-mcdm", "pmfs"),
 ]
 
 
@@ -66,6 +71,9 @@ def objects():
         "Significance": mlfs.significance(results, "macro_f1"),
         "WFRFS": selector,
         "Trace": selector.trace_,
+        "Study": results.study,
+        "Explanation": mlfs.explain(data),
+        "Choice": mlfs.choose(mlfs.load("lopsided")),
         "Ranking": mlfs.Ranking("mine", [1, 0]),
     }
 
@@ -95,12 +103,22 @@ CALLS = {
 }
 
 
+def documented(found):
+    """The attributes that the docs write as code: `name`, `name(...)` or `thing.name`."""
+    root = Path(mlfs.__file__).parent.parent
+    pages = [root / "README.md", *root.glob("docs/*.md")]
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages)
+    shown = re.findall(r"(?<=`)\w+(?=[`(])|(?<=[\w)\]`]\.)\w+", manual)
+    return {name for name in dir(found) if name in shown and not name.startswith("_")}
+
+
 def record():
+    earlier = json.loads(RECORD.read_text())["attributes"]
     names = [*mlfs.__all__, *(f"plots.{name}" for name in mlfs.plots.__all__)]
     return {
         "parameters": {name: parameters_of(name) for name in names},
         "attributes": {
-            name: [attribute for attribute in dir(found) if not attribute.startswith("_")]
+            name: sorted(documented(found) | set(earlier.get(name, [])))
             for name, found in objects().items()
         },
         "flags": {command: flags_of(command) for command in COMMANDS},
@@ -109,4 +127,4 @@ def record():
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(json.dumps(record()) + "\n")
+    RECORD.write_text(json.dumps(record()) + "\n")

@@ -1,14 +1,14 @@
 """A program written against a release keeps working, and gets the same numbers."""
 
 import json
-from pathlib import Path
 
 import pytest
 from compatibility import released
 
-RELEASE = json.loads((Path(__file__).parent / "c92d1de.json").read_text())
-# No program could build a Results itself: that took objects of internal classes.
-CALLS = [name for name in RELEASE["parameters"] if name != "Results"]
+RELEASE = json.loads(released.RECORD.read_text())
+# The docs show these only as what a call returns, never their constructors.
+RETURNED = {"Results", "Significance", "Trace", "Choice", "Explanation", "Study", "Dataset"}
+CALLS = [name for name in RELEASE["parameters"] if name not in RETURNED]
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -23,7 +23,7 @@ def test_every_call_still_fits(name):
     assert {parameter for parameter, default in defaults.items() if default is None} <= required
 
 
-def test_every_attribute_is_still_there():
+def test_every_documented_attribute_is_still_there():
     found = released.objects()
     lost = [
         f"{name}.{attribute}"

@@ -14,6 +14,7 @@ from mlfs.selection import design
 
 ITERATIVE = {
     "rfs:gamma=2:tol=0": lambda X, Y: plain_rivals.rfs(X, Y, 2),
+    "mifs:alpha=2:beta=3:gamma=0.5:tol=0": lambda X, Y: plain_rivals.mifs(X, Y, 2, 3, 0.5),
     "mdfs:alpha=2:beta=3:gamma=5:tol=0": lambda X, Y: plain_rivals.mdfs(X, Y, 2, 3, 5),
     "scmfs:alpha=0.2:beta=0.3:gamma=0.5": lambda X, Y: plain_rivals.scmfs(X, Y, 0.2, 0.3, 0.5),
     "ssfs:alpha=0.2:beta=0.3:gamma=0.5": lambda X, Y: plain_rivals.ssfs(X, Y, 0.2, 0.3, 0.5),
@@ -55,6 +56,19 @@ def test_the_objective_falls(method, shape):
     objective = mlfs.make_selector(method).fit(*awkward(shape)[:2]).objective_
     assert len(objective) > 3
     assert (np.diff(objective) < 0).all()
+
+
+@pytest.mark.parametrize("method", ["mifs", "rfs", "mdfs", "scmfs", "ssfs", "lrdg"])
+def test_rounding_does_not_grow_from_round_to_round(method):
+    train = mlfs.load("sensors").train
+    is_nudged = np.random.default_rng(0).random(train.values.shape) < 0.5
+    nudged = np.where(is_nudged, np.nextafter(train.values, np.inf), train.values)
+    first, second = (
+        mlfs.make_selector(method, n_features_to_select=1.0).fit(X, train.Y)
+        for X in (train.values, nudged)
+    )
+    assert second.selected_.tolist() == first.selected_.tolist()
+    assert second.scores_ == pytest.approx(first.scores_, rel=1e-6)
 
 
 def test_rfs_reaches_the_minimum_that_a_general_solver_finds():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from math import ceil
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
 
 from mlfs.arrays import Array, Matrix
 from mlfs.errors import MethodError
@@ -16,6 +17,7 @@ GRAPH_NEIGHBOURS = 5
 LARGEST_NORM = "The feature whose row of W is longest."
 # Keeps ‖W_f‖ differentiable at zero.
 SMOOTHING = 1e-12
+_SETTLED = 1e-11
 _TINY = np.finfo(float).tiny
 # The weights and the objective after each round, without end.
 Rounds = Iterator[tuple[Array, float]]
@@ -52,7 +54,8 @@ class Iterative(Ranker):
             if done and self._is_settled(*self.objective_[-2:]):
                 break
         self.n_iter_ = len(self.objective_)
-        return design.norms(W)
+        # What a constant feature keeps of a random start is rounding, and must not order them.
+        return np.where(problem.is_constant, 0.0, design.norms(W))
 
     def _on_tie_scale(self, scores: Array) -> Array:
         # A strong penalty leaves norms of any size, so they tie at 8 digits, not at 10 decimals.
@@ -91,24 +94,28 @@ def latent_size(share: float, Y: Array) -> int:
     return max(1, ceil(share * Y.shape[1]))
 
 
-def descend(
-    apply: Callable[[Array], Array], target: Array, start: Array, diagonal: Array, steps: int
-) -> Array:
-    """Conjugate-gradient steps on apply(M) = target, which need no matrix for `apply`."""
+def solve(apply: Callable[[Array], Array], target: Array, start: Array, diagonal: Array) -> Array:
+    """The M with apply(M) = target, by conjugate gradients, which need no matrix for `apply`.
+
+    They run until they settle. Cut short, they would magnify rounding from round to round.
+    """
+
+    def flat(function: Callable[[Array], Array]) -> LinearOperator:
+        shape = (start.size, start.size)
+        return LinearOperator(
+            shape, lambda m: function(m.reshape(start.shape)).ravel(), dtype=float
+        )
+
     diagonal = np.maximum(diagonal, SMOOTHING)
-    solution, residual = start, target - apply(start)
-    direction = residual / diagonal
-    size = first_size = (residual * direction).sum()
-    for _ in range(steps):
-        if size <= 1e-20 * first_size or size < 1e-200:
-            break
-        advance(0)
-        applied = apply(direction)
-        step = size / (direction * applied).sum()
-        solution, residual = solution + step * direction, residual - step * applied
-        previous, size = size, (residual**2 / diagonal).sum()
-        direction = residual / diagonal + size / previous * direction
-    return solution
+    solution, _ = cg(
+        flat(apply),
+        target.ravel(),
+        start.ravel(),
+        rtol=_SETTLED,
+        M=flat(lambda M: M / diagonal),
+        callback=lambda _: advance(0),
+    )
+    return solution.reshape(start.shape)
 
 
 def multiplied(M: Array, numerator: Array, denominator: Array) -> Array:

@@ -27,7 +27,7 @@ _LABEL_NEIGHBOURS = 3
 
 @parameters
 class LRDG(Iterative):
-    """Latent representation learning with dynamic graph wishes, with `objective_` by round."""
+    """Latent representation learning with dynamic graph constraints, with `objective_` by round."""
 
     about = About(
         "lrdg",

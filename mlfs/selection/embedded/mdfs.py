@@ -15,16 +15,13 @@ from mlfs.selection.embedded.iterative import (
     Converging,
     Rounds,
     centred,
-    descend,
     reweighting,
     row_norms,
+    solve,
     squared,
 )
 from mlfs.selection.neighbours import Neighbours, nearest_columns, nearest_rows
 from mlfs.selection.options import option
-
-# Enough to solve an update to rounding with the usual weights; fewer would still descend.
-_STEPS = 100
 
 
 @parameters
@@ -44,8 +41,7 @@ class MDFS(Converging):
         LARGEST_NORM,
         "Rows have 5 neighbours, and labels 5 or half of the others if that is fewer. The authors' "
         "demo takes q − 1 for both, which links every label to every other. It also ranks "
-        "principal components fitted on test rows too; we rank features. Each update is up to 100 "
-        "conjugate-gradient steps, not a dense solve.",
+        "principal components fitted on test rows too; we rank features.",
     )
     is_quadratic = True
     alpha: float = option(1.0, "Weight of fitting the labels", 1e-6, 1e6)
@@ -81,23 +77,21 @@ class MDFS(Converging):
     def _update_labels(self, F: Array, target: Array, L: Matrix, spectrum: Array) -> Array:
         """(L + αH + α·Id)F + βFL₀ = α(HXW + Y)"""
         shift = self.alpha + self.beta * spectrum
-        return descend(
+        return solve(
             lambda M: L @ M + self.alpha * centred(M) + shift * M,
             self.alpha * target,
             F,
             L.diagonal()[:, None] + self.alpha + shift,
-            _STEPS,
         )
 
     def _update_weights(self, design: Design, F: Array, W: Array) -> Array:
         """(XᵀHX + (γ/α)D(W))W = XᵀHF"""
         penalty, sums = reweighting(self.gamma / self.alpha, W), len(F) * design.means
-        return descend(
+        return solve(
             lambda M: design.gram_times(M) - np.outer(sums, design.means @ M) + penalty * M,
             design.X.T @ centred(F),
             W,
             design.centred_squares[:, None] + penalty,
-            _STEPS,
         )
 
 

@@ -14,16 +14,14 @@ from mlfs.selection.embedded.iterative import (
     LARGEST_NORM,
     Converging,
     Rounds,
-    descend,
     latent_size,
     reweighting,
     row_norms,
+    solve,
     squared,
 )
 from mlfs.selection.neighbours import nearest_rows
 from mlfs.selection.options import option
-
-_STEPS = 8
 
 
 @parameters
@@ -46,8 +44,8 @@ class MIFS(Converging):
         citations.MIFS,
         first_pick=LARGEST_NORM,
         departures="The objective has no minimiser, so the start and the stop matter, and both "
-        "are ours. V starts as a seeded random mix of the labels; each round takes eight "
-        "conjugate-gradient steps on W, solves for B, and takes eight on V. L is from a "
+        "are ours. V starts as a seeded random mix of the labels; each round solves "
+        "for W, then for B, then for V. L is from a "
         "5-neighbour heat-kernel graph as wide as the mean squared distance of neighbours.",
     )
     is_quadratic = True
@@ -83,11 +81,12 @@ class MIFS(Converging):
     @staticmethod
     def _update_weights(design: Design, V: Array, W: Array, penalty: Array) -> Array:
         target, diagonal = design.X.T @ V, design.squares[:, None] + penalty
-        return descend(lambda M: design.gram_times(M) + penalty * M, target, W, diagonal, _STEPS)
+        return solve(lambda M: design.gram_times(M) + penalty * M, target, W, diagonal)
 
     def _update_latent(self, V: Array, B: Array, fitted: Array, Y: Array, L: Matrix) -> Array:
-        gram = self.alpha * B @ B.T
-        target = fitted + self.alpha * Y @ B.T
-        return descend(
-            lambda M: M + self.beta * (L @ M) + M @ gram, target, V, 1 + gram.diagonal(), _STEPS
-        )
+        """V + βLV + αVBBᵀ = XW + αYBᵀ, which is quick to solve in the eigenbasis of BBᵀ."""
+        spectrum, basis = np.linalg.eigh(self.alpha * B @ B.T)
+        target, shift = (fitted + self.alpha * Y @ B.T) @ basis, 1 + spectrum
+        diagonal = shift + self.beta * L.diagonal()[:, None]
+        rotated = solve(lambda M: shift * M + self.beta * (L @ M), target, V @ basis, diagonal)
+        return rotated @ basis.T
