@@ -9,7 +9,6 @@ from .errors import MethodError as MethodError
 from .evaluation.splits import split as split
 from .explanation.explaining import Explanation as Explanation
 from .explanation.explaining import explain as explain
-from .export.folders import load_results as load_results
 from .export.folders import save_results as save_results
 from .export.latex import to_latex as to_latex
 from .export.report import report as report
@@ -54,6 +53,7 @@ from .selection.registry import make_selector as make_selector
 from .statistics.across import Significance as Significance
 from .statistics.across import significance as significance
 from .study.comparing import compare as compare
+from .study.opening import load_results as load_results
 from .study.paper import published as published
 from .study.results import Results as Results
 from .study.study import Study as Study

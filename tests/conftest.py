@@ -131,6 +131,13 @@ def browser():
 
 
 @pytest.fixture(scope="session")
+def firefox_path():
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    require(path, "no Firefox on PATH")
+    return path
+
+
+@pytest.fixture(scope="session")
 def address(tmp_path_factory, browser):
     with serving(tmp_path_factory.mktemp("app")) as address:
         yield address

@@ -40,21 +40,21 @@ class BinnedData:
         """Whether a feature is cut into intervals, or keeps its values as they are."""
         return not (self.binning.nominal[feature] or self.binning.is_exact[feature])
 
+    def bin_names(self, feature: int) -> list[str]:
+        """A name for each bin that has training rows, in the order of their codes."""
+        values, described = self.data.train.column(feature), self.data.features[feature]
+        codes, first = np.unique(self.binning.codes(values, feature), return_index=True)
+        if not self.is_cut(feature):
+            return [value_name(values[row], described) for row in first]
+        intervals = interval_names(self.binning.cuts[feature], values, described.is_date)
+        return [[*intervals, MISSING][code] for code in codes]
+
     def count_table(self, feature: int, label: int) -> pd.DataFrame:
-        """Training rows by the feature's bin and the label's value, 0 or 1."""
-        values = self.data.train.column(feature)
-        codes, first, bins = np.unique(
-            self.binning.codes(values, feature), return_index=True, return_inverse=True
-        )
-        counts = np.zeros((len(codes), 2), int)
-        np.add.at(counts, (bins, self.data.train.Y[:, label]), 1)
-        described = self.data.features[feature]
-        if self.is_cut(feature):
-            intervals = interval_names(self.binning.cuts[feature], values, described.is_date)
-            names = [[*intervals, MISSING][code] for code in codes]
-        else:
-            names = [value_name(values[row], described) for row in first]
-        return pd.DataFrame(counts, index=names, columns=[0, 1])
+        """Training rows by the feature's bin and the label's value, 0 or 1, where it is known."""
+        codes = self.binning.codes(self.data.train.column(feature), feature)
+        bins, y = np.unique(codes, return_inverse=True)[1], self.data.train.Y[:, label]
+        counts = {value: np.bincount(bins, y == value).astype(int) for value in (0, 1)}
+        return pd.DataFrame(counts, index=self.bin_names(feature))
 
     def bin_sizes(self, feature: int) -> pd.Series:
         return self.count_table(feature, 0).sum(axis=1)
@@ -71,7 +71,7 @@ class BinnedData:
         data, names = self.data, np.array(self.data.feature_names, object)
         is_constant = np.diff(self.variables.start) == 0
         gaps = self._missing_by_feature()
-        is_rare = data.train.Y.sum(axis=0) < min(FEW_POSITIVES, len(data.train) / 10)
+        is_rare = np.nansum(data.train.Y, axis=0) < min(FEW_POSITIVES, len(data.train) / 10)
         is_cut = ~self.binning.nominal & ~self.binning.is_exact
         is_crowded = is_cut & (self._largest_bins() >= CROWDED_SHARE * len(data.train))
         found = {
