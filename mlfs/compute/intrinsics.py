@@ -5,6 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from mlfs.compute.lanes import LANES
@@ -38,20 +39,12 @@ def _as_lanes(context: Any, builder: Any, value: Any, given: Any, lanes: Lanes) 
 
 
 def _address(context: Any, builder: Any, array: Any, arguments: Any) -> Any:
-    start = context.make_array(array)(context, builder, arguments[0]).data
+    fields, first = context.make_array(array)(context, builder, arguments[0]), arguments[1]
+    if context.enable_boundscheck:
+        for index in first, builder.add(first, first.type(LANES - 1)):
+            cgutils.do_boundscheck(context, builder, index, fields.nitems)
     pointer = context.get_value_type(Lanes(array.dtype)).as_pointer()
-    return builder.bitcast(builder.gep(start, [arguments[1]]), pointer)
-
-
-@intrinsic
-def popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda _, builder, __, args: builder.ctpop(args[0])
-
-
-@intrinsic
-def lowest_bit(_: Any, word: Any) -> Any:
-    is_never_zero = ir.IntType(1)(1)
-    return types.int64(word), lambda _, builder, __, args: builder.cttz(args[0], is_never_zero)
+    return builder.bitcast(builder.gep(fields.data, [first]), pointer)
 
 
 @intrinsic

@@ -1,14 +1,14 @@
 """Loops that Numba compiles. It is imported only when the first of them is called.
 
-A kernel releases the GIL, so threads run kernels side by side and the app stays responsive.
+A kernel releases the GIL, so threads run kernels side by side and the app stays responsive. It
+checks no index, so the function that calls it from Python checks what it assumes.
 """
 
 import contextlib
-import dis
 import hashlib
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from functools import cached_property, partial, update_wrapper
+from functools import cached_property, update_wrapper
 from importlib import import_module
 from pathlib import Path
 from threading import RLock
@@ -17,15 +17,17 @@ from typing import Any
 
 _is_interpreted = ContextVar("is_interpreted", default=False)
 _building = RLock()
-_INTRINSICS = "mlfs.compute.intrinsics"
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_TIGHT = {"fastmath": {"reassoc", "contract", "nsz"}, "_nrt": False}
+_FOR_KERNELS = {"no_cpython_wrapper": True}
 
 
 class Kernel:
     """A function of arrays, numbers and named tuples. It may call other kernels by bare name."""
 
-    def __init__(self, function: Any, reorder: bool = False, allocates: bool = True) -> None:
+    def __init__(self, function: Any, **options: Any) -> None:
         update_wrapper(self, function)
-        self._function, self._reorder, self._allocates = function, reorder, allocates
+        self._function, self._options = function, _OPTIONS | options
 
     def __call__(self, *arguments: Any) -> Any:
         if _is_interpreted.get():
@@ -40,53 +42,45 @@ class Kernel:
     @cached_property
     def compiled(self) -> Any:
         """Numba's dispatcher, for calls from Python."""
+        import numba
+
+        from mlfs.compute.kernel_cache import KernelCache
+
+        if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+            return self._function
         dispatcher = self._dispatcher()
-        # With no folder to write to, each process compiles for itself.
-        with contextlib.suppress(RuntimeError):
-            dispatcher.enable_caching()
+        dispatcher._cache = KernelCache(self._function.__name__, self._fingerprint)
         return dispatcher
 
     @cached_property
     def _for_kernels(self) -> Any:
-        return self._dispatcher(no_cpython_wrapper=True)
+        return self._dispatcher(**_FOR_KERNELS)
 
     @cached_property
     def _fingerprint(self) -> str:
         """Changes with the code of this kernel or of any that it calls, and their constants."""
-        options = self._reorder, self._allocates
-        digest = hashlib.sha256(repr((_content(self._function.__code__), options)).encode())
-        for name in __file__, Path(__file__).with_name("intrinsics.py"):
-            digest.update(Path(name).read_bytes())
-        for name, used in sorted(self._globals_used().items()):
-            if isinstance(used, Kernel):
-                digest.update(used._fingerprint.encode())
-            elif isinstance(used, int | float | str | tuple):
-                digest.update(f"{name}={used!r}".encode())
-        return digest.hexdigest()[:12]
+        used = {
+            name: found._fingerprint if isinstance(found, Kernel) else found
+            for name, found in self._globals_named().items()
+            if isinstance(found, Kernel | int | float | str | tuple)
+        }
+        options = {
+            name: sorted(v) if isinstance(v, set) else v for name, v in self._options.items()
+        }
+        content = self._function.__module__, _content(self._function.__code__), used, options
+        return hashlib.sha256(repr(content).encode()).hexdigest()
 
-    def _globals_used(self) -> dict[str, Any]:
-        known, steps = self._function.__globals__, dis.get_instructions(self._function)
-        names = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
-        return {name: known[name] for name in names if name in known}
+    def _globals_named(self) -> dict[str, Any]:
+        known = self._function.__globals__
+        return {name: known[name] for name in self._function.__code__.co_names if name in known}
 
     def _dispatcher(self, **options: bool) -> Any:
         import numba
 
-        used = self._globals_used().items()
-        callees = {name: found._for_kernels for name, found in used if isinstance(found, Kernel)}
+        named = self._globals_named().items()
+        callees = {name: found._for_kernels for name, found in named if isinstance(found, Kernel)}
         twin = FunctionType(self._function.__code__, self._function.__globals__ | callees)
-        # Numba files its cache under this name, and itself watches only the kernel's own file.
-        twin.__qualname__ += f"_{self._fingerprint}"
-        njit: Any = numba.njit  # Its stubs leave out the options that save compiling time.
-        return njit(
-            twin,
-            nogil=True,
-            error_model="numpy",
-            no_cfunc_wrapper=True,
-            fastmath={"reassoc", "contract", "nsz"} if self._reorder else False,
-            _nrt=self._allocates,
-            **options,
-        )
+        return numba.njit(twin, **self._options, **options)
 
 
 def _content(code: CodeType) -> tuple[Any, ...]:
@@ -103,12 +97,17 @@ class Instruction(Kernel):
 
     @cached_property
     def _for_kernels(self) -> Any:
-        return getattr(import_module(_INTRINSICS), self._function.__name__)
+        return getattr(import_module("mlfs.compute.intrinsics"), self._function.__name__)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        source = Path(__file__).with_name("intrinsics.py").read_bytes()
+        return hashlib.sha256(source).hexdigest()
 
 
-def kernel(function: Callable[..., Any] | None = None, *, reorder: bool = False) -> Any:
-    """Compile on first use. `reorder` lets sums be reordered for vector instructions."""
-    return Kernel(function, reorder) if function else partial(Kernel, reorder=reorder)
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use."""
+    return Kernel(function)
 
 
 def tight_kernel(function: Callable[..., Any]) -> Any:
@@ -116,7 +115,7 @@ def tight_kernel(function: Callable[..., Any]) -> Any:
 
     It counts no references, so it compiles sooner and is cheap to call from a loop.
     """
-    return Kernel(function, reorder=True, allocates=False)
+    return Kernel(function, **_TIGHT)
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import Instruction
+from mlfs.compute.kernels import Instruction, tight_kernel
 
 LANES = 16
 _CACHE_LINE = 64
@@ -26,15 +26,20 @@ def aligned_zeros(n_rows: int, width: int, dtype: Any = np.float64) -> Array:
     return room[first : first + n_rows * width].reshape(n_rows, width)
 
 
-@Instruction
-def popcount(word: Any) -> int:
-    return int(word).bit_count()
+@tight_kernel
+def popcount(word: Any) -> Any:
+    """The number of set bits. LLVM knows this sum, and uses the processor's instruction for it."""
+    bits, pairs = np.uint64(word), np.uint64(0x3333333333333333)
+    bits -= bits >> np.uint64(1) & np.uint64(0x5555555555555555)
+    bits = (bits & pairs) + (bits >> np.uint64(2) & pairs)
+    bits = bits + (bits >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.int64(np.multiply(bits, np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
-@Instruction
-def lowest_bit(word: Any) -> int:
-    """The position of the lowest set bit."""
-    return (int(word) & -int(word)).bit_length() - 1
+@tight_kernel
+def lowest_bit(word: Any) -> Any:
+    """The position of the lowest set bit. There must be one."""
+    return popcount(~np.uint64(word) & np.uint64(word) - np.uint64(1))
 
 
 @Instruction

@@ -10,6 +10,8 @@ from mlfs.arrays import Array, Matrix
 
 # Up to this many cells, NumPy bins and counts in less time than it takes to load a kernel.
 MOST_PLAIN_CELLS = 400_000
+# Sums of the squares of values up to this are finite.
+LARGEST_SCALED = 1e100
 
 
 class ByRow(NamedTuple):
@@ -101,6 +103,13 @@ def columns_of(matrix: Matrix) -> Columns:
         return Columns(start, rows, matrix.data, n_rows)
     values = np.array(matrix.T, dtype=np.float64, order="C").ravel()
     return Columns(np.arange(n_columns + 1) * n_rows, np.empty(0, np.int32), values, n_rows)
+
+
+def require_scaled(*matrices: Columns) -> None:
+    """Kernels order rows by distance, and NaN among distances would leave an index unset."""
+    for values in (columns.values for columns in matrices):
+        if not -LARGEST_SCALED <= values.min(initial=0) <= values.max(initial=0) <= LARGEST_SCALED:
+            raise ValueError("Distances and classifiers need scaled values, with none missing.")
 
 
 def stack(dense_columns: Iterable[Array], n_rows: int) -> Columns:

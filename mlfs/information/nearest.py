@@ -20,7 +20,7 @@ from mlfs.compute.lanes import (
     store,
     zeros,
 )
-from mlfs.information.column_layout import ByRow, Columns
+from mlfs.information.column_layout import ByRow, Columns, require_scaled
 from mlfs.information.distances import TIE
 
 # Whole numbers with squared lengths up to this are compared in 16 bits, four times as fast.
@@ -32,7 +32,8 @@ _MOST_ROWS_IN_A_BLOCK = 512
 class Search(NamedTuple):
     """`lengths` is ‖t‖² by step and row. Column j is also `full[place[j]]`, unless that is -1.
 
-    Distances within `tie` are equal, and those `apart` are not. All are under `far`.
+    Only `eligible` rows are found. Distances within `tie` are equal, and those `apart` are not.
+    All are under `far`.
     """
 
     train: Columns
@@ -40,13 +41,17 @@ class Search(NamedTuple):
     lengths: Array
     full: Array
     place: Array
+    eligible: Array
     tie: float
     apart: float
     far: float
 
     @classmethod
     def of(cls, train: Columns, widths: Array, queries: Columns) -> "Search":
-        """A search for the rows of `queries`, or of `train` itself."""
+        """A search for the rows of `queries`, or of `train` itself. Both must be scaled."""
+        require_scaled(train, queries)
+        if not 0 <= widths.min() <= widths.max() <= train.n_columns or any(np.diff(widths) < 0):
+            raise ValueError(f"Widths must rise from 0 to at most {train.n_columns} columns.")
         is_short = all(_fits_16_bits(columns) for columns in (train, queries))
         dtype, far = (np.int16, 2.0**15 - 1) if is_short else (np.float64, np.inf)
         lengths = aligned_zeros(len(widths), padded(train.n_rows), dtype)
@@ -59,19 +64,23 @@ class Search(NamedTuple):
             values[: train.n_rows] = train.dense(column)
         place = np.where(is_full, np.cumsum(is_full) - 1, -1)
         tie, apart = (0.0, 1.0) if is_short else (TIE, 2 * TIE)
-        return cls(train, widths, lengths, full, place, tie, apart, far)
+        return cls(
+            train, widths, lengths, full, place, np.ones(train.n_rows, bool), tie, apart, far
+        )
 
-    def blocks(self, n_queries: int) -> list[Array]:
+    def blocks(self, n_queries: int, most: int = _MOST_ROWS_IN_A_BLOCK) -> list[Array]:
         """Queries in blocks of well under a second. Sums must not depend on the thread count."""
         passes = len(self.widths) + len(self.train.values) / self.train.n_rows
         size = int(_BYTES_IN_A_BLOCK / (passes * self.lengths[0].nbytes))
-        size = min(max(size, 1), _MOST_ROWS_IN_A_BLOCK)
+        size = max(min(size, most, _MOST_ROWS_IN_A_BLOCK), 1)
         return np.split(np.arange(n_queries), range(size, n_queries, size))
 
     def nearest(self, queries: ByRow, block: Array, count: int, skip_own: bool = False) -> Array:
         """Queries x steps x count, nearest first. Of equally distant rows the lowest index wins."""
         found = np.empty((len(block), len(self.widths), count), np.int32)
         if count:
+            if count > np.count_nonzero(self.eligible) - skip_own:
+                raise ValueError(f"There are too few rows for {count} neighbours.")
             products = aligned_zeros(1, self.lengths.shape[1], self.lengths.dtype)[0]
             _follow(self, queries, block, bool(skip_own), products, np.empty(count), found)
         return found
@@ -117,7 +126,7 @@ def _follow(
                 limit += search.apart + search.tie * abs(limit)
             else:
                 continue
-            _scan(lengths, products, limit, search.tie, skipped, floor, last, near, distances)
+            _scan(search, lengths, products, limit, skipped, floor, last, near, distances)
 
 
 @tight_kernel
@@ -134,10 +143,10 @@ def _add_column(search: Search, column: int, factor: float, products: Array) -> 
 
 @tight_kernel
 def _scan(
+    search: Search,
     lengths: Array,
     products: Array,
     limit: float,
-    tie: float,
     skipped: int,
     floor: float,
     last: int,
@@ -148,14 +157,14 @@ def _scan(
 
     No row after `last` is nearer than `floor`.
     """
-    size, count = 0, len(near)
+    size, count, tie, eligible = 0, len(near), search.tie, search.eligible
     for first in range(0, len(products), LANES):
         close = below(load(lengths, first) + load(products, first), limit)
         while close:
             row = first + lowest_bit(close)
             close &= close - 1
             distance = np.float64(lengths[row] + products[row])
-            if distance >= limit or row == skipped:
+            if distance >= limit or row == skipped or not eligible[row]:
                 continue
             place = size if size < count else count - 1
             while place > 0 and distances[place - 1] > distance + tie:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import interpreted, tight_kernel
+from mlfs.compute.lanes import lowest_bit
 from mlfs.information.column_layout import MOST_PLAIN_CELLS
 
 
@@ -35,6 +36,18 @@ class Variables(NamedTuple):
         first, last = self.start[variable : variable + 2]
         masks = self.masks[:, first:last].copy()
         return Variables(masks, np.array([0, last - first]), self.counts[first:last], self.n_rows)
+
+    def among(self, rows: Array) -> "Variables":
+        """The same variables on the rows of this mask alone."""
+        if rows.shape != (self.n_rows,):
+            raise ValueError(f"The mask must have {self.n_rows} rows, not {len(rows)}.")
+        places, counts = np.where(rows, np.cumsum(rows) - 1, -1), np.zeros_like(self.counts)
+        n_rows = int(np.count_nonzero(rows))
+        masks = np.zeros(((n_rows + 63) // 64, len(counts)), np.uint64)
+        kept = Variables(masks, self.start, counts, n_rows)
+        with interpreted(self.counts.sum() <= 1000):
+            _move_rows(self.masks, places, kept)
+        return kept
 
     def marks(self, variable: int) -> Array:
         """The variable's masks as 0 and 1, masks x rows."""
@@ -139,6 +152,20 @@ def _fill_masks(
             row = entry if len(stored) == out.n_rows else rows[start[variable] + entry]
             out.masks[row >> 6, mask_of[code]] |= np.uint64(1) << np.uint64(row & 63)
             out.counts[mask_of[code]] += 1
+
+
+@tight_kernel
+def _move_rows(masks: Array, places: Array, out: Variables) -> None:
+    """Mark each marked row at its new place, unless that is -1."""
+    for word in range(len(masks)):
+        for mask in range(masks.shape[1]):
+            bits = masks[word, mask]
+            while bits:
+                place = places[64 * word + lowest_bit(bits)]
+                bits &= bits - np.uint64(1)
+                if place >= 0:
+                    out.masks[place >> 6, mask] |= np.uint64(1) << np.uint64(place & 63)
+                    out.counts[mask] += 1
 
 
 def class_table(variables: Variables, variable: int, classes: Array, sizes: Array) -> Array:

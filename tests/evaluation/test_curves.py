@@ -6,8 +6,8 @@ import numpy as np
 import plain
 import pytest
 from made_up import awkward_set, planted
+from plain_metrics import plain_metrics, scores_at
 from scipy import sparse
-from sklearn import metrics
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -31,53 +31,60 @@ def as_rows(X, Y):
     return Rows(np.array(X, float), np.array(Y), tuple(Feature(f"x{j}") for j in range(len(X[0]))))
 
 
-def scikit_learn_metrics(truth, by_svm, predicted, scores, is_paper):
-    ranked = np.ones(len(truth), bool) if is_paper else truth.any(axis=1)
-    both = truth[ranked], scores[ranked]
-    return {
-        "macro_f1": metrics.f1_score(truth, by_svm, average="macro", zero_division=0),
-        "micro_f1": metrics.f1_score(truth, by_svm, average="micro", zero_division=0),
-        "hamming_loss": metrics.hamming_loss(truth, predicted),
-        "coverage": metrics.coverage_error(*both) - (not is_paper),
-        "average_precision": metrics.label_ranking_average_precision_score(*both),
-        "ranking_loss": metrics.label_ranking_loss(*both),
-        "one_error": 1 - both[0][np.arange(ranked.sum()), both[1].argmax(axis=1)].mean(),
-        "subset_accuracy": metrics.accuracy_score(truth, predicted),
-    }
+def refitted(train, Y, test, is_paper):
+    """The SVM's predictions; ML-kNN's, its scores and posteriors. Each label has its own rows."""
 
-
-def refitted_svm(train, Y, test):
-    def predict(y):
+    def of_label(y):
+        X, y = train[~np.isnan(y)], y[~np.isnan(y)].astype(int)
+        if not len(y):
+            return np.zeros((4, len(test))) + np.c_[[0, 0, 0.5, 0.5]]
         if y.min() == y.max():
-            return np.full(len(test), y[0])
-        return LinearSVC(dual=False, tol=1e-10).fit(train, y).decision_function(test) > 1e-6
+            by_svm = np.full(len(test), y[0])
+        else:
+            by_svm = LinearSVC(dual=False, tol=1e-10).fit(X, y).decision_function(test) > 1e-6
+        predicted, scores = (part[:, 0] for part in plain.mlknn(X, y[:, None], test, is_paper))
+        # The paper's score for the opposite label is the other half of the posterior's denominator.
+        total = scores + plain.mlknn(X, 1 - y[:, None], test, True)[1][:, 0] if is_paper else 1
+        return by_svm, predicted, scores, (scores / total).round(12)
 
-    return np.column_stack([predict(y) for y in Y.T])
+    return np.array([of_label(y) for y in Y.T]).transpose(1, 2, 0)
+
+
+def with_unknown(Y, random):
+    """The first two labels are unknown on the same rows, and the others on rows of their own."""
+    is_unknown = random.random(Y.shape) < [0.5, 0, 0.2, 0.9]
+    is_unknown[:, 1], is_unknown[0] = is_unknown[:, 0], True
+    return np.where(is_unknown, np.nan, Y)
 
 
 @pytest.mark.parametrize("protocol", ["standard", "paper"])
-@pytest.mark.parametrize(("seed", "n_train"), [(0, 60), (1, 290), (2, 7), (3, 2)])
-def test_every_metric_at_every_k_equals_a_refit(protocol, seed, n_train):
+@pytest.mark.parametrize(
+    ("seed", "n_train", "has_unknown"),
+    [(0, 60, False), (1, 290, False), (2, 7, False), (3, 2, False), (4, 70, True), (5, 8, True)],
+)
+def test_every_metric_at_every_k_equals_a_refit(protocol, seed, n_train, has_unknown):
     data = awkward_set(seed, n_train + 40, 40, is_sparse=seed == 1)
-    train_Y, test_Y = data.train.Y.copy(), data.test.Y.copy()
+    train_Y, test_Y, random = data.train.Y.copy(), data.test.Y.copy(), np.random.default_rng(seed)
     train_Y[:, 3], test_Y[:5, 3] = seed % 2, 1
-    data = replace(data, train=replace(data.train, Y=train_Y), test=replace(data.test, Y=test_Y))
+    if has_unknown:
+        train_Y, test_Y = with_unknown(train_Y, random), with_unknown(test_Y, random)
+    rows = replace(data.train, Y=train_Y), replace(data.test, Y=test_Y)
     ranking, ks = np.array([4, 3, 7, 1, 0, 6, 5, 2]), np.arange(1, 9)
-    curve, view = (
-        curve_of(data.train, data.test, ranking, ks, protocol),
-        view_of(data.train, data.test, ranking, protocol),
-    )
+    curve, view = curve_of(*rows, ranking, ks, protocol), view_of(*rows, ranking, protocol)
     for step, width in enumerate(view.widths):
         train, test = (columns.by_row().toarray()[:, :width] for columns in view[:2])
-        by_svm = refitted_svm(train, data.train.Y, test)
-        by_knn = plain.mlknn(train, data.train.Y, test, protocol == "paper")
-        expected = scikit_learn_metrics(data.test.Y, by_svm, *by_knn, protocol == "paper")
-        assert {name: values[step] for name, values in curve.metrics.items()} == pytest.approx(
-            expected
-        )
-        assert curve.label_f1[step] == pytest.approx(
-            metrics.f1_score(data.test.Y, by_svm, average=None, zero_division=0)
-        )
+        answers = refitted(train, train_Y, test, protocol == "paper")
+        expected = plain_metrics(test_Y, *answers, protocol == "paper")
+        assert scores_at(curve, step) == pytest.approx(expected, nan_ok=True)
+
+
+def test_both_svm_solvers_leave_out_unknown_labels(monkeypatch):
+    data, random = awkward_set(0), np.random.default_rng(0)
+    rows = [replace(part, Y=with_unknown(part.Y, random)) for part in (data.train, data.test)]
+    along_a_path = curve_of(*rows, np.arange(8), np.arange(1, 9))
+    monkeypatch.setattr(counts, "MOST_COLUMNS_ON_A_PATH", 0)
+    in_a_batch = curve_of(*rows, np.arange(8), np.arange(1, 9))
+    np.testing.assert_array_equal(in_a_batch.label_f1, along_a_path.label_f1)
 
 
 def test_what_the_classifiers_see():
@@ -163,8 +170,24 @@ def test_other_classifiers_give_their_own_scores(classifier, oracle):
         predicted, scores = predicted.toarray(), scores.toarray()
     else:
         scores = np.column_stack([by_class[:, 1] for by_class in scores])
-    expected = scikit_learn_metrics(Y[80:], predicted, predicted, scores, is_paper=False)
-    assert {name: values[0] for name, values in curve.metrics.items()} == pytest.approx(expected)
+    expected = plain_metrics(Y[80:], predicted, predicted, scores, scores, is_paper=False)
+    assert scores_at(curve, 0) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "wrapper", [OneVsRestClassifier, MultiOutputClassifier, BinaryRelevance, LabelPowerset]
+)
+def test_a_users_classifier_is_fitted_on_each_labels_known_rows(wrapper):
+    (X, Y), random = planted(0, n_rows=120, informative=(0, 1, 2, 3)), np.random.default_rng(0)
+    X[:2], Y = [[0], [1]], np.where(random.random(Y.shape) < 0.3, np.nan, Y)
+    rows, ks = (as_rows(X[:80], Y[:80]), as_rows(X[80:], Y[80:])), np.array([30])
+    curve = curve_of(*rows, np.arange(30), ks, classifier=wrapper(LogisticRegression()))
+    models = [LogisticRegression().fit(X[:80][y == y], y[y == y]) for y in Y[:80].T]
+    scores = np.column_stack([model.predict_proba(X[80:])[:, 1] for model in models])
+    expected = plain_metrics(Y[80:], scores > 0.5, scores > 0.5, scores, scores, is_paper=False)
+    assert scores_at(curve, 0) == pytest.approx(expected)
+    with pytest.raises(mlfs.InputError, match="Classifier chain needs whole label sets"):
+        curve_of(*rows, np.arange(30), ks, classifier="chain")
 
 
 def ranking_loss_of(classifier):

@@ -7,6 +7,7 @@ from sklearn.svm import LinearSVC
 from mlfs.evaluation.classifiers.svm import counts
 from mlfs.evaluation.protocols import View
 from mlfs.information.column_layout import stack
+from mlfs.information.known import signs_of
 
 KINDS = ["separable", "repeated rows", "copies and zeros", "wide"]
 
@@ -27,8 +28,8 @@ def made_up(kind, random):
 def predicted(train, y, test, widths):
     """Steps x test rows. Each row is the only true one of its own copy of the label."""
     view = View(stack(train.T, len(train)), stack(test.T, len(test)), widths)
-    copies = np.tile(y[:, None], len(test))
-    return counts.count_predictions(view, copies, np.eye(len(test), dtype=bool))[0].astype(bool)
+    copies = signs_of(np.tile(y[:, None], len(test)))
+    return counts.count_predictions(view, copies, signs_of(np.eye(len(test))))[0].astype(bool)
 
 
 @pytest.mark.parametrize("most_on_a_path", [0, 99], ids=["batch", "path"])

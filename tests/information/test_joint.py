@@ -38,3 +38,12 @@ def test_every_term_is_its_formula(way, n_rows):
     for index, s in enumerate(codes):
         assert is_close(info.redundancy(index), lambda f, s=s: plain.mi(f, s))
         assert is_close(info.interaction(index), lambda f, s=s: sum(plain.i3(f, s, y) for y in L))
+
+
+@pytest.mark.parametrize("n_rows", [5, 64, 700])
+def test_variables_among_some_rows_are_those_rows_packed(n_rows):
+    random = np.random.default_rng(n_rows)
+    codes, rows = random.integers(4, size=(5, n_rows)), np.arange(n_rows) % 3 > 0
+    kept = packed.pack_dense(codes).among(rows)
+    expected = [[plain.H(a[rows], b[rows]) for b in codes] for a in codes]
+    assert joint.joint_entropy(kept, kept) == pytest.approx(np.array(expected))

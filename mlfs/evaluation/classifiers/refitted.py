@@ -9,6 +9,8 @@ from sklearn.base import clone
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import dense
+from mlfs.errors import InputError
+from mlfs.information.known import known_groups
 
 DEFAULT_CLASSIFIER = "svm-mlknn"
 CLASSIFIERS = {
@@ -20,23 +22,45 @@ _MOST_DENSE_CELLS = 50_000_000
 
 
 def predict_with(classifier: Any, train: Matrix, Y: Array, test: Matrix) -> tuple[Array, Array]:
-    """Predictions and scores for `test`. A label with one class in training is given that class."""
-    varies = Y.min(axis=0) < Y.max(axis=0)
-    predicted = np.tile(Y[0].astype(bool), (test.shape[0], 1))
-    scores = np.where(predicted, np.inf, -np.inf)
-    if not varies.any():
-        return predicted, scores
+    """Predictions and scores for `test`. A label with one class in training is given that class.
+
+    Labels that are known on the same rows are fitted together, on those rows.
+    """
+    has, lacks = (Y == 1).any(axis=0), (Y == 0).any(axis=0)
+    predicted, varying = np.tile(has & ~lacks, (test.shape[0], 1)), np.flatnonzero(has & lacks)
+    scores, groups = np.where(predicted, np.inf, -np.inf), known_groups(Y[:, varying])
+    if isinstance(classifier, str) and len(groups) > 1:
+        raise InputError(
+            f"{CLASSIFIERS[classifier]} needs whole label sets, and some training rows have "
+            "unknown labels. The default `classifier=` fits each label on its known rows."
+        )
     if max(train.shape[0], test.shape[0]) * train.shape[1] <= _MOST_DENSE_CELLS:
         train, test = dense(train), dense(test)
-    if isinstance(classifier, str):
-        found = (_chain if classifier == "chain" else _powerset)(train, Y[:, varies], test)
-    else:
-        model = clone(classifier).fit(train, Y[:, varies].squeeze())
-        found = dense(model.predict(test)), _scores(model, test)
-    predicted[:, varies] = found[0].reshape(len(predicted), -1) > 0
-    # A lone label may come back as a binary problem, with a column for each class.
-    scores[:, varies] = found[1].reshape(len(predicted), -1)[:, -varies.sum() :]
+    for known, places in groups:
+        labels, rows = varying[places], slice(None) if known.all() else np.flatnonzero(known)
+        found = _fitted(classifier, train[rows], Y[rows][:, labels].astype(int), test)
+        predicted[:, labels] = found[0].reshape(len(predicted), -1) > 0
+        # A lone label may come back as a binary problem, with a column for each class.
+        scores[:, labels] = found[1].reshape(len(predicted), -1)[:, -len(labels) :]
     return predicted, scores
+
+
+def _fitted(classifier: Any, train: Matrix, Y: Array, test: Matrix) -> tuple[Array, Array]:
+    if isinstance(classifier, str):
+        return (_chain if classifier == "chain" else _powerset)(train, Y, test)
+    model = clone(classifier).fit(train, Y.squeeze() if _takes_one_label(classifier) else Y)
+    return dense(model.predict(test)), _scores(model, test)
+
+
+def _takes_one_label(classifier: Any) -> bool:
+    """Whether it wants a lone label as a vector. A wrapper of multi-label models does not."""
+    from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
+    from skmultilearn.base import MLClassifierBase
+
+    parts = classifier, *classifier.get_params().values()
+    return not any(
+        isinstance(it, ClassifierChain | MultiOutputClassifier | MLClassifierBase) for it in parts
+    )
 
 
 def _scores(model: Any, test: Matrix) -> Array:

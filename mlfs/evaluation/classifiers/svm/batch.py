@@ -29,7 +29,7 @@ _DIAGONAL_SHARE = 0.01
 def predictions(train: ByRow, y: Array, test: ByRow, longest: float, weights: Array) -> Array:
     """Improve `weights`, columns x LANES, until they settle the predictions, test rows x LANES.
 
-    y is rows x LANES, of -1.0 and 1.0, and of 0.0 in a lane that is not used.
+    y is rows x LANES, of -1.0 and 1.0, and of 0.0 for an unknown label or an unused lane.
     """
     slack, change = aligned_zeros(len(y), LANES), aligned_zeros(len(y), LANES)
     gradient, diagonal = aligned_zeros(*weights.shape), aligned_zeros(*weights.shape)

@@ -79,10 +79,11 @@ class Path(NamedTuple):
     counts: Array
 
 
-def start(problem: Problem, has_label: Array, truth: Array) -> Path:
-    n_rows, most = len(has_label), problem.sizes[-1]
+def start(problem: Problem, signs: Array, truth: Array) -> Path:
+    """Both hold signs. A row with 0 has no slack, so it never counts."""
+    n_rows, most = len(signs), problem.sizes[-1]
     y, slack, by_train_row = aligned_zeros(3, padded(n_rows))
-    y[:n_rows], slack[:n_rows] = 2.0 * has_label - 1, 1
+    y[:n_rows], slack[:n_rows] = signs, abs(signs)
     in_hessian = np.packbits(slack > 0, bitorder="little").view("<u2").astype(np.int64)
     n_slots = 2 << n_rows.bit_length()
     slots = np.full(n_slots, -1, np.int32), np.zeros(n_slots), np.empty(n_rows, np.int64)
@@ -92,7 +93,7 @@ def start(problem: Problem, has_label: Array, truth: Array) -> Path:
     weights, gradient, direction = aligned_zeros(3, padded(most))
     vectors = weights, gradient, direction, by_train_row, np.empty(len(truth))
     counts = np.zeros((2, len(problem.sizes)), np.int64)
-    return Path(margin, empty_hessian(most), *vectors, np.array(truth, bool), counts)
+    return Path(margin, empty_hessian(most), *vectors, np.array(truth, np.int8), counts)
 
 
 @tight_kernel
@@ -130,8 +131,8 @@ def _predict(problem: Problem, path: Path, step: int) -> float:
     _multiply(problem.test, centre, size, decisions)
     hits, claimed, closest = 0, 0, np.float64(np.inf).view(np.int64)
     for row in range(len(decisions)):
-        hits += (decisions[row] > DECISION_TIE) & path.truth[row]
-        claimed += decisions[row] > DECISION_TIE
+        hits += (decisions[row] > DECISION_TIE) & (path.truth[row] > 0)
+        claimed += (decisions[row] > DECISION_TIE) & (path.truth[row] != 0)
         # Non-negative floats sort like their bits, and integer minima use vector instructions.
         bits = np.float64(abs(decisions[row] - DECISION_TIE)).view(np.int64)
         closest = bits if bits < closest else closest

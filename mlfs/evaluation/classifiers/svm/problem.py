@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.information.column_layout import ByRow, Columns
+from mlfs.information.column_layout import ByRow, Columns, require_scaled
 
 # Where a test row lies on the boundary itself, the weights are found to within this.
 GRADIENT_TOLERANCE = 1e-7
@@ -30,6 +30,7 @@ class Problem(NamedTuple):
 
 
 def problem_of(train: Columns, test: Columns, widths: Array) -> Problem:
+    require_scaled(train, test)
     train, test, sizes = _with_intercept(train), _with_intercept(test), widths + 1
     longest = np.sqrt([squares.max() for squares in test.squared_lengths(sizes)])
     return Problem(train, train.row_entries(), test, sizes, longest)
