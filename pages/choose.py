@@ -8,9 +8,10 @@ from mlfs.io.samples import BY_HAND
 from mlfs.ui import frame, library, parts
 from mlfs.ui.choosing.apply_panel import apply_panel
 from mlfs.ui.choosing.choice_view import show_choice
-from mlfs.ui.choosing.constraints_form import wishes_form
+from mlfs.ui.choosing.constraints_form import constraints_form
 from mlfs.ui.data.column_roles import columns_button
-from mlfs.ui.run_panel import job_panel
+from mlfs.ui.turns import SHORT_SECONDS
+from mlfs.ui.waiting import in_background
 
 # Up to this many values, the answer takes seconds and nobody need ask for it.
 MOST_VALUES_UNASKED = 300_000
@@ -29,16 +30,16 @@ if name in BY_HAND:
         st.info(f"Which columns do you need? {name.capitalize()} has too few rows to tell.")
         st.button(f"See it on the {EXAMPLE} sample", on_click=library.choose, args=[EXAMPLE])
 data = library.open_or_ask(name)
-wishes = wishes_form(data)
-job = job_panel(
-    "choose",
-    "Choose columns",
-    lambda: choose(data, **wishes),
-    (data, wishes),
-    start=name not in BY_HAND and data.n_rows * data.n_features <= MOST_VALUES_UNASKED,
-)
-# Another set's columns under this set's name would mislead, whatever badge stood above them.
-choice = job.result if job and job.request[0] is data else None
+constraints = constraints_form(data)
+n_values, choice = data.n_rows * data.n_features, None
+with frame.reporting_bad_input():
+    choice = in_background(
+        ("choose", data, constraints),
+        lambda: choose(data, **constraints),
+        "Choosing…",
+        seconds=SHORT_SECONDS * n_values / MOST_VALUES_UNASKED,
+        button="Choose columns" if name in BY_HAND or n_values > MOST_VALUES_UNASKED else None,
+    )
 if choice:
     show_choice(choice, data, name)
 apply_panel(choice)

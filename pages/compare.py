@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from mlfs.ui import frame, studies
-from mlfs.ui.comparing import form, result_tabs, saved
-from mlfs.ui.run_panel import run_panel, show_progress
+from mlfs.ui import frame
+from mlfs.ui.comparing import form, result_tabs
+from mlfs.ui.studies import saved
+from mlfs.ui.studies.run_panel import run_panel, show_progress
+from mlfs.ui.studies.shown import COMPARE, EXAMPLE, OWN, shown_results
 
 frame.enter()
 
-shown = studies.shown_results()
+shown = shown_results()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Compare", anchor=False)
     saved.popover()
@@ -18,10 +20,10 @@ with st.container(horizontal=True, gap="medium"):
     controls, outcome = st.container(border=True, width=370), st.container(key="outcome")
 with controls:
     study = form.draw(outcome)
-    run_panel(studies.COMPARE, "Run comparison", study, form.KEYS, status=outcome)
+    run_panel(COMPARE, "Run comparison", study, shown, form.KEYS, status=outcome)
 with outcome:
-    if shown.kind == studies.EXAMPLE:
-        show_progress(shown.run)
-    if shown.kind != studies.OWN and study and study != shown.results.study:
+    if shown.kind == EXAMPLE:
+        show_progress(shown)
+    if shown.kind != OWN and study and study != shown.results.study:
         st.caption("These results are not for your settings yet. Run the comparison to see yours.")
     result_tabs.draw(shown.results)

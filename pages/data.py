@@ -9,7 +9,7 @@ from mlfs.plots import data as figures
 from mlfs.ui import frame, library, parts
 from mlfs.ui.comparing.form import compare_only
 from mlfs.ui.data import column_roles, uploads
-from mlfs.ui.memo import kept
+from mlfs.ui.waiting import result_of
 
 frame.enter()
 
@@ -78,12 +78,12 @@ controls, picture = st.columns([1, 3], gap="large")
 with controls:
     feature = data.feature_names.index(st.selectbox("Feature", data.feature_names))
     binning = library.binning_controls()
-binned = kept(("binned", data, binning), lambda: BinnedData(data, *binning), "Binning…")
+binned = result_of(("binned", data, binning), lambda: BinnedData(data, *binning), "Binning…")
 with picture:
     parts.chart(figures.feature_bins(binned, feature), "bins chart", "The feature's values by bin")
     parts.notes([" · ".join(binned.bin_list(feature))], st.caption)
 with advice:
-    suspects = kept(("suspects", data), lambda: column_warnings(data), "Checking the columns…")
+    suspects = result_of(("suspects", data), lambda: column_warnings(data), "Checking the columns…")
     column_roles.column_warnings(name, suspects)
     parts.notes(data.notes)
     for caution in binned.cautions:

@@ -12,8 +12,8 @@ from mlfs.selection.registry import title_of
 from mlfs.statistics.across import significance
 from mlfs.statistics.pairs import TESTS
 from mlfs.ui import frame, parts
+from mlfs.ui.controls import recalled, remembered
 from mlfs.ui.significance import score_source
-from mlfs.ui.workspace import recalled, remembered
 
 frame.enter()
 

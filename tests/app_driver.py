@@ -8,24 +8,28 @@ from types import SimpleNamespace
 from conftest import ROOT
 from streamlit.testing.v1 import AppTest
 
-from mlfs.ui import example, frame, run_panel, runs, workspace
-from mlfs.ui.jobs import Job
+from mlfs.ui import frame, jobs, workspace
 from mlfs.ui.stepper import walks
+from mlfs.ui.studies import run_panel, study_job
+from mlfs.ui.tabs import Tab
 
 # A server prepares for its visitors in the background, which here would run into other tests.
 frame.get_ready = lambda: None
-walks.warm_up = runs.warm_up = run_panel.warm_up = SimpleNamespace(kernels_ready=lambda: True)
+READY = SimpleNamespace(kernels_ready=lambda: True)
+walks.warm_up = study_job.warm_up = run_panel.warm_up = READY
 
 
 def open_page(name, visitor=None, choices=(), **query):
     """`visitor` stands for the cookie, which the test runner cannot send."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
-    app.query_params.update({key: str(value) for key, value in query.items()})
     for key in choices:
         app.session_state[key] = choices[key]
     if visitor:
-        app.session_state["visitor"] = visitor
-    return checked(app.run()) if name == "home" else go(app, name)
+        app.session_state["tab"] = Tab.of(visitor)
+    if name != "home":
+        app.switch_page(f"pages/{name}.py")
+    app.query_params.update({key: str(value) for key, value in query.items()})
+    return checked(app.run())
 
 
 def compare_page(sets, methods, choices=None):
@@ -33,8 +37,13 @@ def compare_page(sets, methods, choices=None):
     return open_page("compare", choices=form | (choices or {}))
 
 
-def reloaded(app, name):
-    return open_page(name, app.session_state["visitor"])
+def workspace_of(app):
+    return app.session_state["tab"].workspace
+
+
+def reloaded(app, name, **query):
+    """Or a second tab of the same browser."""
+    return open_page(name, workspace_of(app).token, **query)
 
 
 def restarted(app, name):
@@ -93,26 +102,19 @@ def upload(app, files, key="data files"):
     return checked(zone.set_value(entries if zone.accept_multiple_files else entries[0]).run())
 
 
-def run_comparison(app, label="Run comparison", slot="compare"):
-    press(app, label)
-    run = app.session_state["workspace"].studies.runs[slot]
-    run.wait(120)
-    checked(app.run())
-    return run.results
+def run_comparison(app, label="Run comparison", page="compare"):
+    finish(press(app, label))
+    return workspace_of(app).studies.find(page, app.session_state["tab"].studies[page]).results()
 
 
-def wait_for_jobs(app):
-    memo, own = app.session_state.get("memo", {}), app.session_state.get("workspace")
-    for job in [*memo.values(), *(own.all_jobs if own else [])]:
-        if isinstance(job, Job):
-            job.wait(120)
+def wait_for_jobs(app=None):
+    for job in list(jobs._jobs.values()):
+        assert job.wait(120)
 
 
 def finish(app):
-    """Wait for the visitor's background work and the example, and draw the page again."""
-    if "Computing the example" in str([bar.proto.text for bar in app.get("progress")]):
-        example.worked_example().wait(120)
-    wait_for_jobs(app)
+    """Wait for all background work, and draw the page again."""
+    wait_for_jobs()
     return checked(app.run())
 
 

@@ -5,9 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from mlfs.ui.frame import is_new_page, reporting_bad_input
-
-_OPEN = "open dialog"
+from mlfs.ui.frame import reporting_bad_input
+from mlfs.ui.tabs import tab
 
 
 def dialog_button(label: str, title: str, draw: Callable[[], None], **look: Any) -> None:
@@ -15,11 +14,11 @@ def dialog_button(label: str, title: str, draw: Callable[[], None], **look: Any)
         with reporting_bad_input():
             draw()
 
-    if is_new_page():
+    if tab().is_new_page:
         _forget()
     if st.button(label, f"dialog {label}", type="tertiary", **look):
-        st.session_state[_OPEN] = label
-    if st.session_state.get(_OPEN) == label:
+        tab().dialog = label
+    if tab().dialog == label:
         st.dialog(title, width="medium", on_dismiss=_forget)(content)()
 
 
@@ -29,4 +28,4 @@ def close_dialog() -> None:
 
 
 def _forget() -> None:
-    st.session_state.pop(_OPEN, None)
+    tab().dialog = ""

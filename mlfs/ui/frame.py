@@ -12,8 +12,11 @@ from mlfs.escaping import for_markdown
 from mlfs.export.web import asset
 from mlfs.locations import APP_FOLDER, cache_folder
 from mlfs.selection.plugins import load_plugins_of_app
-from mlfs.ui.example import get_ready
-from mlfs.ui.workspace import begin_visit, cookie_script, workspace
+from mlfs.ui import address
+from mlfs.ui.studies.example import get_ready
+from mlfs.ui.tabs import COOKIE, tab
+from mlfs.ui.upkeep import start_upkeep
+from mlfs.ui.visitor_folder import KEPT_DAYS
 
 PAGES = {
     "home": ("Home", "home"),
@@ -26,9 +29,6 @@ PAGES = {
     "paper": ("The paper", "article"),
     "methods": ("Methods", "function"),
 }
-_SHARED = ("data", "bins", "strategy")
-_WRITTEN_BY = {"Data": _SHARED, "Step through": _SHARED, "Compare": ("bins", "strategy")}
-_IS_NEW_PAGE = "is new page"
 _is_framed = ContextVar("is_framed", default=False)
 
 
@@ -43,20 +43,21 @@ def run_app() -> None:
     st.set_page_config(page_icon=_own_file("icon.svg"), layout="wide")
     current = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(f"{current.title} · mlfs")
-    own = begin_visit()
+    this_tab = tab()
+    own = this_tab.workspace
     with st.container(key="plumbing"):
         css = _own_file("app.css") + asset("shared.css")
         st.html(f"<style>{css}</style>")
-        script = asset("save_figure.js") + _own_file("history.js") + cookie_script()
+        script = asset("save_figure.js") + _own_file("history.js") + _cookie_script(own.token)
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-    _carry_choices_over(current.title)
-    while own.shelf.unreadable:
-        folder = own.shelf.unreadable.pop()
+    address.arrive_at(current.url_path or "home")
+    while own.folder.unreadable:
+        folder = own.folder.unreadable.pop()
         show_problem(
             f"Something that you kept is damaged, or is from a later release, and is left out. "
             f"It is still in {folder.relative_to(cache_folder())}, in the server's cache folder."
         )
-    under_way = [job for job in own.all_jobs if job.is_running]
+    this_tab.asked.clear()
     token = _is_framed.set(True)
     try:
         with reporting_bad_input():
@@ -64,10 +65,9 @@ def run_app() -> None:
             current.run()
     finally:
         _is_framed.reset(token)
-        own.save_choices()
-    # What ended while the page was drawn may show as half done, with no bar left to redraw it.
-    if not all(job.is_running for job in under_way):
-        st.rerun()
+        own.note_visit()
+    this_tab.leave_unasked_jobs()
+    start_upkeep()
     get_ready()
 
 
@@ -75,22 +75,9 @@ def _own_file(name: str) -> str:
     return (files("mlfs.ui") / name).read_text(encoding="utf-8")
 
 
-def _carry_choices_over(title: str) -> None:
-    """Keep the choices that live in the URL when a change of page empties it."""
-    session, kept = st.session_state, workspace().choices.setdefault("in url", {})
-    # After a reload, what the URL leaves out is a default only on a page that has the widget.
-    if "page" not in session:
-        own = _WRITTEN_BY.get(title, ())
-        session.update({k: v for k, v in kept.items() if k not in own and k not in st.query_params})
-    session[_IS_NEW_PAGE] = session.get("page") != title
-    current = {key: session[key] for key in _SHARED if key in session}
-    session.update(current if is_new_page() else {}, page=title)
-    kept.update(current)
-
-
-def is_new_page() -> bool:
-    """Whether the visitor has only just come to this page."""
-    return bool(st.session_state[_IS_NEW_PAGE])
+def _cookie_script(token: str) -> str:
+    cookie = f"{COOKIE}={token}; path=/; max-age={KEPT_DAYS * 86_400}; SameSite=Strict"
+    return f'document.cookie = "{cookie}";'
 
 
 def enter() -> None:

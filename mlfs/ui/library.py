@@ -13,11 +13,10 @@ from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.grouping import discover
 from mlfs.io.samples import TEACHING, samples
+from mlfs.ui.address import IN_URL
 from mlfs.ui.data.reading_form import read, reading_form
 from mlfs.ui.sources import Options, Source, shared_source
-from mlfs.ui.workspace import workspace
-
-IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+from mlfs.ui.tabs import workspace
 
 
 def shared_sources() -> dict[str, str]:
@@ -44,15 +43,14 @@ def source_of(name: str) -> Source:
 def options_of(name: str) -> Options:
     if upload := workspace().uploads.loaded.get(name):
         return upload.options
-    options: Options = workspace().choices.get("readings", {}).get(shared_sources()[name], {})
-    return options
+    return workspace().readings.get(shared_sources()[name], {})
 
 
 def dataset(name: str) -> Dataset:
     """The same object until the set's files or reading options change."""
-    source, options = source_of(name), options_of(name)
-    read(source, options)
-    return source.dataset(options)
+    if isinstance(found := read(source_of(name), options_of(name)), InputError):
+        raise found
+    return found
 
 
 def revise(name: str, **changes: Any) -> None:
@@ -64,7 +62,7 @@ def read_as(name: str, options: Options) -> None:
     if name in workspace().uploads.loaded:
         workspace().uploads.revise(name, options)
     else:
-        workspace().choices.setdefault("readings", {})[shared_sources()[name]] = options
+        workspace().readings[shared_sources()[name]] = options
 
 
 def current_name() -> str:

@@ -17,8 +17,9 @@ from mlfs.export.tables import TextTable
 from mlfs.export.web import save_buttons
 from mlfs.selection.options import Option
 from mlfs.selection.registry import caveats_of
+from mlfs.ui.controls import remembered
+from mlfs.ui.tabs import workspace
 from mlfs.ui.visitor_folder import KEPT_DAYS
-from mlfs.ui.workspace import remembered, workspace
 
 
 def bold(name: object) -> str:
@@ -84,12 +85,18 @@ def notes(texts: Iterable[str], kind: Callable[..., Any] = st.info) -> None:
         kind(for_markdown(with_controls(text)))
 
 
+def undo(done: str, key: str, take_back: Callable[[], object]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(done, width="content")
+        st.button("Undo", f"undo {key}", icon=":material/undo:", on_click=take_back)
+
+
 def keeping_caption(what: str) -> None:
     """How long the server keeps the visitor's things."""
-    shelf = workspace().shelf
-    if shelf.problem:
+    folder = workspace().folder
+    if folder.problem:
         notes(
-            [f"{what} last only until the server stops: it cannot save them ({shelf.problem})."],
+            [f"{what} last only until the server stops: it cannot save them ({folder.problem})."],
             st.caption,
         )
     elif (urlsplit(st.context.url or "").hostname or "").endswith(".streamlit.app"):

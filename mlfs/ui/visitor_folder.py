@@ -31,7 +31,8 @@ class VisitorFolder:
         self.problem = ""
         self.unreadable: list[Path] = []
 
-    def put(self, kind: str, name: str, record: Record, files: Sequence[bytes] = ()) -> None:
+    def put(self, kind: str, name: str, record: Record, files: Sequence[bytes] = ()) -> list[Path]:
+        """Gives where the files are, or nothing if the disk would not take them."""
         folder, sums = self._place(kind, name), list(map(digest, files))
         entry = {"format": FORMAT, "name": name, "record": record, "files": sums}
         with self._writing():
@@ -46,6 +47,8 @@ class VisitorFolder:
             ]:
                 stale.unlink(missing_ok=True)
             self.problem = ""
+            return [folder / checksum for checksum in sums]
+        return []
 
     def remove(self, kind: str, name: str) -> None:
         if (folder := self._place(kind, name)).exists():
@@ -93,7 +96,7 @@ def content_of(path: Path) -> bytes:
 
 
 def sweep() -> None:
-    """Delete the shelves of visitors who have not been back in time."""
+    """Delete the folders of visitors who have not been back in time."""
     with contextlib.suppress(OSError):
         for stamp in list(_root().glob(f"*/{_STAMP}")):
             if time.time() - stamp.stat().st_mtime > KEPT_DAYS * 86_400:

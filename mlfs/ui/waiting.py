@@ -1,61 +1,109 @@
-"""What a visitor sees while work is under way."""
+"""How a page asks for a job, and what the visitor sees while it is under way.
+
+A `key` names the work and holds all its input. Results are shared, so nobody may change one.
+"""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from mlfs.progress import watching
+from mlfs.ui import jobs
 from mlfs.ui.jobs import Job
+from mlfs.ui.memory import by_content
+from mlfs.ui.tabs import tab
 
+T = TypeVar("T")
 _POLL_SECONDS = 0.5
+# Quick work moves nothing on the page.
 _QUIET_SECONDS = 0.3
 # Drawing figures more often would take the processor from the work.
 _REDRAW_SECONDS = 1.5
 
 
-@contextmanager
-def progress_bar(doing: str) -> Iterator[None]:
-    """For work that holds up the page. Any click on the page stops it at its next report."""
-    drawn, bar = time.monotonic(), None
-
-    def draw(share: float) -> None:
-        nonlocal drawn, bar
-        if time.monotonic() - drawn < _QUIET_SECONDS:
-            return
-        # Made only now, so that quick work moves nothing on the page.
-        if bar is None:
-            shown.close()
-            bar = st.empty()
-            shown.callback(bar.empty)
-        bar.progress(min(share, 1.0), doing)
-        drawn = time.monotonic()
-
-    with ExitStack() as shown, watching(draw):
-        shown.enter_context(st.spinner(doing))
-        yield
+def result_of(key: object, work: Callable[[], T], doing: str, seconds: float = 0) -> T:
+    """For work that the page cannot go on without. `seconds` is a rough estimate of it."""
+    job = _shown(key)
+    if job is None or job.is_active or job.is_stopped:
+        job = _start(key, work, seconds)
+    if not job.wait(_QUIET_SECONDS):
+        bar = st.empty()
+        # Any click on the page ends this wait, but not the job.
+        while job.is_active:
+            bar.progress(job.share, f"{doing} {job.status}")
+            job.wait(_QUIET_SECONDS)
+        bar.empty()
+    return cast(T, _outcome(job) if not job.is_stopped else result_of(key, work, doing, seconds))
 
 
-def watch(
-    job: Job[Any], key: str | None, doing: str = "", news: Callable[[], object] = lambda: None
-) -> None:
-    """A moving bar. The page is drawn again when the job ends or `news` changes.
+def in_background(
+    key: object, work: Callable[[], T], doing: str, seconds: float = 0, button: str | None = None
+) -> T | None:
+    """The result or, until then, the latest partial one. The page is drawn again as they come.
 
-    `key` is that of the Cancel button, which work that visitors share does not get.
+    Work with a `button` waits for a press, and goes on when the visitor leaves the page.
     """
-    shown, drawn, is_drawing_page = news(), time.monotonic(), True
+    own, job = tab(), _shown(key)
+    is_cancelled = bool(job and (job.is_stopped or own.visitor in job.cancelled_by))
+    if is_cancelled or (button and job is None):
+        label, place = "Cancelled. Start again" if is_cancelled else str(button), st.empty()
+        look: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:"}
+        if not place.button(label, f"start {hash(by_content(key))}", **look if button else {}):
+            return None
+        place.empty()
+        job = _start(key, work, seconds)
+        if button:
+            if (earlier := own.started.get(button)) and earlier is not job:
+                earlier.leave(own.visitor, button)
+            own.started[button] = job
+            job.follow(own.visitor, button)
+    elif job is None or job.is_active:
+        job = _start(key, work, seconds)
+    if job.wait(0 if job.result is not None else _QUIET_SECONDS / 3):
+        return _outcome(job)
+    partial = job.result
+    watch(job, doing, partial, lambda: job.cancel(own.visitor))
+    return partial
+
+
+def watch(job: Job[Any], doing: str, shown: object, cancel: Callable[[], None] | None) -> None:
+    """A moving bar. The page is drawn again when the job ends, or has better than is `shown`."""
+    drawn, is_drawing_page, visitor = time.monotonic(), True, tab().visitor
 
     @st.fragment(run_every=_POLL_SECONDS)
     def bar() -> None:
-        has_news = time.monotonic() - drawn > _REDRAW_SECONDS and news() != shown
-        if not is_drawing_page and (has_news or not job.is_running):
+        is_due = shown is None or time.monotonic() - drawn > _REDRAW_SECONDS
+        has_news = is_due and job.result is not shown
+        if not is_drawing_page and (has_news or not job.is_active or visitor in job.cancelled_by):
             st.rerun()
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(job.share, "Stopping…" if job.is_cancelled else f"{doing} {job.status}")
-            if key:
-                st.button("Cancel", f"cancel {key}", on_click=job.cancel, disabled=job.is_cancelled)
+            st.progress(job.share, f"{doing} {job.status}")
+            if cancel:
+                st.button("Cancel", f"cancel {id(job)}", on_click=cancel)
 
     bar()
     is_drawing_page = False
+
+
+def _shown(key: object) -> Job[Any] | None:
+    own, key = tab(), by_content(key)
+    own.asked.add(key)
+    if job := jobs.find(key) or own.jobs.get(key):
+        own.jobs[key] = job
+    return job
+
+
+def _start(key: object, work: Callable[[], T], seconds: float) -> Job[T]:
+    own, key = tab(), by_content(key)
+    job = own.jobs[key] = jobs.start(key, work, seconds, (own.visitor, own.name))
+    return job
+
+
+def _outcome(job: Job[T]) -> T | None:
+    if job.problem:
+        # A copy, since an error that is raised gathers the frames that it passes.
+        error = type(job.problem).__new__(type(job.problem), *job.problem.args)
+        vars(error).update(vars(job.problem))
+        raise error
+    return job.result

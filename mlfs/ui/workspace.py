@@ -1,42 +1,50 @@
-"""What one visitor has uploaded, chosen and started. A cookie finds it again."""
+"""What one visitor has made, in memory for as long as a tab or a running study needs it."""
 
 import json
-import re
-import secrets
 import threading
 import time
-from collections.abc import Callable
 from typing import Any
-
-import streamlit as st
+from weakref import WeakValueDictionary
 
 from mlfs.io.files import File
 from mlfs.ui.data.upload_list import UploadList
-from mlfs.ui.jobs import Job
-from mlfs.ui.study_list import StudyList
-from mlfs.ui.visitor_folder import KEPT_DAYS, VisitorFolder, content_of, sweep
+from mlfs.ui.sources import Options
+from mlfs.ui.studies.study_list import StudyList
+from mlfs.ui.visitor_folder import VisitorFolder, content_of, digest
 
-COOKIE = "mlfs_visitor"
-_TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
-_IDLE_SECONDS = 12 * 3600
+_UNSAVED_SECONDS = 12 * 3600
+_STUDY_IN = "study in "
 
 
 class Workspace:
-    """The token is never put in a URL, so sharing a link shares none of this."""
+    """The token is never put in a URL, so sharing a link shares none of this.
+
+    `readings` say how the server's sets are read, by their place. `own_methods` are variants and
+    rankings as entries, by their names in the picker. A new tab starts from `last_address`,
+    `last_studies` (by page) and the widgets' values in `controls`.
+    """
 
     def __init__(self, token: str) -> None:
-        self.token, self.shelf = token, VisitorFolder(token)
-        self.uploads = UploadList(self.shelf)
-        self.studies = StudyList(self.shelf)
-        self.jobs: dict[str, Job[Any]] = {}
-        self.has_seen_folder = False
+        self.token, self.folder = token, VisitorFolder(token)
+        self.uploads = UploadList(self.folder)
+        self.studies = StudyList(self.folder)
+        self.has_seen_results_folder = False
         self.last_seen = time.monotonic()
-        records = self.shelf.entries("settings", lambda _, record, __: dict(record))
-        self.choices: dict[str, Any] = records.get("choices", {})
-        self._saved_choices = json.dumps(self.choices)
-        self._score_file = self.shelf.entries(
+        self._score_file = self.folder.entries(
             "scores", lambda _, record, paths: File(record["name"], content_of(paths[0]))
         ).get("table")
+        saved = self.folder.entries("settings", lambda _, record, __: dict(record))
+        settings = saved.get("choices", {})
+        self.readings: dict[str, Options] = settings.pop("readings", {})
+        self.own_methods: dict[str, dict[str, Any]] = settings.pop("own methods", {})
+        self.last_address: dict[str, Any] = settings.pop("in url", {})
+        self.last_studies: dict[str, str] = {
+            key.removeprefix(_STUDY_IN): settings.pop(key).rpartition(" ")[2]
+            for key in list(settings)
+            if key.startswith(_STUDY_IN)
+        }
+        self.controls: dict[str, Any] = {self._by_content(k): v for k, v in settings.items()}
+        self._saved_settings = self._settings()
 
     @property
     def score_file(self) -> File | None:
@@ -45,55 +53,62 @@ class Workspace:
     @score_file.setter
     def score_file(self, file: File | None) -> None:
         if file is None:
-            self.shelf.remove("scores", "table")
+            self.folder.remove("scores", "table")
         elif file != self._score_file and isinstance(file.content, bytes):
-            self.shelf.put("scores", "table", {"name": file.name}, [file.content])
+            self.folder.put("scores", "table", {"name": file.name}, [file.content])
         self._score_file = file
 
     @property
-    def all_jobs(self) -> list[Job[Any]]:
-        return [*self.jobs.values(), *self.studies.runs.values()]
+    def score_key(self) -> str:
+        """For the keys of the widgets that say how this very table is read."""
+        content = self._score_file and self._score_file.content
+        return f"file {digest(content)}" if isinstance(content, bytes) else ""
 
-    def save_choices(self) -> None:
-        plain = {key: value for key, value in self.choices.copy().items() if _is_plain(value)}
-        if (text := json.dumps(plain)) != self._saved_choices:
-            self._saved_choices = text
-            self.shelf.put("settings", "choices", plain)
+    def note_visit(self) -> None:
+        self.last_seen = time.monotonic()
+        if (settings := self._settings()) != self._saved_settings:
+            self._saved_settings = settings
+            self.folder.put("settings", "choices", json.loads(settings))
+        self.folder.note_visit()
+        if self.is_needed:
+            _held.add(self)
+
+    @property
+    def is_needed(self) -> bool:
+        """Even with no tab open: for a study under way, or for what the disk would not take."""
+        is_recent = time.monotonic() - self.last_seen < _UNSAVED_SECONDS
+        return bool(self.studies.running or (self.folder.problem and is_recent))
+
+    def _settings(self) -> str:
+        typed = {
+            "readings": self.readings,
+            "own methods": self.own_methods,
+            "in url": self.last_address,
+            **{_STUDY_IN + page: study for page, study in self.last_studies.copy().items()},
+        }
+        return json.dumps({k: v for k, v in self.controls.copy().items() if _is_plain(v)} | typed)
+
+    def _by_content(self, key: str) -> str:
+        """Earlier releases filed the answers about a table of scores under its name."""
+        if file := self._score_file:
+            key = key.replace(f"file {file.name}", self.score_key)
+            return key.replace(f"better {file.name}", f"better {self.score_key}")
+        return key
 
 
-_workspaces: dict[str, Workspace] = {}
+_workspaces: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
+_held: set[Workspace] = set()
 _lock = threading.Lock()
 
 
-def workspace() -> Workspace:
-    own: Workspace = st.session_state.get("workspace") or begin_visit()
-    return own
-
-
-def begin_visit() -> Workspace:
-    """Once for each drawing of a page."""
-    if "visitor" not in st.session_state:
-        # A token that is unknown here is kept too: a server on another port shares the cookie.
-        token = str(st.context.cookies.get(COOKIE, ""))
-        st.session_state["visitor"] = (
-            token if _TOKEN.fullmatch(token) else secrets.token_urlsafe(24)
-        )
-    own = st.session_state["workspace"] = _find(st.session_state["visitor"])
-    own.last_seen = time.monotonic()
-    own.shelf.note_visit()
-    return own
-
-
-def _find(token: str) -> Workspace:
+def workspace_of(token: str) -> Workspace:
     with _lock:
-        if token not in _workspaces:
-            for other in list(_workspaces.values()):
-                is_busy = any(job.is_running for job in other.all_jobs)
-                if time.monotonic() - other.last_seen > _IDLE_SECONDS and not is_busy:
-                    del _workspaces[other.token]
-            sweep()
-            _workspaces[token] = Workspace(token)
-        return _workspaces[token]
+        own = _workspaces[token] = _workspaces.get(token) or Workspace(token)
+        return own
+
+
+def drop_unneeded() -> None:
+    _held.difference_update([own for own in _held.copy() if not own.is_needed])
 
 
 def _is_plain(value: Any) -> bool:
@@ -102,63 +117,3 @@ def _is_plain(value: Any) -> bool:
     except (TypeError, ValueError):
         return False
     return True
-
-
-def cookie_script() -> str:
-    cookie = f"{COOKIE}={workspace().token}; path=/; max-age={KEPT_DAYS * 86_400}; SameSite=Strict"
-    return f'document.cookie = "{cookie}";'
-
-
-def remembered(
-    widget: Callable[..., Any], label: str, key: str, start: Any, **settings: Any
-) -> Any:
-    """A widget whose value outlives a change of page, a reload and a restart."""
-    value = recalled(key, start)
-    kept = _fitted(value, start, settings)
-    if kept != value:
-        st.session_state[key] = kept
-    # As the default too: a value set through the session is sent once, and a quick rerun loses it.
-    if widget in (st.selectbox, st.radio):
-        settings["index"] = None if kept is None else list(settings["options"]).index(kept)
-    elif widget in (st.multiselect, st.segmented_control, st.pills):
-        settings["default"] = kept
-    else:
-        settings["value"] = kept
-    chosen = workspace().choices[key] = widget(label, key=key, **settings)
-    return chosen
-
-
-def _fitted(value: Any, start: Any, settings: dict[str, Any]) -> Any:
-    """What can be kept of a value, now that the widget's options or bounds may have changed."""
-    options, low, high = (settings.get(name) for name in ("options", "min_value", "max_value"))
-    if isinstance(start, list):
-        return [item for item in value if options is None or item in options]
-    # JSON has no tuples.
-    value = tuple(value) if isinstance(value, list) else value
-    if options is not None:
-        return value if value in options else start
-    numbers = [n for n in (value if isinstance(value, tuple) else [value]) if n is not None]
-    fits = all((low is None or low <= n) and (high is None or n <= high) for n in numbers)
-    return value if fits else start
-
-
-def recalled(key: str, start: Any = None) -> Any:
-    """The value of a `remembered` widget, whether or not it is on the page."""
-    return st.session_state.get(key, workspace().choices.get(key, start))
-
-
-def remember(key: str, value: Any) -> None:
-    """Set a `remembered` widget, from a callback or before it is drawn."""
-    st.session_state[key] = workspace().choices[key] = value
-
-
-def extend(key: str, items: list[str]) -> None:
-    """Add to what a `remembered` multiselect holds."""
-    remember(key, list(dict.fromkeys([*recalled(key, []), *items])))
-
-
-def forget(prefix: str) -> None:
-    """Return every `remembered` widget whose key starts so to its start."""
-    for key in [key for key in list(workspace().choices) if key.startswith(prefix)]:
-        del workspace().choices[key]
-        st.session_state.pop(key, None)

@@ -25,7 +25,7 @@ def rows_of(app):
     return [re.split(r"\s*<", part)[0] for part in table.split('<th scope="row">')[1:]]
 
 
-def test_a_leak_is_dropped_with_one_click_and_wishes_outlive_a_reload():
+def test_a_leak_is_dropped_with_one_click_and_constraints_outlive_a_reload():
     app = with_accounts()
     assert 'That relies on "farewell"' in text_of(app)
     assert rows_of(app)[0] == "farewell"
@@ -33,7 +33,7 @@ def test_a_leak_is_dropped_with_one_click_and_wishes_outlive_a_reload():
     assert "farewell" not in rows_of(app)
     assert "of the 4 columns" in text_of(app)
     labelled(app.multiselect, "Keep").set_value(["months"]).run()
-    assert rows_of(finish(reloaded(finish(app), "choose")))[0] == "months"
+    assert rows_of(finish(reloaded(finish(app), "choose", data="accounts")))[0] == "months"
     app = finish(labelled(app.multiselect, "Forbid").set_value(["months"]).run())
     assert "is in both “Keep” and “Forbid”" in text_of(app)
 

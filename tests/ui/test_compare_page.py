@@ -25,7 +25,7 @@ from mlfs.selection.built_in import PRESETS
 from mlfs.selection.plugins import load_plugins_of_app
 from mlfs.selection.registry import METHODS
 from mlfs.statistics.verdict import answer
-from mlfs.ui.example import worked_example
+from mlfs.ui.studies.example import worked_example
 
 TABS = [
     "Table",
@@ -53,8 +53,9 @@ def first_picks(results):
 
 
 def test_it_opens_on_a_marked_example_that_python_agrees_with():
-    example = worked_example()
-    example.wait(120)
+    job = worked_example()
+    job.wait(120)
+    example = job.result
     app = open_page("compare")
     assert f"[Worked example] {answer(example.results)}" in text_of(app) and figures(app)
     ours = example.results.summary.query("dataset == 'counts' and method == 'wfrfs'")

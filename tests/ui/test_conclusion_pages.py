@@ -14,13 +14,13 @@ from app_driver import (
 
 import mlfs
 from mlfs.selection.registry import METHODS
-from mlfs.ui.example import worked_example
+from mlfs.ui.studies.example import worked_example
 
 
 def test_it_opens_on_the_worked_example_and_keeps_what_was_chosen():
     app = open_page("significance")
     worked_example().wait(120)
-    results = worked_example().results
+    results = worked_example().result.results
     sets = [facts.name for facts in results.facts][:3]
     assert "[Worked example] " + mlfs.significance(results, "macro_f1").conclusion in text_of(
         checked(app.run())
@@ -52,7 +52,7 @@ def test_published_and_uploaded_scores_are_marked_as_such_and_can_be_corrected()
     app.session_state["score source"] = "upload"
     scores = pd.DataFrame({"set": list("abcdef"), "mine": 0.2, "theirs": 0.1, "Size": 50})
     upload(app.run(), {"scores.csv": scores.to_csv(index=False)}, "score file")
-    app.session_state["better scores.csv score"] = "lower"
+    labelled(app.segmented_control, "Better is").set_value("lower")
     verdict = (
         "{} ranks first[^;]*; by Nemenyi at the 0.05 level, it is significantly better than {}"
     )
@@ -63,6 +63,8 @@ def test_published_and_uploaded_scores_are_marked_as_such_and_can_be_corrected()
     labelled(app.multiselect, "Methods").set_value([])
     labelled(app.selectbox, "Where").set_value("rows").run()
     assert 'Read "a", "b"' in text_of(checked(app))
+    upload(app, {"scores.csv": scores.assign(mine=0.3).to_csv(index=False)}, "score file")
+    assert "Say whether a higher or a lower score is better" in text_of(app)
 
 
 def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):

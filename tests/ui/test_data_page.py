@@ -3,7 +3,18 @@
 import io
 
 import pandas as pd
-from app_driver import button, checked, go, labelled, open_page, played, press, text_of, upload
+from app_driver import (
+    button,
+    checked,
+    go,
+    labelled,
+    open_page,
+    played,
+    press,
+    restarted,
+    text_of,
+    upload,
+)
 from made_up import awkward_set
 from made_up_tables import LABELS, accounts
 
@@ -40,6 +51,8 @@ def test_a_csv_gets_a_picker_and_a_bad_upload_loses_nothing():
     assert press(app, "Keep both").selectbox(key="data").options[-2:] == ["songs", "songs (2)"]
     assert "songs" not in open_page("data").selectbox(key="data").options
     assert press(app, "Remove").selectbox(key="data").options[-2:] == ["garden", "songs (2)"]
+    assert press(app, "Undo").selectbox(key="data").value == "songs"
+    assert "songs" in restarted(app, "data").selectbox(key="data").options
 
 
 def test_an_uploads_labels_can_be_changed_later():
@@ -72,7 +85,7 @@ def test_the_value_that_means_yes_is_asked_for_and_a_quote_stays_in_the_name():
     rows = "".join(f"{row},{row.split(',')[1]}\n" for row in rows.split())
     app = upload(open_page("data"), {"say %22a%22.csv": "x,a,b\n" + rows})
     labels(app).set_value(["a", "b"]).run()
-    labelled(press(app, "Load").selectbox, "Positive").set_value("wild")
+    labelled(app.selectbox, "Positive").set_value("wild")
     assert press(app, "Load").metric[3].value == "0.600"
     assert """mlfs.load('say "a".csv'""" in app.code[1].value
 

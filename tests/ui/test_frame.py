@@ -1,42 +1,89 @@
-"""What every page shares: the frame, remembered controls and background work."""
+"""What every page shares: the frame, and how a page waits for a job."""
 
 from threading import Event
 
 import pytest
-from app_driver import checked, finish, open_page, press, text_of
+from app_driver import checked, finish, press, text_of
+from conftest import ROOT
 from streamlit.testing.v1 import AppTest
 
 from mlfs.ui.frame import PAGES
+from mlfs.ui.tabs import Tab
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_each_page_opens_as_a_servers_first_visit(name):
-    """Like a new server, the test runner goes straight to the page and skips app.py."""
-    app = open_page(name)
-    assert app.session_state["page"] == PAGES[name][0] and not app.error
-    assert app.get("html")
-    assert app.get("bidi_component") if name == "step" else app.title or app.selectbox
+def test_each_page_is_framed_when_streamlit_skips_the_main_script(name):
+    """As it does for a server's first visitor. Only the frame makes the style and sets the page."""
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    checked(app.switch_page(f"pages/{name}.py").run())
+    assert app.session_state["tab"].page == name and not app.error
+    assert sum("st-key-plumbing" in found.proto.body for found in app.get("html")) == 1
+    assert len(app.title) + len(app.get("bidi_component")) > 0
 
 
-def slow_page(release):
+def slow_page(release, calls):
     import streamlit as st
 
     from mlfs.progress import advance
-    from mlfs.ui.memo import in_background
+    from mlfs.ui.jobs import publish
+    from mlfs.ui.tabs import tab
+    from mlfs.ui.waiting import in_background
+
+    topic = st.query_params["topic"]
 
     def work():
+        calls.append(topic)
+        publish("a draft")
+        advance(0.25)
         while not release.wait(0.01):
             advance(0.25)
-        return "the answer"
+        return f"all about {topic}"
 
-    st.markdown(str(in_background("key", work, "Scoring…")))
+    tab().asked.clear()
+    st.markdown(str(in_background((release, topic), work, "Scoring…")))
+    tab().leave_unasked_jobs()
 
 
-def test_background_work_shows_progress_and_can_be_cancelled_and_started_again():
-    release = Event()
-    app = checked(AppTest.from_function(slow_page, args=[release], default_timeout=60).run())
-    assert "Scoring… 25%" in app.run().get("progress")[0].proto.text
-    press(app, "Cancel").session_state["memo"]["key"].wait(60)
+@pytest.fixture
+def tabs():
+    def open_tab(visitor, topic):
+        app = AppTest.from_function(slow_page, args=[release, calls], default_timeout=60)
+        app.session_state["tab"], app.query_params["topic"] = Tab.of(visitor), topic
+        checked(app.run())
+        while not job_of(app).share:
+            job_of(app).wait(0.01)
+        return app.run()
+
+    release, calls = Event(), []
+    yield open_tab, release, calls
+    release.set()
+
+
+def job_of(app):
+    (job,) = app.session_state["tab"].jobs.values()
+    return job
+
+
+def test_a_job_shows_its_draft_and_can_be_cancelled_and_started_again(tabs):
+    open_tab, release, _ = tabs
+    app = open_tab("ann", "owls")
+    assert "Scoring… 25%" in app.get("progress")[0].proto.text and text_of(app) == "a draft"
+    assert job_of(press(app, "Cancel")).wait(60)
     assert text_of(app.run()) == "None"
     release.set()
-    assert text_of(finish(press(app, "Cancelled. Start again"))) == "the answer"
+    assert text_of(finish(press(app, "Cancelled. Start again"))) == "all about owls"
+
+
+def test_tabs_follow_their_own_address_and_visitors_share_equal_work(tabs):
+    open_tab, release, calls = tabs
+    owls, bats, shared = open_tab("ann", "owls"), open_tab("ann", "bats"), open_tab("bo", "owls")
+    moved_on = open_tab("bo", "rats")
+    left = job_of(moved_on)
+    moved_on.query_params["topic"] = "bats"
+    moved_on.run()
+    press(owls, "Cancel")
+    assert left.wait(60) and job_of(shared).is_active
+    release.set()
+    found = [text_of(finish(app)) for app in (bats, shared, moved_on)]
+    assert found == ["all about bats", "all about owls", "all about bats"]
+    assert calls == ["owls", "bats", "rats"]

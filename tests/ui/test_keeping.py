@@ -11,15 +11,16 @@ from app_driver import (
     checked,
     compare_page,
     figures,
-    finish,
     go,
     open_page,
     press,
+    reloaded,
     restarted,
     run_comparison,
     text_of,
     upload,
     visit_tabs,
+    workspace_of,
 )
 from conftest import ROOT
 from made_up import awkward_set
@@ -35,7 +36,7 @@ from mlfs.ui.workspace import Workspace
 STORED_VISITOR = "a-visitor-of-the-first-format-00"
 
 
-def shelved(token=STORED_VISITOR):
+def stored_folder(token=STORED_VISITOR):
     return shutil.copytree(ROOT / "tests/stored/workspace-1", VisitorFolder(token).folder)
 
 
@@ -75,28 +76,59 @@ def test_a_study_outlives_the_server_and_its_upload_for_its_owner_only():
     assert figures(go(press(go(app, "data"), "Remove"), "compare")) == first
     app.multiselect(key="compared sets").set_value(["teaching"])
     visit_tabs(app, "results", ["Table", "Which features?", "Gain by label", "Export"])
+    assert "no longer here" in text_of(app)
+    buttons(app, "Delete")[1].click().run()
+    assert len(buttons(app, "Open")) == 1
+    app.button(key="undo study").click().run()
+    app = restarted(app, "compare")
     buttons(app, "Delete")[1].click().run()
     assert len(buttons(restarted(app, "compare"), "Open")) == 1
 
 
-def test_a_run_that_a_restart_lost_is_told_of_and_goes_on(held_up, monkeypatch, tmp_path):
+@pytest.mark.parametrize("ending", ["Stopped with", "The server stopped"])
+def test_a_study_that_was_cancelled_or_lost_waits_and_goes_on(
+    ending, held_up, monkeypatch, tmp_path
+):
     app = press(compare_page(["teaching"], ["wfrfs", "d2f"]), "Run comparison")
-    run = app.session_state["workspace"].studies.runs["compare"]
-    while not run.runner.progress.done:
-        run.wait(0.01)
+    ((job, _),) = workspace_of(app).studies.running.values()
+    while not (job.result and job.result.progress.done):
+        job.wait(0.01)
     app.multiselect(key="compared methods").set_value(["scls"]).run()
     # The disk as a server that is killed now would leave it.
-    monkeypatch.setenv("MLFS_CACHE", str(shutil.copytree(cache_folder(), tmp_path / "left")))
+    killed = shutil.copytree(cache_folder(), tmp_path / "left")
     press(app, "Cancel")
-    assert "Stopped with" in text_of(finish(app)) and not held_up.is_set()
+    assert job.wait(60) and not held_up.is_set()
     held_up.set()
+    if "server" in ending:
+        monkeypatch.setenv("MLFS_CACHE", str(killed))
 
     app = restarted(app, "compare")
-    assert 'stopped while it ran "WFRFS", "D2F" on "teaching"' in text_of(app)
-    finish(press(app, "Go on"))
-    run = app.session_state["workspace"].studies.runs["compare"]
-    assert run.results.is_complete and run.results.methods == ["wfrfs", "d2f"]
-    assert run.runner.progress.reused and "stopped while" not in text_of(restarted(app, "compare"))
+    assert ending in text_of(app) and "[Unfinished]" in text_of(app)
+    results = run_comparison(press(app, "Open"))
+    assert results.is_complete and results.methods == ["wfrfs", "d2f"]
+    assert "Finished" in text_of(app) and ", 0 reused" not in text_of(app)
+    assert "Unfinished" not in text_of(restarted(app, "compare"))
+
+
+def test_each_tab_shows_the_study_in_its_address_and_the_form_is_that_study():
+    def add_ranking(content):
+        upload(press(app, "Your own ranking"), {"mine.csv": content}, "ranking files")
+
+    app = compare_page(["teaching"], ["d2f"])
+    add_ranking("weekend\nfrost\n")
+    first = run_comparison(app).study.fingerprint[:12]
+    add_ranking("frost\nweekend\n")
+    app.number_input(key="seed").set_value(7)
+    second = run_comparison(app).study.fingerprint[:12]
+    assert "seed 7 · mine version" in text_of(app) and "seed 0 · mine version" in text_of(app)
+
+    other = reloaded(app, "compare", study=first)
+    assert other.multiselect(key="compared methods").value == ["d2f", "mine.csv (earlier)"]
+    assert "earlier settings" not in text_of(other) + text_of(app.run())
+    assert second in app.query_params["study"] and first in other.query_params["study"]
+    workspace_of(app).own_methods.clear()
+    assert "earlier settings" not in text_of(press(restarted(app, "compare"), "Open"))
+    assert "not saved for this browser" in text_of(open_page("compare", study=first))
 
 
 def test_the_command_lines_folder_opens_and_its_cells_are_reused(cli, tmp_path, monkeypatch):
@@ -119,22 +151,22 @@ def test_the_app_works_where_no_cache_can_be_written(write, monkeypatch):
 
 
 def test_a_workspace_of_the_first_format_opens_whole():
-    shelved()
+    stored_folder()
     own = Workspace(STORED_VISITOR)
     songs = own.uploads.loaded["songs"]
-    data = songs.source.dataset(songs.options)
+    data = songs.source.read(**songs.options)
     (saved,) = own.studies.saved.values()
     assert (data.n_rows, data.label_names, data.feature_names) == (24, ["a", "b"], ["x", "y"])
-    assert saved.results.curves.equals(mlfs.compare(data, "wfrfs", max_k=1.0).curves)
+    assert saved.results().curves.equals(mlfs.compare(data, "wfrfs", max_k=1.0).curves)
     assert list(own.uploads.waiting) == ["open"] and own.score_file.name == "scores.csv"
-    assert own.studies.lost["compare"].datasets == ["songs"] and not own.shelf.unreadable
+    assert not own.folder.unreadable
     app = open_page("compare", STORED_VISITOR)
     assert app.slider(key="k share").value == (0, 100) and "[Your comparison]" in text_of(app)
     assert "mine.csv" in app.multiselect(key="compared methods").options
 
 
 def test_what_is_damaged_or_from_a_later_release_is_reported_and_left():
-    folder = shelved("x" * 32)
+    folder = stored_folder("x" * 32)
     next(folder.glob("uploads/*/" + "?" * 32)).write_text("x,y,z,a,b\n1,2,3,0,1\n2,3,4,1,0\n")
     entry = next(folder.glob("studies/*/entry.json"))
     entry.write_text(json.dumps(json.loads(entry.read_text()) | {"format": 2}))
@@ -143,7 +175,7 @@ def test_what_is_damaged_or_from_a_later_release_is_reported_and_left():
     assert entry.exists()
 
 
-def test_a_shelf_is_private_and_goes_after_the_stated_time():
+def test_a_folder_is_private_and_goes_after_the_stated_time():
     for token, days in (
         ("recent", visitor_folder.KEPT_DAYS - 1),
         ("gone", visitor_folder.KEPT_DAYS + 1),

@@ -1,5 +1,7 @@
 """Uploads as a list of data sets, apart from the page."""
 
+from contextlib import suppress
+
 import pytest
 from made_up import awkward_set
 
@@ -31,12 +33,20 @@ def drop(uploads, files, labels=None, **settings):
     news = uploads.add([File(*file) for file in files.items()], ["digits"], **settings)
     for name, upload in list(uploads.waiting.items()):
         upload.options = {"labels": labels} if labels else upload.options
-        uploads.settle(name)
+        with suppress(InputError):
+            upload.source.read(**upload.options)
+            uploads.accept(name)
     return news
 
 
+def refusal(uploads, name):
+    with pytest.raises(InputError) as found:
+        uploads.waiting[name].source.read(**uploads.waiting[name].options)
+    return str(found.value)
+
+
 def data_of(uploads, name="songs"):
-    return uploads.loaded[name].source.dataset(uploads.loaded[name].options)
+    return uploads.loaded[name].source.read(**uploads.loaded[name].options)
 
 
 def test_a_corrected_file_takes_the_old_ones_place_and_keeps_its_labels(uploads):
@@ -57,7 +67,7 @@ def test_another_set_of_the_same_name_can_be_kept_beside_the_first(uploads):
 def test_a_bad_correction_waits_and_loses_nothing(uploads):
     drop(uploads, {"songs.csv": table(10)}, ["happy"])
     drop(uploads, {"songs.csv": b"x,happy\n1,0\n1\n"})
-    assert "line 3" in str(uploads.settle("songs")) and data_of(uploads).n_rows == 10
+    assert "line 3" in refusal(uploads, "songs") and data_of(uploads).n_rows == 10
     drop(uploads, {"songs.csv": table(12)})
     assert data_of(uploads).n_rows == 12 and not uploads.waiting
 
@@ -107,8 +117,8 @@ def test_a_removed_set_can_be_added_again_and_the_same_files_change_nothing(uplo
     uploads.remove("songs")
     assert not uploads.loaded and not list(VisitorFolder("token").folder.glob("*/*"))
     drop(uploads, arff(0))
-    before = data_of(uploads)
-    assert "already has" in drop(uploads, arff(0)).notes[0] and data_of(uploads) is before
+    before = uploads.loaded["songs"]
+    assert "already has" in drop(uploads, arff(0)).notes[0] and uploads.loaded["songs"] is before
 
 
 def test_a_broken_zip_or_an_unknown_file_blocks_no_other(uploads):
@@ -140,5 +150,5 @@ def test_the_list_comes_back_from_the_disk_for_its_owner_only(uploads):
     again = UploadList(VisitorFolder("token"))
     assert data_of(again, "digits (2)").checksum == data_of(uploads, "digits (2)").checksum
     assert data_of(again, "digits (2)").source == "sets.zip"
-    assert isinstance(again.settle("songs"), InputError)
+    assert "`labels=`" in refusal(again, "songs")
     assert not UploadList(VisitorFolder("another")).loaded

@@ -12,7 +12,7 @@ from mlfs.io.loading import read_cells
 from mlfs.ui import parts
 from mlfs.ui.data.uploads import as_file
 from mlfs.ui.frame import reporting_bad_input
-from mlfs.ui.memo import kept
+from mlfs.ui.waiting import result_of
 
 _ROWS_SHOWN = 5
 
@@ -51,7 +51,7 @@ def _show_kept(choice: Choice, file: File) -> None:
 
 def _cells_of(file: File) -> pd.DataFrame | None:
     def read(sheet: str | None) -> pd.DataFrame:
-        return kept(("cells", file, sheet), lambda: read_cells(file, sheet), "Reading…")
+        return result_of(("cells", file, sheet), lambda: read_cells(file, sheet), "Reading…")
 
     try:
         return read(None)

@@ -7,10 +7,10 @@ import streamlit as st
 from mlfs.choosing.constraints import FEWEST_ROWS, MARGIN, MAX_K, SAMPLE, USUAL_COST
 from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_markdown
-from mlfs.ui.workspace import remembered
+from mlfs.ui.controls import remembered
 
 
-def wishes_form(data: Dataset) -> dict[str, Any]:
+def constraints_form(data: Dataset) -> dict[str, Any]:
     """`choose`'s arguments. Each data set remembers its own."""
 
     def columns(place: Any, label: str, meaning: str) -> list[str]:

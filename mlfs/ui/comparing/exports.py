@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from mlfs.data.dataset import Dataset
 from mlfs.export.bundles import files_of_results
 from mlfs.export.figures import figure_files
 from mlfs.export.report import report
@@ -14,6 +13,7 @@ from mlfs.study.results import Results
 from mlfs.study.study_file import study_text
 from mlfs.ui import parts
 from mlfs.ui.comparing.pickers import dataset_and_k
+from mlfs.ui.studies.shown import rows_at_hand
 
 
 def draw(results: Results) -> None:
@@ -37,21 +37,21 @@ def draw(results: Results) -> None:
 
 
 def _chosen_features(results: Results, name: str, method: str, k: int) -> None:
-    data: Dataset | None = next((data for data in results.datasets if data.name == name), None)
+    data = rows_at_hand(next(facts for facts in results.facts if facts.name == name))
     if data is None:
         st.caption(
-            "These results were reopened without their rows. Each split's ranking is in the "
-            "results folder; for a reduced set, run the comparison again."
+            "The rows of this set are no longer here. Each split's ranking is in the results "
+            "folder; for a reduced set, upload the same files again."
         )
         return
 
     def listing() -> str:
-        chosen = results.selected(name, method, k)
+        chosen = results.selected(name, method, k, rows=data)
         names = [data.feature_names[index] for index in chosen]
         return csv_of(pd.DataFrame({"rank": range(1, k + 1), "index": chosen, "feature": names}))
 
     def reduced(format: str) -> bytes:
-        return zipped(files_of(data.keep(results.selected(name, method, k)), format))
+        return zipped(files_of(data.keep(results.selected(name, method, k, rows=data)), format))
 
     stem = f"{name}-{method}-k{k}"
     with st.container(horizontal=True):

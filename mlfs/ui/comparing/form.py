@@ -14,9 +14,10 @@ from mlfs.study.settings import Settings
 from mlfs.study.study import Study
 from mlfs.ui import library, parts
 from mlfs.ui.comparing import method_picker
-from mlfs.ui.example import example_sets
+from mlfs.ui.controls import extend, remember, remembered
 from mlfs.ui.frame import reporting_bad_input
-from mlfs.ui.workspace import extend, remember, remembered, workspace
+from mlfs.ui.studies.example import example_sets
+from mlfs.ui.tabs import workspace
 
 _SETS = "compared sets"
 KEYS = (
@@ -57,7 +58,7 @@ def draw(messages: DeltaGenerator) -> Study | None:
 def compare_only(name: str) -> None:
     remember(_SETS, [name])
     remember("shown set", name)
-    workspace().choices["last current"] = name
+    workspace().controls["last current"] = name
     # A fifth of a few features is too short a curve to read.
     if _has_few_features(name):
         remember("k share", (0, 100))
@@ -65,7 +66,7 @@ def compare_only(name: str) -> None:
 
 def _follow_the_current_set() -> None:
     """A set chosen on another page joins the visitor's own choice, or replaces the example's."""
-    current, choices = library.current_name(), workspace().choices
+    current, choices = library.current_name(), workspace().controls
     if choices.get("last current") != current and current != TEACHING:
         if choices.get(_SETS, example_sets()) != example_sets():
             extend(_SETS, [current])

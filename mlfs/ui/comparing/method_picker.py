@@ -14,12 +14,14 @@ from mlfs.selection.registry import METHODS, title_of
 from mlfs.statistics.sentences import counted
 from mlfs.study.entries import method_from
 from mlfs.study.method_list import method_of
-from mlfs.ui import example
 from mlfs.ui.comparing import adding
+from mlfs.ui.controls import extend, recalled, remember, remembered
 from mlfs.ui.dialogs import close_dialog, dialog_button
-from mlfs.ui.workspace import extend, recalled, remember, remembered, workspace
+from mlfs.ui.studies import example
+from mlfs.ui.studies.reopening import METHODS_KEY
+from mlfs.ui.tabs import workspace
 
-KEY = "compared methods"
+KEY = METHODS_KEY
 _IS_CHANGED = "methods changed in the dialog"
 
 
@@ -45,18 +47,14 @@ def helpers(settings: Mapping[str, Any], datasets: Callable[[], list[Dataset]]) 
 
 
 def methods_named(names: list[str]) -> list[Method]:
-    own = _own_methods()
+    own = workspace().own_methods
     return [method_from(own[name]) if name in own else method_of(name) for name in names]
 
 
-def _own_methods() -> dict[str, dict[str, Any]]:
-    """The visitor's variants and rankings as plain data, by their names in the picker."""
-    own: dict[str, dict[str, Any]] = workspace().choices.setdefault("own methods", {})
-    return own
-
-
 def _add(methods: Mapping[str, Method]) -> None:
-    _own_methods().update({k: method.entry for k, method in methods.items() if k not in METHODS})
+    workspace().own_methods.update(
+        {k: method.entry for k, method in methods.items() if k not in METHODS}
+    )
     extend(KEY, list(methods))
     close_dialog()
 
@@ -65,13 +63,13 @@ def _families() -> dict[str, list[str]]:
     built_in = {name for names in FAMILIES.values() for name in names}
     more = {
         "Plug-ins": [name for name in METHODS if name not in built_in],
-        "Added by you": list(_own_methods()),
+        "Added by you": list(workspace().own_methods),
     }
     return {family: list(names) for family, names in (FAMILIES | more).items() if names}
 
 
 def _title(name: str) -> str:
-    return name if "features" in _own_methods().get(name, {}) else title_of(name)
+    return name if "features" in workspace().own_methods.get(name, {}) else title_of(name)
 
 
 def _by_family() -> None:
@@ -102,7 +100,7 @@ def _by_family() -> None:
                 wrap=True,
             )
     with st.container(horizontal=True, horizontal_alignment="right"):
-        if unused := [name for name in _own_methods() if name not in recalled(KEY)]:
+        if unused := [name for name in workspace().own_methods if name not in recalled(KEY)]:
             label = f"Delete the {len(unused)} of yours not chosen"
             st.button(label, type="tertiary", on_click=_delete, args=[unused])
         done = f"Done: {counted(len(recalled(KEY)), 'method')}"
@@ -123,4 +121,4 @@ def _family_row(heading: str) -> DeltaGenerator:
 
 def _delete(names: list[str]) -> None:
     for name in names:
-        _own_methods().pop(name, None)
+        workspace().own_methods.pop(name, None)

@@ -5,7 +5,7 @@ import streamlit as st
 
 from mlfs.study.facts import DataFacts
 from mlfs.study.results import Results
-from mlfs.ui.workspace import remembered
+from mlfs.ui.controls import remembered
 
 METRIC = "shown metric"
 

@@ -19,9 +19,9 @@ from mlfs.study.results import Results
 from mlfs.ui import parts
 from mlfs.ui.comparing import exports
 from mlfs.ui.comparing.pickers import METRIC, dataset_and_k, dataset_picker
+from mlfs.ui.controls import recalled, remembered
 from mlfs.ui.frame import page
-from mlfs.ui.studies import Shown
-from mlfs.ui.workspace import recalled, remembered
+from mlfs.ui.studies.shown import Shown
 
 
 def sentence(shown: Shown) -> None:
@@ -29,7 +29,7 @@ def sentence(shown: Shown) -> None:
     if not text:
         study = shown.results.study
         size = f"{counted(len(study.methods), 'method')} on {counted(len(study.facts), 'data set')}"
-        text = f"Comparing {size}…" if shown.run else f"There is no result for {size}."
+        text = f"Comparing {size}…" if shown.job else f"There is no result for {size}."
     elif not shown.results.is_complete:
         text = f"So far only. {text}"
     st.markdown(f"{shown.badge} {for_markdown(text)}")

@@ -9,7 +9,8 @@ from mlfs.data.suspects.warning import ColumnWarning, summed_up
 from mlfs.errors import listed
 from mlfs.escaping import for_markdown
 from mlfs.ui import library, parts
-from mlfs.ui.data.reading_form import reading_form
+from mlfs.ui.controls import forget
+from mlfs.ui.data.reading_form import form_prefix, reading_form
 from mlfs.ui.dialogs import close_dialog, dialog_button
 from mlfs.ui.sources import Options
 
@@ -23,6 +24,8 @@ def columns_button(name: str) -> None:
         "Columns",
         f"The columns of {for_markdown(name)}",
         lambda: reading_form(library.source_of(name), library.options_of(name), name, apply),
+        on_click=forget,
+        args=[form_prefix(library.source_of(name))],
         icon=":material/view_column:",
         help="Choose the labels, split by group or time, or leave columns out.",
     )

@@ -9,11 +9,11 @@ import streamlit as st
 from mlfs.data.dataset import Dataset
 from mlfs.errors import ChoiceNeededError, InputError, with_controls
 from mlfs.escaping import for_markdown
+from mlfs.ui.controls import forget, remembered
 from mlfs.ui.frame import show_problem
 from mlfs.ui.sources import Options, Source
 from mlfs.ui.visitor_folder import digest
-from mlfs.ui.waiting import progress_bar
-from mlfs.ui.workspace import forget, remembered
+from mlfs.ui.waiting import result_of
 
 # Each control is labelled as messages name it.
 _HELP = {
@@ -28,10 +28,10 @@ _HELP = {
 
 
 def read(source: Source, options: Options) -> Dataset | InputError:
-    if source.knows(options):
-        return source.outcome(options)
-    with progress_bar("Reading the data…"):
-        return source.outcome(options)
+    try:
+        return result_of(("read", source, options), lambda: source.read(**options), "Reading…")
+    except InputError as error:
+        return error
 
 
 def reading_form(
@@ -48,9 +48,8 @@ def reading_form(
     else:
         show_problem(str(found))
         return
-    # What was tried is shown for as long as the answers stay as they are.
-    outcome = read(source, form.given if source.knows(form.given) else options)
-    if not isinstance(outcome, Dataset | ChoiceNeededError):
+    outcome = read(source, form.given) if form.given.get("labels") != [] else None
+    if isinstance(outcome, InputError):
         show_problem(str(outcome))
     if st.button("Load", f"load {place}", type="primary", disabled=form.given.get("labels") == []):
         if isinstance(read(source, form.given), Dataset):
@@ -105,16 +104,9 @@ class _Form:
         self.given = {key: value for key, value in self.given.items() if value or key == "labels"}
 
     def _positive(self) -> None:
-        """Only a whole reading tells whether this is open, so it is asked once one has."""
-        tried = (
-            [read(self.source, self.given)]
-            if "positive" in self.before
-            else self.source.refusals(self.given)
-        )
-        for question in tried:
-            if isinstance(question, ChoiceNeededError) and question.option == "positive":
-                self._pick_one(question)
-                return
+        question = read(self.source, self.given) if self.given["labels"] else None
+        if isinstance(question, ChoiceNeededError) and question.option == "positive":
+            self._pick_one(question)
 
     def _pick_one(self, question: ChoiceNeededError) -> None:
         option, choices = question.option, question.choices

@@ -30,7 +30,12 @@ class Upload:
             return renamed(data, name)
 
         name, group, path = self.name, self.group, self.path
-        return Source(digest(" ".join(map(digest, self.contents)).encode()), read)
+        about = name, self.checksum, {**self.record, "options": None}
+        return Source(digest(repr(about).encode()), read)
+
+    @cached_property
+    def checksum(self) -> str:
+        return digest(" ".join(map(digest, self.contents)).encode())
 
     @property
     def files(self) -> list[File]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import PurePosixPath
 
-from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.files import File
 from mlfs.io.grouping import Group, member_of
@@ -30,18 +29,22 @@ class UploadList:
     `replaced` holds the version that a correction displaced, in case it was another set after all.
     """
 
-    def __init__(self, shelf: VisitorFolder) -> None:
-        self._shelf = shelf
-        self.loaded = shelf.entries("uploads", Upload.from_record)
-        self.waiting = shelf.entries("waiting", Upload.from_record)
+    def __init__(self, folder: VisitorFolder) -> None:
+        self._folder = folder
+        self.loaded = folder.entries("uploads", Upload.from_record)
+        self.waiting = folder.entries("waiting", Upload.from_record)
         self.replaced: dict[str, Upload] = {}
         self.lone_xml: list[File] = []
+        self.news = News()
+        self.removed: Upload | None = None
+        self.n_drops = 0
 
     def add(
         self, files: Sequence[File], taken: Collection[str], current: str = "", force: bool = False
     ) -> News:
         """`taken` are the server's sets. The files are for `current` in doubt, or if `force`d."""
-        news, self.replaced = News(), {}
+        news = self.news = News()
+        self.replaced, self.removed, self.n_drops = {}, None, self.n_drops + 1
         arrivals = list(self._groups(files, news))
         if force and len(arrivals) > 1:
             news.problems.append(f"These files hold {len(arrivals)} data sets. Give those of one.")
@@ -59,21 +62,17 @@ class UploadList:
                 news.sets.append(name)
             else:
                 self.lone_xml += files_in(group)
+        for upload in filter(None, map(self.waiting.get, news.sets)):
+            self._folder.put("waiting", upload.name, upload.record, upload.contents)
         return news
 
-    def settle(self, name: str) -> Dataset | InputError:
-        """Read a waiting set. If it reads, it takes its place in the list."""
+    def accept(self, name: str) -> None:
+        """A waiting set has been read, and takes its place in the list."""
         upload = self.waiting[name]
-        is_first_try = not upload.source.knows(upload.options)
-        outcome = upload.source.outcome(upload.options)
-        if isinstance(outcome, Dataset):
-            if (before := self.loaded.get(name)) and _displaces(upload, before):
-                self.replaced[name] = before
-            self._keep(upload)
-            self.discard(name)
-        elif is_first_try:
-            self._shelf.put("waiting", name, upload.record, upload.contents)
-        return outcome
+        if (before := self.loaded.get(name)) and _displaces(upload, before):
+            self.replaced[name] = before
+        self.discard(name)
+        self._keep(upload)
 
     def revise(self, name: str, options: Options) -> None:
         self.loaded[name].options = options
@@ -89,17 +88,22 @@ class UploadList:
 
     def discard(self, name: str) -> None:
         self.waiting.pop(name, None)
-        self._shelf.remove("waiting", name)
+        self._folder.remove("waiting", name)
 
     def remove(self, name: str) -> None:
         self.discard(name)
-        self.loaded.pop(name, None)
+        self.removed = self.loaded.pop(name, None)
         self.replaced.pop(name, None)
-        self._shelf.remove("uploads", name)
+        self._folder.remove("uploads", name)
+
+    def undo_remove(self) -> None:
+        if self.removed:
+            self._keep(self.removed)
+        self.removed = None
 
     def _keep(self, upload: Upload) -> None:
         self.loaded[upload.name] = upload
-        self._shelf.put("uploads", upload.name, upload.record, upload.contents)
+        self._folder.put("uploads", upload.name, upload.record, upload.contents)
 
     def _groups(self, files: Sequence[File], news: News) -> Iterator[tuple[Group, str]]:
         """Each set's files and path. An XML file with no data beside it is a group alone."""

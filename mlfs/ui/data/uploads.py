@@ -11,16 +11,14 @@ from mlfs.escaping import for_markdown
 from mlfs.io import catalogue
 from mlfs.io.files import File
 from mlfs.ui import library
-from mlfs.ui.data.reading_form import form_prefix, reading_form
+from mlfs.ui.controls import forget
+from mlfs.ui.data.reading_form import form_prefix, read, reading_form
 from mlfs.ui.data.upload import Upload
 from mlfs.ui.data.upload_list import News
-from mlfs.ui.frame import is_new_page, reporting_bad_input, show_problem
-from mlfs.ui.parts import bold, keeping_caption, notes
+from mlfs.ui.frame import reporting_bad_input, show_problem
+from mlfs.ui.parts import bold, keeping_caption, notes, undo
 from mlfs.ui.sources import Options
-from mlfs.ui.waiting import progress_bar
-from mlfs.ui.workspace import forget, workspace
-
-_NEWS, _DROPS = "upload news", "drops"
+from mlfs.ui.tabs import tab, workspace
 
 
 def as_file(uploaded: Any) -> File:
@@ -31,18 +29,20 @@ def as_file(uploaded: Any) -> File:
 def uploader() -> None:
     """The drop zone, what became of the last files, and the visitor's sets."""
     own = workspace().uploads
-    if is_new_page() or _NEWS not in st.session_state:
-        st.session_state[_NEWS] = News()
+    if tab().is_new_page:
+        workspace().uploads.news = News()
     _drop_zone("CSV, Excel, ARFF with its XML, MATLAB, Parquet, NumPy or LIBSVM; zipped or not")
     for upload in list(own.waiting.values()):
         _settle(upload)
-    _tell(st.session_state[_NEWS])
+    _tell(workspace().uploads.news)
     for file in own.lone_xml:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(f"{bold(file.name)} names labels. Drop the data that it belongs to.")
             st.button("Discard", f"discard {file.name}", on_click=own.lone_xml.remove, args=[file])
     for upload in reversed(list(own.waiting.values())):
         _ask(upload)
+    if own.removed:
+        undo(f"Removed {bold(own.removed.name)}.", "upload", _undo_remove)
     if own.loaded:
         with st.container(gap="xxsmall"):
             for upload in own.loaded.values():
@@ -52,12 +52,11 @@ def uploader() -> None:
 
 def _drop_zone(label: str, into: str = "") -> None:
     """Emptied after each drop: the list below it says what is there."""
-    key = f"data files {st.session_state.get(_DROPS, 0)} {into}"
+    key = f"data files {workspace().uploads.n_drops} {into}"
 
     def take_in() -> None:
         files, current = map(as_file, st.session_state[key]), into or library.current_name()
         news = workspace().uploads.add(list(files), library.shared_sources(), current, bool(into))
-        st.session_state.update({_NEWS: news, _DROPS: st.session_state.get(_DROPS, 0) + 1})
         for name in news.sets:
             if name in workspace().uploads.loaded:
                 library.choose(name)
@@ -68,16 +67,14 @@ def _drop_zone(label: str, into: str = "") -> None:
 
 def _settle(upload: Upload) -> None:
     own, cancel = workspace().uploads, st.empty()
-    if not upload.source.knows(upload.options):
-        cancel.button("Cancel", f"cancel {upload.name}", on_click=own.discard, args=[upload.name])
-    with progress_bar(f"Reading {for_markdown(upload.name)}…"):
-        outcome = own.settle(upload.name)
-    if isinstance(outcome, Dataset):
-        news = st.session_state[_NEWS]
+    cancel.button("Cancel", f"cancel {upload.name}", on_click=own.discard, args=[upload.name])
+    if isinstance(read(upload.source, upload.options), Dataset):
+        own.accept(upload.name)
+        news = workspace().uploads.news
         news.sets.append(upload.name)
         library.choose(upload.name)
         for other in own.loaded.values():
-            if other is not upload and other.source.key == upload.source.key:
+            if other is not upload and other.checksum == upload.checksum:
                 news.notes.append(f"{quoted(upload.name)} holds what {quoted(other.name)} does.")
     cancel.empty()
 
@@ -98,7 +95,7 @@ def _tell(news: News) -> None:
 
 def _keep_both(name: str) -> None:
     other = workspace().uploads.keep_both(name, library.shared_sources())
-    st.session_state[_NEWS] = News([other])
+    workspace().uploads.news = News([other])
     library.choose(other)
 
 
@@ -125,11 +122,11 @@ def _ask(upload: Upload) -> None:
 def _discard(upload: Upload) -> None:
     workspace().uploads.discard(upload.name)
     forget(form_prefix(upload.source))
-    st.session_state[_NEWS] = News()
+    workspace().uploads.news = News()
 
 
 def _row(upload: Upload) -> None:
-    name, drops = upload.name, st.session_state.get(_DROPS, 0)
+    name, drops = upload.name, workspace().uploads.n_drops
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(bold(name), f"show {name}", type="tertiary", on_click=library.choose, args=[name])
         st.caption(for_markdown(", ".join(file.name for file in upload.files)), width="stretch")
@@ -152,6 +149,12 @@ def _remove(upload: Upload) -> None:
         library.choose(library.names()[0])
     _discard(upload)
     workspace().uploads.remove(upload.name)
+
+
+def _undo_remove() -> None:
+    if removed := workspace().uploads.removed:
+        workspace().uploads.undo_remove()
+        library.choose(removed.name)
 
 
 def catalogue_downloader() -> None:

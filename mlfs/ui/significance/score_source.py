@@ -20,11 +20,12 @@ from mlfs.statistics.scores import metrics_in, scores_of_results
 from mlfs.study.paper import published
 from mlfs.study.results import Results
 from mlfs.ui import parts
+from mlfs.ui.controls import remember, remembered
 from mlfs.ui.data.uploads import as_file
 from mlfs.ui.frame import page
-from mlfs.ui.run_panel import show_progress
-from mlfs.ui.studies import shown_results
-from mlfs.ui.workspace import remember, remembered, workspace
+from mlfs.ui.studies.run_panel import show_progress
+from mlfs.ui.studies.shown import shown_results
+from mlfs.ui.tabs import workspace
 
 _STUDY, _UPLOAD = "comparison", "upload"
 _STUDY_TITLES = {"example": "Worked example", "own": "Your comparison", "folder": "Results folder"}
@@ -55,7 +56,7 @@ class Source:
 
 
 def kind_picker() -> str:
-    shown, choices = shown_results(), workspace().choices
+    shown, choices = shown_results(), workspace().controls
     # Whoever has just run or reopened a study has come to test that one.
     if choices.setdefault("tested study", shown.key) != shown.key:
         choices["tested study"] = shown.key
@@ -86,8 +87,8 @@ def source_of(kind: str) -> Source:
         return _uploaded()
     shown = shown_results()
     results = shown.results
-    show_progress(shown.run)
-    if shown.run and shown.run.is_running and len(results.facts) > 1:
+    show_progress(shown)
+    if shown.job and len(results.facts) > 1:
         # A conclusion from half of the methods would be overturned a moment later.
         st.caption("The test appears here when the comparison has finished.")
         st.stop()
@@ -112,7 +113,7 @@ def _uploaded() -> Source:
         with st.container(width=520):
             parts.table(_SAMPLE)
         st.stop()
-    key, decimal = f"file {file.name}", None
+    key, decimal = workspace().score_key, None
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         layouts = _LAYOUTS | {name: f"In the column {name}" for name in text_columns(file)}
         methods_in = remembered(
@@ -155,7 +156,7 @@ def score_controls(source: Source) -> tuple[str, dict[str, Any]]:
         better = remembered(
             st.segmented_control,
             "Better is",
-            f"better {source.origin} {metric}",
+            f"better {source.key} {metric}",
             None,
             options=["higher", "lower"],
         )

@@ -1,6 +1,5 @@
 """The walks that a request stands for, and what the player is given of them."""
 
-import time
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +13,6 @@ from mlfs.explanation.player_data import Plain
 from mlfs.explanation.small_table import edited
 from mlfs.explanation.walk import Walk
 from mlfs.information.binning import STRATEGIES
-from mlfs.progress import advance
 from mlfs.selection.base import Binned
 from mlfs.selection.registry import (
     greedy_methods,
@@ -23,8 +21,9 @@ from mlfs.selection.registry import (
     title_of,
     write_method,
 )
-from mlfs.ui.memo import in_background, kept
+from mlfs.ui.jobs import give_way
 from mlfs.ui.stepper.request import Request
+from mlfs.ui.waiting import in_background, result_of
 
 # A payoff that would take longer waits until the visitor asks for it.
 _UNASKED_SECONDS = 20
@@ -48,7 +47,7 @@ def answer_to(request: Request, data: Dataset) -> Answer:
         document["neighbourhood"] = neighbourhood_of(walks[0], document["walks"][0], request.row)
         return Answer(walks, document, packed(document))
 
-    return kept((data, replace(request, score=None, price=())), make, "Selecting…")
+    return result_of(("walk", data, replace(request, score=None, price=())), make, "Selecting…")
 
 
 def payoffs_of(answer: Answer, request: Request) -> list[Plain | None]:
@@ -69,17 +68,16 @@ def _payoff(walk: Walk, frames: Plain, request: Request, is_tiny: bool) -> Plain
 
     def score() -> Plain:
         # Compiling in this process would stall every page. Tiny sets need no compiled code.
-        while not (is_tiny or warm_up.kernels_ready()):
-            advance(0)
-            time.sleep(0.2)
+        give_way(until=lambda: is_tiny or warm_up.kernels_ready())
         return payoff.plain(frames, threads=2)
 
-    found = in_background(("payoff", walk), score, f"Scoring {walk.title} on test rows.")
+    found = in_background(
+        ("payoff", walk), score, f"Scoring {walk.title} on test rows.", payoff.seconds
+    )
     if found:
         wanted = [(step, f) for step, f in request.price if f"{step}:{f}" not in found["pairs"]]
-        found["pairs"] |= payoff.of_picks(
-            (step, f) for step, f in wanted if f not in walk.trace.selected[:step]
-        )
+        more = payoff.of_picks((s, f) for s, f in wanted if f not in walk.trace.selected[:s])
+        found = found | {"pairs": found["pairs"] | more}
     return found
 
 

@@ -1,0 +1,32 @@
+"""The part of the address that holds on every page: the data set and the binning."""
+
+from typing import Any
+
+import streamlit as st
+
+from mlfs.ui.tabs import tab
+
+IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+_SHARED = ("data", "bins", "strategy")
+_WRITTEN_BY = {
+    "data": ("data",),
+    "explore": _SHARED,
+    "step": _SHARED,
+    "choose": ("data",),
+    "compare": ("bins", "strategy"),
+}
+
+
+def arrive_at(page: str) -> None:
+    """Carry the shared widgets' values over, since a change of page empties the address."""
+    session, own = st.session_state, tab()
+    last = own.workspace.last_address
+    # In a new tab, what the address leaves out is a default only on a page that has the widget.
+    if not own.page:
+        given = {*_WRITTEN_BY.get(page, ()), *st.query_params}
+        session.update({key: value for key, value in last.items() if key not in given})
+    own.is_new_page, own.page = own.page != page, page
+    current = {key: session[key] for key in _SHARED if key in session}
+    if own.is_new_page:
+        session.update(current)
+    last.update(current)

@@ -1,0 +1,1 @@
+"""A visitor's studies, which the Compare, Significance and paper pages share."""

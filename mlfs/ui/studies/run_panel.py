@@ -1,0 +1,79 @@
+"""The button that starts a study, beside its progress."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mlfs.evaluation import warm_up
+from mlfs.study.study import Study
+from mlfs.ui import parts
+from mlfs.ui.controls import recalled
+from mlfs.ui.frame import reporting_bad_input
+from mlfs.ui.studies.shown import Shown, show
+from mlfs.ui.studies.study_list import RUNNING, STOPPED
+from mlfs.ui.tabs import workspace
+from mlfs.ui.waiting import watch
+
+# Long enough for saved cells to be read, so that they appear with no progress bar in between.
+_FIRST_WAIT_SECONDS = 0.3
+
+
+def run_panel(
+    page: str,
+    label: str,
+    study: Study | None,
+    shown: Shown | None,
+    form: Iterable[str] = (),
+    status: DeltaGenerator | None = None,
+) -> None:
+    """`study` is what the page's controls ask for, and `form` their keys, which are saved with it.
+
+    News of the study that is `shown` goes to `status`, or else beside the button.
+    """
+    own, heading = workspace(), shown and shown.heading
+    is_stale = bool(heading and not (study and study.fingerprint == heading.fingerprint))
+    is_busy = bool(heading and shown and shown.job)
+    row = st.container(horizontal=True, vertical_alignment="center")
+    is_asked = row.button(
+        label,
+        "start-run",
+        type="primary",
+        icon=":material/play_arrow:",
+        disabled=is_busy or study is None,
+        width="stretch" if status else 200,
+    )
+    with status or row.container(key="run-status"), reporting_bad_input():
+        if is_asked and study:
+            controls = {key: value for key in form if (value := recalled(key)) is not None}
+            started = own.studies.start(page, study, controls, own.token)
+            show(page, started.id)
+            if running := own.studies.running.get(started.key):
+                running[0].wait(_FIRST_WAIT_SECONDS)
+            st.rerun()
+        if shown and is_busy:
+            show_progress(shown)
+        elif heading:
+            if is_stale:
+                text = "The results below are from earlier settings or data"
+                st.badge(text, icon=":material/history:", color="orange")
+            if heading.state == RUNNING:
+                st.warning(
+                    "The server stopped during this study. Run it again to go on from there."
+                )
+            elif heading.ending and (heading.state == STOPPED or not is_stale):
+                parts.notes([heading.ending], st.caption)
+
+
+def show_progress(shown: Shown) -> None:
+    """The page is drawn again as cells finish."""
+    if not (job := shown.job):
+        return
+    own, heading = workspace(), shown.heading
+    published = shown.snapshot if shown.snapshot and shown.snapshot.progress.total else None
+    if heading:
+        watch(job, "", published, lambda: own.studies.stop(heading, own.token))
+    else:
+        watch(job, "Computing the example:", published, None)
+    if not warm_up.kernels_ready():
+        st.caption("Getting the classifiers ready. After an install, they are compiled once.")

@@ -1,0 +1,60 @@
+"""The list of a visitor's studies, to reopen or delete."""
+
+from datetime import UTC, datetime, timedelta, timezone
+
+import streamlit as st
+
+from mlfs.errors import listed
+from mlfs.escaping import for_markdown
+from mlfs.ui import parts
+from mlfs.ui.frame import page
+from mlfs.ui.studies.shown import COMPARE, EXAMPLE, FOLDER, reopen, results_folder, show
+from mlfs.ui.studies.study_list import FINISHED, Heading, differences
+from mlfs.ui.tabs import workspace
+
+_LISTED = 3
+
+
+def popover() -> None:
+    own = workspace().studies
+    headings = sorted((saved.heading for saved in list(own.saved.values())), key=lambda h: -h.time)
+    label = f"Your studies ({len(headings)})" if headings else "Your studies"
+    with st.popover(label, icon=":material/folder_open:", key="your studies"):
+        if own.deleted:
+            sets = listed(own.deleted.heading.datasets, _LISTED)
+            parts.undo(f"Deleted the study of {for_markdown(sets)}.", "study", own.undo_delete)
+        for heading in headings:
+            _row(heading, differences(heading, headings, _LISTED))
+        with st.container(horizontal=True):
+            st.button("Show the worked example", on_click=show, args=(COMPARE, EXAMPLE))
+            if results_folder():
+                st.button("Show the results folder", on_click=show, args=(COMPARE, FOLDER))
+        parts.keeping_caption("Your studies")
+
+
+def _row(heading: Heading, differing: list[str]) -> None:
+    own, offset = workspace().studies, st.context.timezone_offset
+    zone = UTC if offset is None else timezone(-timedelta(minutes=offset))
+    when = datetime.fromtimestamp(heading.time, zone)
+    methods, sets = (for_markdown(listed(n, _LISTED)) for n in (heading.methods, heading.datasets))
+    is_running = heading.key in own.running
+    state = " :orange-badge[Unfinished]" * (heading.state != FINISHED)
+    lines = [
+        f"**{when:%d %b, %H:%M}** {sets}{' :blue-badge[Running]' if is_running else state}",
+        f":small[:gray[{methods}]]",
+        *[f":small[{for_markdown(' · '.join(differing))}]"] * bool(differing),
+    ]
+    with st.container(horizontal=True, vertical_alignment="center", width=640):
+        st.markdown("  \n".join(lines), width="stretch")
+        if heading.slot == COMPARE:
+            st.button("Open", f"open {heading.key}", on_click=reopen, args=[heading])
+        elif st.button("Open", f"open {heading.key}"):
+            st.switch_page(page(heading.slot), query_params={"study": heading.id})
+        st.button(
+            "Delete",
+            f"delete {heading.key}",
+            type="tertiary",
+            disabled=is_running,
+            on_click=own.delete,
+            args=[heading],
+        )

@@ -1,0 +1,65 @@
+"""One tab of a browser: whose it is, where it has been, and the jobs that it shows."""
+
+import re
+import secrets
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from mlfs.ui.jobs import Job
+from mlfs.ui.workspace import Workspace, workspace_of
+
+COOKIE = "mlfs_visitor"
+TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
+
+
+@dataclass(eq=False)
+class Tab:
+    """It holds the jobs that its page shows, so that they stay whatever the cache lets go.
+
+    `studies` has the study that each page showed last, and `started` each button's last job.
+    """
+
+    workspace: Workspace
+    studies: dict[str, str]
+    name: str = field(default_factory=secrets.token_hex)
+    page: str = ""
+    is_new_page: bool = True
+    dialog: str = ""
+    jobs: dict[Hashable, Job[Any]] = field(default_factory=dict)
+    asked: set[Hashable] = field(default_factory=set)
+    started: dict[str, Job[Any]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, token: str) -> "Tab":
+        own = workspace_of(token)
+        return cls(own, dict(own.last_studies))
+
+    @property
+    def visitor(self) -> str:
+        return self.workspace.token
+
+    def leave_unasked_jobs(self) -> None:
+        """After a page has been drawn whole."""
+        for key in self.jobs.keys() - self.asked:
+            self.jobs.pop(key).leave(self.visitor, self.name)
+
+
+def tab() -> Tab:
+    """The one thing in Streamlit's session that is no widget."""
+    if "tab" not in st.session_state:
+        # A token that is unknown here is kept too: a server on another port shares the cookie.
+        token = str(st.context.cookies.get(COOKIE, ""))
+        st.session_state["tab"] = Tab.of(token if TOKEN.fullmatch(token) else new_token())
+    found: Tab = st.session_state["tab"]
+    return found
+
+
+def workspace() -> Workspace:
+    return tab().workspace
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
