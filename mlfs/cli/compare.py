@@ -55,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--test-size", type=count_or_share, metavar="SIZE", help="rows to hold out: 30%% or 500")
     common.add_sample_argument(parser)
+    add("--split-copies", action="store_true", help="let repeated rows fall on both sides")
     add("--seed", type=int, default=0, help="for splits and random methods (0)")
     common.add_binning_arguments(parser)
     running.add_arguments(parser)
@@ -85,6 +86,7 @@ def run(options: argparse.Namespace) -> None:
         test_size=options.test_size,
         sample=options.sample,
         at=options.at,
+        split_copies=options.split_copies,
     )
     own = _own_options(options)
     methods = [name for name in options.methods.split(",") if name.strip()]

@@ -9,10 +9,12 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.errors import InputError
+from mlfs.evaluation.repeated_rows import copies_of
 from mlfs.evaluation.stratification import FEWEST_TRAINING_ROWS, stratify
 
 TEST_SHARE = 1 / 3
@@ -69,13 +71,13 @@ class Split:
         return train, test
 
 
-def split(data: Dataset, seed: int = 0) -> tuple[Rows, Rows]:
+def split(data: Dataset, seed: int = 0, *, split_copies: bool = False) -> tuple[Rows, Rows]:
     """The given training and test rows, or else a seeded split with a third held out.
 
     That split keeps groups whole and time in order where the data has them, and is otherwise
-    stratified by the labels.
+    stratified by the labels. Repeated rows stay on one side, unless `split_copies` is true.
     """
-    return splits_of_set(data, seed=seed)[0].parts_of_set(data)
+    return splits_of_set(data, seed=seed, split_copies=split_copies)[0].parts_of_set(data)
 
 
 def keeps_given_split(folds: Any, repeats: int, test_size: float | None) -> bool:
@@ -89,6 +91,7 @@ def splits_of_set(
     test_size: float | None = None,
     seed: int = 0,
     sample: int | None = None,
+    split_copies: bool = False,
 ) -> list[Split]:
     """Splits of `data.all_rows()`, or of a seeded sample of so many of them."""
     used = sample_of(data.n_rows, sample, seed)
@@ -98,7 +101,7 @@ def splits_of_set(
         return [Split(train, test, seed, is_given=True)]
     rows = data.all_rows()
     rows = rows if len(used) == len(rows) else rows.take(used)
-    found = splits_of(rows, folds, repeats, test_size, seed, data.name)
+    found = splits_of(rows, folds, repeats, test_size, seed, data.name, split_copies)
     return [replace(one, train=used[one.train], test=used[one.test]) for one in found]
 
 
@@ -115,6 +118,7 @@ def splits_of(
     test_size: float | None = None,
     seed: int = 0,
     owner: str = "the data",
+    split_copies: bool = False,
 ) -> list[Split]:
     """`repeats` holdouts or, with `folds`, so many rounds of cross-validation.
 
@@ -128,7 +132,7 @@ def splits_of(
         raise InputError(
             f"Folds by time are the same in every repeat. For {owner}, give `folds=` or `repeats=`."
         )
-    found = []
+    found, copies = [], None if split_copies or hasattr(folds, "split") else copies_of(rows)
     for repeat in range(repeats):
         own_seed = _seed_of_repeat(seed, repeat)
         if hasattr(folds, "split"):
@@ -136,7 +140,7 @@ def splits_of(
         else:
             # In time, each repeat starts its test rows earlier, down to half the training rows.
             start = (1 - share) * (1 - repeat / (2 * max(repeats - 1, 1)))
-            pairs = _pairs(rows, folds, share, start, own_seed, owner)
+            pairs = _pairs(rows, copies, folds, share, start, own_seed, owner)
         for fold, (train, test) in enumerate(pairs):
             _check_sizes(train, test, owner)
             found.append(Split(train, test, seed, repeat, None if folds is None else fold))
@@ -148,27 +152,61 @@ def _seed_of_repeat(seed: int, repeat: int) -> int:
 
 
 def _pairs(
-    rows: Rows, folds: int | None, share: float, start: float, seed: int, owner: str
+    rows: Rows,
+    copies: Array | None,
+    folds: int | None,
+    share: float,
+    start: float,
+    seed: int,
+    owner: str,
 ) -> list[Pair]:
     if len(rows) < (needed := max(folds or 0, 2 * FEWEST_TRAINING_ROWS)):
         raise InputError(
             f"{owner} has {len(rows)} rows, too few to split this way: it needs {needed}."
         )
+    if rows.groups is None and rows.time is None:
+        return _stratified(
+            rows.Y, np.arange(len(rows)) if copies is None else copies, folds, share, seed
+        )
     constraints = []
     if rows.groups is not None:
-        constraints.append(_by_group(rows.groups, folds, share, seed, owner))
+        constraints.append(_by_group(_joined(rows.groups, copies), folds, share, seed, owner))
     if rows.time is not None:
         edges = [start, start + share] if folds is None else np.linspace(0, 1, folds + 2)[1:]
         constraints.append(list(_by_time(rows.time, np.array(edges))))
-    if not constraints:
-        shares = [share, 1 - share] if folds is None else [1 / folds] * folds
-        tests = stratify(rows.Y, shares, seed)[: folds or 1]
-        return [(np.setdiff1d(np.arange(len(rows)), test), test) for test in tests]
     # With both, test rows are later rows of unseen groups, and the rows in between are unused.
-    return [
+    pairs = [
         (np.intersect1d(first[0], last[0]), np.intersect1d(first[1], last[1]))
         for first, last in zip(constraints[0], constraints[-1], strict=True)
     ]
+    return pairs if copies is None else [_unseen(*pair, copies, owner) for pair in pairs]
+
+
+def _stratified(Y: Array, copies: Array, folds: int | None, share: float, seed: int) -> list[Pair]:
+    shares = [share, 1 - share] if folds is None else [1 / folds] * folds
+    _, firsts, sizes = np.unique(copies, return_index=True, return_counts=True)
+    in_test = (np.isin(copies, part) for part in stratify(Y[firsts], shares, seed, sizes))
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in in_test][: folds or 1]
+
+
+def _joined(groups: Array, copies: Array | None) -> Array:
+    """Groups that share a copy are one group."""
+    if copies is None:
+        return groups
+    numbers = np.unique(groups, return_inverse=True)[1]
+    holds = sparse.csr_array((np.ones(len(groups)), (numbers, copies)))
+    return sparse.csgraph.connected_components(holds @ holds.T)[1][numbers]
+
+
+def _unseen(train: Array, test: Array, copies: Array, owner: str) -> Pair:
+    """In time, a later copy cannot join the training rows, so it is left out."""
+    is_new = ~np.isin(copies[test], copies[train])
+    if len(test) and not is_new.any():
+        raise InputError(
+            f"In {owner}, every later row repeats the features of an earlier one. To test on "
+            "them all the same, give `split_copies=True`."
+        )
+    return train, test[is_new]
 
 
 def _by_group(groups: Array, folds: int | None, share: float, seed: int, owner: str) -> list[Pair]:
@@ -208,7 +246,8 @@ def _by_splitter(rows: Rows, splitter: Any, seed: int, owner: str) -> list[Pair]
     kind = type(splitter).__name__
     # scikit-learn's stratifiers take one class per row, so each label set is a class.
     by_class = "Stratified" in kind and type(splitter).__module__.startswith("sklearn.")
-    y = np.unique(rows.Y, axis=0, return_inverse=True)[1].ravel() if by_class else rows.Y
+    sets = np.nan_to_num(rows.Y, nan=-1)
+    y = np.unique(sets, axis=0, return_inverse=True)[1].ravel() if by_class else sets.clip(min=0)
     try:
         pairs = list(splitter.split(rows.values, y, rows.groups))
     except ValueError as error:
@@ -231,9 +270,10 @@ def _check_sizes(
 
 def leaks_of(rows: Rows, splits: list[Split]) -> list[str]:
     """Which of the data's own constraints these splits break."""
-    groups, time, broken = rows.groups, rows.time, []
-    if groups is not None and any(np.isin(groups[s.test], groups[s.train]).any() for s in splits):
-        broken.append("puts rows of one group on both sides")
+    time, broken = rows.time, []
+    for kind, key in ("rows of one group", rows.groups), ("copies of a row", copies_of(rows)):
+        if key is not None and any(np.isin(key[s.test], key[s.train]).any() for s in splits):
+            broken.append(f"puts {kind} on both sides")
     if time is not None and any(time[s.test].min() < time[s.train].max() for s in splits):
         broken.append("tests on rows that are earlier than training rows")
     return broken

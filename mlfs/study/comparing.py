@@ -23,6 +23,7 @@ def compare(
     repeats: int = 1,
     test_size: int | float | None = None,
     sample: int | None = None,
+    split_copies: bool = False,
     seed: int = 0,
     classifier: Any = DEFAULT_CLASSIFIER,
     n_bins: int = 3,
@@ -50,6 +51,7 @@ def compare(
     repeats : so many splits of all rows or, with `folds`, so many rounds of them
     test_size : the share, or the count, of all rows to hold out
     sample : use a seeded sample of at most so many rows of each data set
+    split_copies : let repeated rows fall on both sides of a split, which flatters the scores
     seed : for splits, and for methods that draw random numbers
     classifier : "svm-mlknn", "chain", "powerset", or a multi-label scikit-learn classifier
     n_bins, strategy : the binning of the methods that do not set their own
@@ -78,6 +80,7 @@ def compare(
         test_size=test_size,
         sample=sample,
         baseline=bool(baseline),
+        split_copies=split_copies,
     )
     study = Study.of(datasets, methods, settings)
     return study.run(

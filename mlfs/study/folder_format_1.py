@@ -124,7 +124,8 @@ def _data_set(
         with contextlib.suppress(InputError):
             data = read_again(facts)
             found = replace(facts_of(data), name=name, description=facts.description)
-            return found, splitting_of(data, settings.splits_for(data), settings)
+            then = replace(settings, split_copies=True)
+            return found, splitting_of(data, then.splits_for(data), then)
     words = {"given": "the given split", "seeded": "one stratified split"}.get(how, how)
     return facts, Splitting(words, [(np.nan, np.nan)] * (settings.folds or 1), how == "given")
 

@@ -41,6 +41,7 @@ class Settings:
     sample: int | None = None
     baseline: bool = True
     at: int | float | None = None
+    split_copies: bool = False
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -56,8 +57,9 @@ class Settings:
         self._check_splits()
         if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**32:
             raise InputError(f"The seed must be from 0 to {2**32 - 1}, not {quoted(self.seed)}.")
-        if not isinstance(self.baseline, int):
-            raise InputError(f"`baseline=` must be true or false, not {quoted(self.baseline)}.")
+        for name in "baseline", "split_copies":
+            if not isinstance(value := getattr(self, name), int):
+                raise InputError(f"`{name}=` must be true or false, not {quoted(value)}.")
         for setting in options_of(Binned):
             setting.check(getattr(self, setting.name))
 
@@ -106,10 +108,19 @@ class Settings:
         return keeps_given_split(self.folds, self.repeats, self.test_size)
 
     def splits_for(self, data: Dataset) -> list[Split]:
-        return splits_of_set(data, self.folds, self.repeats, self.test_size, self.seed, self.sample)
+        return splits_of_set(
+            data,
+            self.folds,
+            self.repeats,
+            self.test_size,
+            self.seed,
+            self.sample,
+            self.split_copies,
+        )
 
     def ks_for(self, data: Dataset | DataFacts) -> Array:
         max_k = default_share(data.name, self.protocol) if self.max_k is None else self.max_k
+        max_k = min(max_k, data.n_features) if _is_count(max_k, 1) else max_k
         low, high = (count_of_features(k, data.n_features, data.name) for k in (self.min_k, max_k))
         if low > high:
             raise InputError(f"On {data.name}, k would run from {low} to {high}. Lower the start.")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlfs.data.dataset import Dataset
-from mlfs.evaluation.splits import Split, leaks_of
+from mlfs.evaluation.repeated_rows import copies_note
+from mlfs.evaluation.splits import Split, leaks_of, sample_of
 from mlfs.study.settings import Settings
 
 
@@ -34,7 +35,9 @@ def splitting_of(data: Dataset, splits: Sequence[Split], settings: Settings) -> 
     words += (
         f", repeated {settings.repeats} times" if settings.folds and settings.repeats > 1 else ""
     )
-    return Splitting(words, sizes)
+    used = data.all_rows().take(sample_of(data.n_rows, settings.sample, settings.seed))
+    note = "" if settings.split_copies else copies_note(used)
+    return Splitting(words, sizes, notes=[f"{data.name}: {note}"] * bool(note))
 
 
 def _counted(count: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mlfs.data.dataset import Dataset
+from mlfs.data.dataset import Dataset, count_of_features
 from mlfs.errors import InputError, listed
 from mlfs.io.loading import load
 from mlfs.selection.method import RankingMethod
@@ -94,6 +94,8 @@ class Study(StudyFacts):
                 method.ranking.check_against(self.datasets)
         for data in self.datasets:
             self.settings.ks_for(data)
+        widest = max(self.datasets, key=lambda data: data.n_features)
+        count_of_features(self.settings.max_k, widest.n_features, widest.name)
         at = self.settings.at
         if at is not None and all(self.settings.step_at(at, d) is None for d in self.datasets):
             raise InputError(f"`at={at}` is not among the values of k. Choose one in the range.")

@@ -11,6 +11,7 @@ import numpy as np
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.errors import InputError, MethodError
 from mlfs.evaluation.curves import curve_of
+from mlfs.evaluation.repeated_rows import copies_of
 from mlfs.evaluation.splits import Split, splits_of
 from mlfs.progress import stage
 from mlfs.selection.method import Context, Method, Picks
@@ -46,6 +47,7 @@ class Task:
     method: Method
     split: Split
     context: Context
+    keeps_copies_together: bool
 
     @cached_property
     def cost(self) -> cell_time.CellCost:
@@ -68,6 +70,9 @@ class Task:
             rows = {"train_rows": train, "test_rows": test}
         else:
             rows = {"test_rows": "given" if split.is_given else test}
+        if self.method.n_trials and self.keeps_copies_together:
+            # Its inner folds are not those that earlier releases made of the same rows.
+            rows["inner_folds"] = "copies together"
         return {
             "revision": REVISION,
             "data": context.data.checksum,
@@ -105,14 +110,21 @@ def tasks_of(study: StudyFacts, data: Dataset, splits: Sequence[Split]) -> Itera
     entered = [(method, study.settings.ks_for(data)) for method in study.methods]
     if study.settings.baseline:
         entered.append((_AllFeatures(), np.array([data.n_features])))
+    is_tuned = any(method.n_trials for method in study.methods)
+    together = (
+        is_tuned and not study.settings.split_copies and copies_of(data.all_rows()) is not None
+    )
     for method, ks in entered:
         for fold, split in enumerate(splits):
             context = context_of(data, ks, study.settings, split)
-            yield Task(CellId(data.name, method.name, fold), method, split, context)
+            yield Task(CellId(data.name, method.name, fold), method, split, context, together)
 
 
 def context_of(data: Dataset, ks: Any, settings: Settings, split: Split) -> Context:
-    inner_splits = partial(splits_of, seed=split.seed, owner=f"The training part of {data.name}")
+    owner = f"The training part of {data.name}"
+    inner_splits = partial(
+        splits_of, seed=split.seed, owner=owner, split_copies=settings.split_copies
+    )
     return Context(
         data=data,
         ks=ks,
