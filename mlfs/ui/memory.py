@@ -98,7 +98,7 @@ def by_content(key: Any) -> Hashable:
     if isinstance(key, list | tuple):
         return tuple(map(by_content, key))
     # With its type, since a share of 1.0 is not the count 1.
-    return type(key), key
+    return type(key).__name__, key
 
 
 def _digest_of(data: Dataset) -> str:

@@ -85,7 +85,7 @@ def notes(texts: Iterable[str], kind: Callable[..., Any] = st.info) -> None:
         kind(for_markdown(with_controls(text)))
 
 
-def undo(done: str, key: str, take_back: Callable[[], object]) -> None:
+def undo(done: str, key: str, take_back: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(done, width="content")
         st.button("Undo", f"undo {key}", icon=":material/undo:", on_click=take_back)

@@ -95,7 +95,7 @@ def own_study(page: str) -> Shown | None:
             results = result_of(("saved study", saved.checksum), saved.results, "Opening…")
             found = Shown(results, OWN, id, heading=saved.heading)
     if id != last:
-        fill_form(heading, found and found.results)
+        fill_form(heading, found.results if found else None)
     return found
 
 
