@@ -26,25 +26,27 @@ def run_panel(
     shown: Shown | None,
     form: Iterable[str] = (),
     status: DeltaGenerator | None = None,
+    start: bool = False,
 ) -> None:
     """`study` is what the page's controls ask for, and `form` their keys, which are saved with it.
 
-    News of the study that is `shown` goes to `status`, or else beside the button.
+    News of the study that is `shown` goes to `status`, or else beside the button. `start` does
+    not wait for a press.
     """
     own, heading = workspace(), shown and shown.heading
     is_stale = bool(heading and not (study and study.fingerprint == heading.fingerprint))
     is_busy = bool(heading and shown and shown.job)
-    row = st.container(horizontal=True, vertical_alignment="center")
-    is_asked = row.button(
+    row = None if status else st.container(horizontal=True, vertical_alignment="center")
+    is_asked = (row or st).button(
         label,
         "start-run",
         type="primary",
         icon=":material/play_arrow:",
         disabled=is_busy or study is None,
-        width="stretch" if status else 200,
+        width=200 if row else "content",
     )
-    with status or row.container(key="run-status"), reporting_bad_input():
-        if is_asked and study:
+    with status or (row or st).container(key="run-status"), reporting_bad_input():
+        if (is_asked or start) and study:
             controls = {key: value for key in form if (value := recalled(key)) is not None}
             started = own.studies.start(page, study, controls, own.token)
             show(page, started.id)
