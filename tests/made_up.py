@@ -33,6 +33,13 @@ def awkward_rows(seed, n_rows=None):
     return Rows(np.column_stack(list(columns.values())), Y, features)
 
 
+def partly_known(rows, seed=0):
+    """Labels 0 and 2 are known on the same rows, 1 on others, and the rest on all."""
+    Y, gaps = rows.Y.astype(float), np.random.default_rng(seed).random((2, len(rows))) < 0.3
+    Y[gaps[0], 0] = Y[gaps[0], 2] = Y[gaps[1], 1] = np.nan
+    return Rows(rows.values, Y, rows.features)
+
+
 def awkward_set(seed, n_rows=90, n_test=30, is_sparse=False, name="songs"):
     rows = awkward_rows(seed, n_rows)
     if is_sparse:

@@ -14,14 +14,27 @@ def H(*variables):
     return -sum(count / total * log2(count / total) for count in counts.values())
 
 
+def where_known(measure):
+    """The measure on the rows where none of its variables is NaN."""
+
+    def on_known_rows(*variables):
+        known = ~np.isnan(variables).any(axis=0)
+        return measure(*(np.asarray(variable)[known] for variable in variables))
+
+    return on_known_rows
+
+
+@where_known
 def mi(a, b):
     return H(a) + H(b) - H(a, b)
 
 
+@where_known
 def cmi(a, b, given):
     return H(a, given) + H(b, given) - H(a, b, given) - H(given)
 
 
+@where_known
 def i3(a, b, c):
     return mi(a, b) - cmi(a, b, c)
 
@@ -39,7 +52,8 @@ def bins(column, n_bins=3, nominal=False):
 
 
 def ratio(label, S):
-    return sum((H(label, s) - H(s)) / H(label) for s in S) if H(label) else 0.0
+    left = where_known(lambda label, s: (H(label, s) - H(s)) / H(label) if H(label) else 0.0)
+    return sum(left(label, s) for s in S)
 
 
 def rel(f, L):

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.information.joint import LabelledCounts, joint_entropy
+from mlfs.information.known import known_groups
 from mlfs.information.overlaps import Overlaps, are_rare
 from mlfs.information.packed import Variables, class_table, entropy, pack_dense
-from mlfs.progress import tracked
+from mlfs.progress import stage, tracked
 
 
 class Information:
     """Plug-in information, in bits, between binned features f and labels l.
+
+    NaN in Y is an unknown label. Each term is counted on the rows where its labels are known.
 
     Attributes
     ----------
@@ -24,15 +28,19 @@ class Information:
     """
 
     def __init__(self, features: Variables, Y: Array) -> None:
-        self._features = features
-        self._labels = pack_dense(np.array(Y.T, dtype=np.uint8, order="C"))
+        self._features, self._Y = features, Y
+        self._groups = [(rows, labels) for rows, labels in known_groups(Y) if rows.any()]
         self.feature_entropy = entropy(features)
-        self.label_entropy = entropy(self._labels)
+        self.label_entropy = np.zeros(Y.shape[1])
+        for rows, labels in self._groups:
+            self.label_entropy[labels] = entropy(self._packed(rows, labels))
 
     @cached_property
     def relevance(self) -> Array:
-        joint = joint_entropy(self._labels, self._features)
-        return self._shared(self.label_entropy[:, None], joint).T
+        by_label = np.zeros((self._Y.shape[1], self._features.size))
+        for rows, labels in self._groups:
+            by_label[labels] = self._counted(rows, labels).relevance()
+        return by_label.T
 
     @cached_property
     def total_relevance(self) -> Array:
@@ -40,10 +48,7 @@ class Information:
 
     def redundancy(self, s: int) -> Array:
         """I(f;s) for every f."""
-        if self._overlaps:
-            return self._overlaps.shared_with(s)
-        joint = joint_entropy(self._features.one(s), self._features)[0]
-        return self._shared(self.feature_entropy[s], joint)
+        return self._on_all_rows.redundancy(s)
 
     def unexplained(self, s: int) -> Array:
         """H(l|s)/H(l) for every l, and 0 for a constant label."""
@@ -51,10 +56,13 @@ class Information:
 
     def interaction(self, s: int) -> Array:
         """Σ_l I3(f;s;l) for every f."""
-        every = np.arange(self._labels.size)
         # I3(f;a;b) = I(f;a) + I(f;b) - I(f;a,b)
-        apart = len(every) * self.redundancy(s) + self.total_relevance
-        return apart - self._shared_with_pairs(self._features.one(s), every)
+        total = self.total_relevance.copy()
+        for counts in self._counted_groups:
+            every = np.arange(counts.labels.size)
+            total += len(every) * counts.features.redundancy(s)
+            total -= counts.shared_with_pairs(counts.features.variables.one(s), every)
+        return total
 
     def conditional_relevance(self, s: int) -> Array:
         """Σ_l I(f;l|s) for every f."""
@@ -63,30 +71,88 @@ class Information:
     @cached_property
     def label_interaction(self) -> Array:
         """Σ_{i<j} I3(f;l_i;l_j) for every f."""
-        return self.interaction_among(range(self._labels.size))
+        return self.interaction_among(range(self._Y.shape[1]))
+
+    @cached_property
+    def relevance_given_labels(self) -> Array:
+        """Σ_{i≠j} I(f;l_i|l_j) for every f."""
+        # I(f;a|b) + I(f;b|a) = 2 I(f;a,b) - I(f;a) - I(f;b)
+        apart, together = self._over_pairs(range(self._Y.shape[1]))
+        return 2 * together - apart
 
     def interaction_among(self, labels: Sequence[int] | Array) -> Array:
         """Σ_{i<j} I3(f;l_i;l_j) over the given labels only."""
-        labels = np.array(labels, np.int64)
-        total = (len(labels) - 1) * self.relevance[:, labels].sum(axis=1)
-        for first in tracked(range(len(labels) - 1), len(labels) - 1):
-            total -= self._shared_with_pairs(self._labels.one(labels[first]), labels[first + 1 :])
-        return total
+        apart, together = self._over_pairs(labels)
+        return apart - together
+
+    def _over_pairs(self, labels: Sequence[int] | Array) -> tuple[Array, Array]:
+        """I(f;a) + I(f;b), and I(f;a,b), each summed over the pairs among these labels."""
+        groups = [(rows, own[np.isin(own, labels)]) for rows, own in self._groups]
+        pairs = list(combinations_with_replacement([g for g in groups if g[1].size], 2))
+        apart, together = np.zeros((2, self._features.size))
+        for done, ((rows, firsts), (other_rows, seconds)) in enumerate(pairs):
+            if not (both := rows & other_rows).any():
+                continue
+            is_within = firsts is seconds
+            counts = self._counted(both, firsts if is_within else np.r_[firsts, seconds])
+            size, n_partners = counts.labels.size, np.zeros(counts.labels.size)
+            with stage(done / len(pairs), (done + 1) / len(pairs)):
+                for first in tracked(range(len(firsts) - is_within), len(firsts)):
+                    later = np.arange(first + 1 if is_within else len(firsts), size)
+                    together += counts.shared_with_pairs(counts.labels.one(first), later)
+                    n_partners[later] += 1
+                    n_partners[first] += len(later)
+            apart += (n_partners[:, None] * counts.relevance()).sum(axis=0)
+        return apart, together
+
+    @cached_property
+    def _on_all_rows(self) -> "_Features":
+        return _Features(self._features)
+
+    @cached_property
+    def _counted_groups(self) -> list["_Counts"]:
+        return [self._counted(rows, labels) for rows, labels in self._groups]
+
+    def _counted(self, rows: Array, labels: Array) -> "_Counts":
+        features = self._on_all_rows if rows.all() else _Features(self._features.among(rows))
+        return _Counts(features, self._packed(rows, labels))
+
+    def _packed(self, rows: Array, labels: Array) -> Variables:
+        return pack_dense((self._Y.T[labels] == 1).compress(rows, axis=1).view(np.uint8))
+
+
+class _Features:
+    """The features on some rows."""
+
+    def __init__(self, variables: Variables) -> None:
+        self.variables, self.entropy = variables, entropy(variables)
+
+    def redundancy(self, s: int) -> Array:
+        if self._overlaps:
+            return self._overlaps.shared_with(s)
+        joint = joint_entropy(self.variables.one(s), self.variables)[0]
+        return np.maximum(self.entropy[s] + self.entropy - joint, 0.0)
 
     @cached_property
     def _overlaps(self) -> Overlaps | None:
-        return Overlaps.of(self._features) if are_rare(self._features) else None
+        return Overlaps.of(self.variables) if are_rare(self.variables) else None
 
-    @cached_property
-    def _labelled(self) -> LabelledCounts:
-        return LabelledCounts(self._features, self._labels)
 
-    def _shared(self, their_entropy: Array, joint: Array) -> Array:
-        return np.maximum(their_entropy + self.feature_entropy - joint, 0.0)
+class _Counts:
+    """Features and labels on rows where all those labels are known."""
 
-    def _shared_with_pairs(self, given: Variables, labels: Array) -> Array:
+    def __init__(self, features: _Features, labels: Variables) -> None:
+        self.features, self.labels = features, labels
+        self._labelled = LabelledCounts(features.variables, labels)
+
+    def relevance(self) -> Array:
+        """I(f;l), of shape labels x features."""
+        joint = joint_entropy(self.labels, self.features.variables)
+        return np.maximum(entropy(self.labels)[:, None] + self.features.entropy - joint, 0.0)
+
+    def shared_with_pairs(self, given: Variables, labels: Array) -> Array:
         """Σ_l I(f; given, l)."""
-        return len(labels) * self.feature_entropy - self._labelled.entropy_given(given, labels)
+        return len(labels) * self.features.entropy - self._labelled.entropy_given(given, labels)
 
 
 def unexplained_share(relevance: Array, label_entropy: Array) -> Array:

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Rows, count_of_features
-from mlfs.errors import listed
+from mlfs.errors import MethodError, listed
 from mlfs.information.binning import STRATEGIES, Binning
 from mlfs.information.column_layout import Columns, columns_of
 from mlfs.information.packed import Variables
@@ -75,8 +75,10 @@ class Selector(SelectorMixin, BaseEstimator):
     about: ClassVar[About]
     # Whether the first picks are the same whatever `n_features_to_select` is.
     is_nested: ClassVar[bool] = False
-    # Whether the time of a fit grows with the square of the rows; costs.py prices that.
+    # Whether the time of a fit grows with the square of the rows; selection_time.py prices that.
     is_quadratic: ClassVar[bool] = False
+    # Whether it goes label by label, and so can count each label on the rows where it is known.
+    takes_unknown_labels: ClassVar[bool] = False
     n_features_to_select: int | float | None = None
     selected_, selected_scores_ = Learnt(), Learnt()
     _types = cast("ColumnTypes | None", None)
@@ -90,11 +92,12 @@ class Selector(SelectorMixin, BaseEstimator):
         """Select from X, shape (rows, features), for the 0/1 labels y, shape (rows, labels).
 
         X is an array, a sparse matrix or a DataFrame, whose categorical and text columns are
-        nominal features. NaN is a missing value. y may also hold a list of tags for each row;
-        any other 1-D y is one label per class.
+        nominal features. NaN is a missing value in X, and an unknown label in y. y may also hold
+        a list of tags for each row; any other 1-D y is one label per class.
         """
+        self._forget()
         validate_data(self, X, y, skip_check_array=True)
-        nominal, self._types = None, None
+        nominal = None
         if isinstance(X, pd.DataFrame):
             dtypes, (features, X) = X.dtypes.tolist(), encode_frame(X)
             nominal = np.array([feature.is_nominal for feature in features])
@@ -113,8 +116,9 @@ class Selector(SelectorMixin, BaseEstimator):
 
     def fit_rows(self, rows: Rows) -> Self:
         """The same as `fit(rows.X, rows.Y)`, without building a DataFrame on the way."""
+        self._forget()
         self.feature_names_in_ = np.array([feature.name for feature in rows.features], object)
-        self.n_features_in_, self._types = len(rows.features), None
+        self.n_features_in_ = len(rows.features)
         return self._fit_matrix(rows.values, rows.Y, rows.nominal)
 
     def transform(self, X: Any) -> Any:
@@ -136,9 +140,18 @@ class Selector(SelectorMixin, BaseEstimator):
         # A fit that fails leaves `n_features_in_` behind, which scikit-learn would take as fitted.
         return hasattr(self, "selected_")
 
+    def _forget(self) -> None:
+        """A fit that fails must not leave the last one's picks behind."""
+        self._types = None
+        for name in list(vars(self)):
+            if isinstance(getattr(type(self), name, None), Learnt):
+                delattr(self, name)
+
     def _fit_matrix(self, X: Matrix, Y: Array, nominal: Array | None) -> Self:
         for setting in options_of(self):
             setting.check(getattr(self, setting.name))
+        if not self.takes_unknown_labels:
+            require_known(Y, self.about.title)
         k = count_of_features(self.n_features_to_select, X.shape[1])
         self.selected_, self.selected_scores_ = self._select(Problem.of(X, Y, nominal), k)
         return self
@@ -189,6 +202,15 @@ class Ranker(Selector):
         self.scores_ = self._score(problem)
         selected = order_by(self._on_tie_scale(self.scores_), problem.is_constant)[:k]
         return selected, self.scores_[selected]
+
+
+def require_known(Y: Array, method: str) -> None:
+    if n_incomplete := int(np.isnan(Y).any(axis=1).sum()):
+        raise MethodError(
+            f"{method} needs all of a row's labels, and {n_incomplete:,} of the {len(Y):,} rows "
+            "have an unknown one. Use a method that goes label by label, such as wfrfs or "
+            "forward-ridge."
+        )
 
 
 def order_by(scores: Array, is_constant: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import dense
 from mlfs.errors import MethodError
-from mlfs.information.column_layout import Columns
+from mlfs.information.column_layout import Columns, columns_of
 from mlfs.information.scaling import Scaling
 from mlfs.selection.base import Problem
 
@@ -29,6 +29,10 @@ class Design:
     def of(cls, problem: Problem) -> "Design":
         scaling = Scaling.fit(problem.columns, problem.nominal, one_hot=True)
         return cls(scaling.apply(problem.columns), np.r_[0, scaling.widths])
+
+    def among(self, rows: Array) -> "Design":
+        """The rows of this mask, on the scale of all rows."""
+        return self if rows.all() else Design(columns_of(self.X[rows]), self.bounds)
 
     @cached_property
     def X(self) -> Matrix:

@@ -1,6 +1,7 @@
 """A selector's settings, which users can change by name."""
 
 import ast
+import copy
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
@@ -48,7 +49,7 @@ class Option:
         return f"{self.name}={self.default}{meaning}{tuning}"
 
     def check(self, value: Any) -> None:
-        if self.is_free or (value is None and self.name == SEED):
+        if self.is_free or (self.name == SEED and isinstance(value, np.random.RandomState | None)):
             return
         if self.choices:
             valid, wanted = value in self.choices, f"one of {listed(self.choices)}"
@@ -79,6 +80,9 @@ class Option:
         """A value from Python or a study file, in which 10 and 10.0 are the same setting."""
         if isinstance(value, np.generic):
             value = value.item()
+        if isinstance(value, np.random.RandomState):
+            # A study must be repeatable, so it takes one seed and leaves the state as it is.
+            value = _seed_from(copy.deepcopy(value))
         if isinstance(value, str) and (not self.is_free or value == "None"):
             return self.parse(value)
         self.check(value)
@@ -96,6 +100,16 @@ def option(
     """A keyword argument of a selector, with the description that makes it an `Option`."""
     described = {"option": (help, low, high, choices, grid)}
     return field(default=default, kw_only=True, metadata=described)
+
+
+def generator(random_state: int | np.random.RandomState | None) -> np.random.Generator:
+    """As in scikit-learn, a `RandomState` moves on with each fit."""
+    is_state = isinstance(random_state, np.random.RandomState)
+    return np.random.default_rng(_seed_from(random_state) if is_state else random_state)
+
+
+def _seed_from(state: Any) -> int:
+    return int(state.randint(2**31 - 1))
 
 
 def options_of(selector: Any) -> list[Option]:

@@ -8,7 +8,7 @@ import plain
 import pytest
 import scipy.linalg
 import scipy.stats
-from made_up import awkward_rows, planted
+from made_up import awkward_rows, partly_known, planted
 
 import mlfs
 from mlfs.information.column_layout import columns_of
@@ -18,7 +18,7 @@ SEEDS = range(5)
 
 
 def fitted(method, rows, k=8):
-    return mlfs.make_selector(method, n_features_to_select=k).fit(rows.X, rows.Y)
+    return mlfs.make_selector(method, n_features_to_select=k).fit_rows(rows)
 
 
 def binned(rows):
@@ -32,7 +32,7 @@ def label_sets(rows):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("method", plain.GREEDY)
 def test_greedy_criteria_follow_their_formulas(method, seed):
-    rows = awkward_rows(seed)
+    rows = awkward_rows(seed) if seed < 3 else partly_known(awkward_rows(seed), seed)
     F, L, selector = binned(rows), list(rows.Y.T), fitted(method, rows)
 
     def score(f, picks):

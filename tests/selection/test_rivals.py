@@ -47,6 +47,7 @@ def test_iterative_rivals_follow_their_update_rules(method, shape):
     weights, objective = zip(*(next(rounds) for _ in range(6)), strict=True)
     assert selector.objective_ == pytest.approx(objective, rel=1e-7)
     norms = [np.linalg.norm(rows) for rows in by_feature(weights[-1], blocks)]
+    norms = np.where([block.any() for block in blocks], norms, 0)
     assert selector.scores_ == pytest.approx(norms, rel=1e-5, abs=1e-9)
 
 

@@ -261,3 +261,23 @@ def test_a_frame_with_other_columns_is_refused():
     selector = mlfs.WFRFS(1).fit(pd.DataFrame({"a": [0, 0], "b": [0, 1]}), [0, 1])
     with pytest.raises(ValueError, match="missing:\n- b"):
         selector.transform(pd.DataFrame({"a": ["x"]}))
+
+
+@pytest.mark.parametrize("method", ["random", "mifs"])
+def test_a_random_state_object_is_a_seed_that_moves_on(method):
+    X, Y = planted(0, 40)
+    first, twin = (
+        mlfs.make_selector(method, random_state=np.random.RandomState(1)) for _ in range(2)
+    )
+    scores = first.fit(X, Y).scores_.tolist()
+    assert twin.fit(X, Y).scores_.tolist() == scores != first.fit(X, Y).scores_.tolist()
+
+
+def test_a_failed_refit_keeps_no_picks():
+    X, Y = planted(0, 40)
+    selector = mlfs.WFRFS(5).fit(X, Y)
+    with pytest.raises(mlfs.InputError, match="only 3 feature"):
+        selector.fit(X[:, :3], Y)
+    assert not hasattr(selector, "selected_") and not hasattr(selector, "trace_")
+    with pytest.raises(NotFittedError):
+        selector.transform(X[:, :3])

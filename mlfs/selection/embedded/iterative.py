@@ -54,7 +54,7 @@ class Iterative(Ranker):
             if done and self._is_settled(*self.objective_[-2:]):
                 break
         self.n_iter_ = len(self.objective_)
-        # What a constant feature keeps of a random start is rounding, and must not order them.
+        # What a constant feature keeps of a random start says nothing about it.
         return np.where(problem.is_constant, 0.0, design.norms(W))
 
     def _on_tie_scale(self, scores: Array) -> Array:

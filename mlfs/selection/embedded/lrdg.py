@@ -19,7 +19,7 @@ from mlfs.selection.embedded.iterative import (
     squared,
 )
 from mlfs.selection.neighbours import Neighbours, nearest_columns, nearest_rows
-from mlfs.selection.options import option
+from mlfs.selection.options import generator, option
 
 _GRID = (0.1, 1.0, 10.0)
 _LABEL_NEIGHBOURS = 3
@@ -61,7 +61,7 @@ class LRDG(Iterative):
         Sx, (Sy, Py) = graph, _links(nearest_rows(columns_of(Y), GRAPH_NEIGHBOURS))
         XHX_plus, XHX_minus = _by_sign(design.gram - len(Y) * np.outer(design.means, design.means))
         shapes = (X.shape[1], Y.shape[1]), Y.shape
-        W, V = map(np.random.default_rng(self.random_state).random, shapes)
+        W, V = map(generator(self.random_state).random, shapes)
         while True:
             Sv, Pv = _links(nearest_columns(V, _LABEL_NEIGHBOURS))
             plus, minus = _by_sign(centred(X @ W))

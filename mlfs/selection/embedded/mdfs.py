@@ -21,7 +21,7 @@ from mlfs.selection.embedded.iterative import (
     squared,
 )
 from mlfs.selection.neighbours import Neighbours, nearest_columns, nearest_rows
-from mlfs.selection.options import option
+from mlfs.selection.options import generator, option
 
 
 @parameters
@@ -62,7 +62,7 @@ class MDFS(Converging):
         # Y, F and W are turned so that L0 is diagonal, which changes no norm of a row.
         spectrum, basis = np.linalg.eigh(L0.toarray())
         Y = F = (2 * Y - 1) @ basis
-        W = np.random.default_rng(self.random_state).random((X.shape[1], q)) @ basis
+        W = generator(self.random_state).random((X.shape[1], q)) @ basis
         while True:
             F = self._update_labels(F, centred(X @ W) + Y, L, spectrum)
             W = self._update_weights(design, F, W)

@@ -21,7 +21,7 @@ from mlfs.selection.embedded.iterative import (
     squared,
 )
 from mlfs.selection.neighbours import nearest_rows
-from mlfs.selection.options import option
+from mlfs.selection.options import generator, option
 
 
 @parameters
@@ -64,7 +64,7 @@ class MIFS(Converging):
 
     def _rounds(self, design: Design, Y: Array, graph: Matrix) -> Rounds:
         X, L, size = design.X, sparse.csr_array(laplacian(graph)), latent_size(self.latent_share, Y)
-        V = Y @ np.random.default_rng(self.random_state).standard_normal((Y.shape[1], size))
+        V = Y @ generator(self.random_state).standard_normal((Y.shape[1], size))
         W, penalty = np.zeros((X.shape[1], size)), np.full((X.shape[1], 1), self.gamma / 2)
         while True:
             W = self._update_weights(design, V, W, penalty)

@@ -1,7 +1,5 @@
 """SCMFS: sparse regression onto a factor that features and labels share."""
 
-import numpy as np
-
 from mlfs.arrays import Array, Matrix
 from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
@@ -19,7 +17,7 @@ from mlfs.selection.embedded.iterative import (
     row_norms,
     squared,
 )
-from mlfs.selection.options import option
+from mlfs.selection.options import generator, option
 
 _GRID = (0.01, 0.1, 1.0)
 
@@ -56,7 +54,7 @@ class SCMFS(Iterative):
         X, alpha, beta, gamma = non_negative(design, "SCMFS"), self.alpha, self.beta, self.gamma
         (n, d), r = X.shape, latent_size(self.latent_share, Y)
         shapes = (d, r), (n, r), (r, d), (r, Y.shape[1])
-        W, V, Q, B = map(np.random.default_rng(self.random_state).random, shapes)
+        W, V, Q, B = map(generator(self.random_state).random, shapes)
         while True:
             W = multiplied(W, X.T @ V, design.gram_times(W) + reweighting(gamma, W) * W)
             fitted = X @ W

@@ -1,7 +1,5 @@
 """SSFS: the features that load on a factor shared with the labels."""
 
-import numpy as np
-
 from mlfs.arrays import Array, Matrix
 from mlfs.selection import citations
 from mlfs.selection.about import OPTIMISATION, About
@@ -20,7 +18,7 @@ from mlfs.selection.embedded.iterative import (
     squared,
 )
 from mlfs.selection.neighbours import nearest_rows
-from mlfs.selection.options import option
+from mlfs.selection.options import generator, option
 
 
 @parameters
@@ -62,7 +60,7 @@ class SSFS(Iterative):
         S, A = graph, graph.sum(axis=1)[:, None]
         (n, d), r = X.shape, latent_size(self.latent_share, Y)
         shapes = (n, r), (d, r), (r, Y.shape[1])
-        V, Q, M = map(np.random.default_rng(self.random_state).random, shapes)
+        V, Q, M = map(generator(self.random_state).random, shapes)
         while True:
             V = multiplied(
                 V,

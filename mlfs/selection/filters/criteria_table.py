@@ -1,22 +1,25 @@
 """What the methods share that judge features by a table with one column for each label."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import ceil
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from mlfs.arrays import Array, Matrix
+from mlfs.information.known import known_groups
 from mlfs.progress import tracked
 from mlfs.selection.base import Problem, Ranker
-from mlfs.selection.design import Design
+from mlfs.selection.design import Design, ridge
 
-RIDGE_PENALTY = 10.0
+_RIDGE_PENALTY = 10.0
 
 
 class ByCriteria(Ranker):
     """Scores the columns that vary against each other; a nominal feature counts by its best."""
+
+    takes_unknown_labels = True
 
     @abstractmethod
     def _judge(self, X: Matrix, Y: Array) -> Array:
@@ -32,6 +35,19 @@ class ByCriteria(Ranker):
         scores = np.full(design.columns.n_columns, min(judged.min(), 0.0))
         scores[varying] = judged
         return design.best_of(scores)
+
+
+def by_label(table_of: Callable[[Matrix, Array], Array], X: Matrix, Y: Array) -> Array:
+    """A table of columns x labels, with each label on the rows where it is known."""
+    table = np.zeros((X.shape[1], Y.shape[1]))
+    for rows, labels in known_groups(Y):
+        if rows.any():
+            table[:, labels] = table_of(X if rows.all() else X[rows], Y[np.ix_(rows, labels)])
+    return table
+
+
+def ridge_table(X: Matrix, Y: Array, method: str) -> Array:
+    return by_label(lambda X, Y: ridge(X, Y, _RIDGE_PENALTY, method), X, Y)
 
 
 def distance_blocks(table: Array) -> Iterator[Array]:

@@ -6,8 +6,7 @@ from mlfs.arrays import Array, Matrix
 from mlfs.information.measures import entropy_of_counts
 from mlfs.selection import citations
 from mlfs.selection.about import MULTI_CRITERIA, About
-from mlfs.selection.design import ridge
-from mlfs.selection.filters.criteria_table import RIDGE_PENALTY, ByCriteria, share
+from mlfs.selection.filters.criteria_table import ByCriteria, ridge_table, share
 
 
 class MFSMCDM(ByCriteria):
@@ -29,8 +28,8 @@ class MFSMCDM(ByCriteria):
     )
 
     def _judge(self, X: Matrix, Y: Array) -> Array:
-        B = ridge(X, Y, RIDGE_PENALTY, "MFS-MCDM")
-        H = np.array([entropy_of_counts(np.bincount(y)) for y in Y.T.astype(int)])
+        B = ridge_table(X, Y, "MFS-MCDM")
+        H = np.array([entropy_of_counts(np.array([(y == 0).sum(), (y == 1).sum()])) for y in Y.T])
         V = share(B, np.linalg.norm(B, axis=0)) * share(H, H.sum())
         to_best = np.linalg.norm(V - V.max(axis=0), axis=1)
         to_worst = np.linalg.norm(V - V.min(axis=0), axis=1)

@@ -7,7 +7,7 @@ from mlfs.progress import advance
 from mlfs.selection import citations
 from mlfs.selection.about import MULTI_CRITERIA, About
 from mlfs.selection.design import require_small
-from mlfs.selection.filters.criteria_table import ByCriteria, distance_blocks, share
+from mlfs.selection.filters.criteria_table import ByCriteria, by_label, distance_blocks, share
 
 DAMPING = 0.85
 
@@ -31,10 +31,16 @@ class MGFS(ByCriteria):
 
     def _judge(self, X: Matrix, Y: Array) -> Array:
         require_small(X.shape[1], "MGFS", "features")
-        Y = Y - Y.mean(axis=0)
-        spread = (X * X).sum(axis=0) - X.sum(axis=0) ** 2 / len(Y)
-        C = 1 - share(X.T @ Y, np.sqrt(np.outer(spread, (Y**2).sum(axis=0))))
+        C = 1 - by_label(_correlations, X, Y)
         return _page_rank(np.vstack(list(distance_blocks(C.round(12)))))
+
+
+def _correlations(X: Matrix, Y: Array) -> Array:
+    """0 for a column or label that is constant on these rows."""
+    Y, squares = Y - Y.mean(axis=0), (X * X).sum(axis=0)
+    spread = squares - X.sum(axis=0) ** 2 / len(Y)
+    spread[spread < 1e-12 * squares] = 0
+    return share(X.T @ Y, np.sqrt(np.outer(spread, (Y**2).sum(axis=0))))
 
 
 def _page_rank(E: Array) -> Array:

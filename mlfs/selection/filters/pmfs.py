@@ -8,8 +8,7 @@ from mlfs.arrays import Array, Matrix
 from mlfs.selection import citations
 from mlfs.selection.about import MULTI_CRITERIA, About
 from mlfs.selection.base import TIE_DECIMALS
-from mlfs.selection.design import ridge
-from mlfs.selection.filters.criteria_table import RIDGE_PENALTY, ByCriteria, distance_blocks, share
+from mlfs.selection.filters.criteria_table import ByCriteria, distance_blocks, ridge_table, share
 
 
 class PMFS(ByCriteria):
@@ -31,7 +30,7 @@ class PMFS(ByCriteria):
     )
 
     def _judge(self, X: Matrix, Y: Array) -> Array:
-        B = ridge(X, Y, RIDGE_PENALTY, "PMFS")
+        B = ridge_table(X, Y, "PMFS")
         apart = np.concatenate([block.sum(axis=1) for block in distance_blocks(B)])
         # Rounded, so that a feature does not dominate its own copy.
         aims = np.column_stack([B.max(axis=1), apart / len(B)]).round(TIE_DECIMALS)

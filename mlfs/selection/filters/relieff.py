@@ -6,10 +6,12 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.compute.kernels import kernel
+from mlfs.information.column_layout import Columns, columns_of
 from mlfs.information.distances import difference
+from mlfs.information.known import known_groups
 from mlfs.information.measures import label_sets
 from mlfs.information.scaling import scale_all
-from mlfs.progress import tracked
+from mlfs.progress import stage, tracked
 from mlfs.selection import citations
 from mlfs.selection.about import TRANSFORMATION, About
 from mlfs.selection.base import Problem, Ranker, parameters
@@ -40,20 +42,19 @@ class _ReliefF(Ranker):
         10, "Nearest hits, and nearest misses of each class", 1, grid=(5, 10, 20)
     )
 
-    def _mean_over(self, targets: Array, problem: Problem) -> Array:
+    def _mean_over(self, targets: Array, scaled: Columns, nominal: Array) -> Array:
         """ReliefF's weights averaged over `targets`, class codes of shape targets x rows."""
-        scaled = scale_all(problem.columns, problem.nominal)
         varying = np.array([t for t in targets if t.min() < t.max()], dtype=np.int32)
         weights = np.zeros(scaled.n_columns)
         if len(varying) == 0:
             return weights
         n_rows, X, count = scaled.n_rows, scaled.by_row(), int(self.n_neighbors)
         classes, n_sorted = _Classes.of(varying), min(_SORTED_FOR_A_NEIGHBOUR * count, n_rows - 1)
-        distances = Distances(scaled, problem.nominal, squared=False)
+        distances = Distances(scaled, nominal, squared=False)
         for row in tracked(range(n_rows), n_rows):
             near = Nearness.of(distances.of(row), row)
             pull = _pull_of_rows(near, near.first(n_sorted), row, classes, count)
-            _add_differences(weights, pull, row, (X.indptr, X.indices, X.data), problem.nominal)
+            _add_differences(weights, pull, row, (X.indptr, X.indices, X.data), nominal)
         return weights / (n_rows * len(targets))
 
 
@@ -70,8 +71,18 @@ class BRReliefF(_ReliefF):
         first_pick="The feature with the largest mean ReliefF weight.",
     )
 
+    takes_unknown_labels = True
+
     def _score(self, problem: Problem) -> Array:
-        return self._mean_over(problem.Y.T, problem)
+        scaled, Y = scale_all(problem.columns, problem.nominal), problem.Y
+        groups = [(rows, labels) for rows, labels in known_groups(Y) if rows.any()]
+        total = np.zeros(scaled.n_columns)
+        for done, (rows, labels) in enumerate(groups):
+            known = scaled if rows.all() else columns_of(scaled.by_row()[rows])
+            with stage(done / len(groups), (done + 1) / len(groups)):
+                mean = self._mean_over(Y[np.ix_(rows, labels)].T, known, problem.nominal)
+            total += len(labels) / Y.shape[1] * mean
+        return total
 
 
 class LPReliefF(_ReliefF):
@@ -88,7 +99,8 @@ class LPReliefF(_ReliefF):
     )
 
     def _score(self, problem: Problem) -> Array:
-        return self._mean_over(label_sets(problem.Y)[None], problem)
+        scaled = scale_all(problem.columns, problem.nominal)
+        return self._mean_over(label_sets(problem.Y)[None], scaled, problem.nominal)
 
 
 @kernel

@@ -16,7 +16,7 @@ from mlfs.information.packed import entropy
 from mlfs.selection import citations
 from mlfs.selection.about import BASELINE, TRANSFORMATION, UNIVARIATE, About
 from mlfs.selection.base import TIE_DECIMALS, Binned, Problem, Ranker, parameters
-from mlfs.selection.options import option
+from mlfs.selection.options import generator, option
 
 
 @parameters
@@ -82,6 +82,7 @@ class BRMI(Binned, Ranker):
         citations.SPOLAOR,
         first_pick="The largest Σ I(f;l), as in WFRFS.",
     )
+    takes_unknown_labels = True
 
     def _score(self, problem: Problem) -> Array:
         return Information(self._bin(problem), problem.Y).relevance.mean(axis=1)
@@ -137,6 +138,7 @@ class FIMF(Binned, Ranker):
         citations.FIMF,
         first_pick="The largest Σ I(f;l) less the term for label pairs in Q.",
     )
+    takes_unknown_labels = True
     n_labels: int = option(10, "The size of Q", 1, grid=(2, 5, 10))
 
     def _score(self, problem: Problem) -> Array:
@@ -158,7 +160,8 @@ class RandomSelector(Ranker):
         citations.RANDOM,
         first_pick="Any feature that is not constant, with equal chance.",
     )
+    takes_unknown_labels = True
     random_state: int = option(0, "The seed", 0)
 
     def _score(self, problem: Problem) -> Array:
-        return np.random.default_rng(self.random_state).random(len(problem.nominal))
+        return generator(self.random_state).random(len(problem.nominal))

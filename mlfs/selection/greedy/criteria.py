@@ -154,9 +154,7 @@ class LRFS(GreedySelector):
     )
 
     def terms(self, info: Information, S: Selected) -> Terms:
-        # I(f;a|b) = I(f;a) - I3(f;a;b), summed over ordered pairs of labels.
-        others = len(info.label_entropy) - 1
-        relevancy = others * info.total_relevance - 2 * info.label_interaction
+        relevancy = info.relevance_given_labels
         return {"conditional relevancy": relevancy, "redundancy": -S.mean(info.redundancy)}
 
 

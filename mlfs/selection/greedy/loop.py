@@ -148,6 +148,8 @@ class GreedySelector(Binned, Greedy):
     [0, 2]
     """
 
+    takes_unknown_labels = True
+
     def _information(self, problem: Problem) -> Information:
         return Information(self._bin(problem), problem.Y)
 
