@@ -1,6 +1,7 @@
 """Speed changes no answer: the one-pass classifiers against refitted ones."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import plain
@@ -134,6 +135,24 @@ def test_results_do_not_depend_on_the_number_of_threads():
     assert all(one.metrics[name].tolist() == three.metrics[name].tolist() for name in one.metrics)
     runs = [mlfs.compare(["sensors"], ["wfrfs", "mifs", "grro"], n_jobs=n) for n in (1, 2, 7)]
     assert runs[0].curves.equals(runs[1].curves) and runs[0].curves.equals(runs[2].curves)
+
+
+@pytest.mark.parametrize(
+    ("ks", "classifier"),
+    [(range(1, 41), "svm-mlknn"), (range(55, 65), "svm-mlknn"), ([2, 7, 9], "chain")],
+)
+def test_a_rough_curve_is_filled_in_to_the_same_end(ks, classifier):
+    train, test = (rows.take(np.arange(200)) for rows in mlfs.split(mlfs.load("digits")))
+    given, ks = (train, test, np.arange(64)), np.array(ks)
+    whole = curve_of(*given, ks, classifier=classifier)
+    drafts = [curve_of(*given, curves.rough_ks(ks), classifier=classifier)]
+    drafts += curves.filled_in(drafts[0], *given, ks, classifier=classifier)
+    assert len(drafts[0].ks) < len(ks) and len(drafts) > 2
+    for before, after in pairwise(drafts):
+        assert {ks[0], ks[-1]} <= set(before.ks) <= set(after.ks)
+        for step in range(len(before.ks)):
+            assert scores_at(before, step) == pytest.approx(scores_at(whole.at(before.ks), step))
+    np.testing.assert_equal(vars(drafts[-1]), vars(whole))
 
 
 def test_a_long_curve_is_refitted_at_a_few_ks_with_the_same_values(monkeypatch):

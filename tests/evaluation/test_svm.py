@@ -29,7 +29,9 @@ def predicted(train, y, test, widths):
     """Steps x test rows. Each row is the only true one of its own copy of the label."""
     view = View(stack(train.T, len(train)), stack(test.T, len(test)), widths)
     copies = signs_of(np.tile(y[:, None], len(test)))
-    return counts.count_predictions(view, copies, signs_of(np.eye(len(test))))[0].astype(bool)
+    svms = counts.Svms(view, copies, signs_of(np.eye(len(test))))
+    svms.counts(len(widths) // 2)
+    return svms.counts(len(widths))[0].astype(bool)
 
 
 @pytest.mark.parametrize("most_on_a_path", [0, 99], ids=["batch", "path"])

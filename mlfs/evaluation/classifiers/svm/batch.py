@@ -21,7 +21,7 @@ from mlfs.progress import advance
 
 _MOST_CONJUGATE_STEPS = 500
 # Conjugate gradients leave this share of the gradient.
-_LEFT_OVER = 0.05
+_LEFT_OVER = 0.2
 # The whole diagonal would scatter the eigenvalues of rare columns, which all lie near 1.
 _DIAGONAL_SHARE = 0.01
 

@@ -79,18 +79,25 @@ class Path(NamedTuple):
     counts: Array
 
 
-def start(problem: Problem, signs: Array, truth: Array) -> Path:
-    """Both hold signs. A row with 0 has no slack, so it never counts."""
+def start(problem: Problem, signs: Array, truth: Array, first_guess: Array) -> Path:
+    """The first guess at the weights may be shorter than the first step, and no longer.
+
+    A row whose sign is 0 has no slack, so it never counts.
+    """
     n_rows, most = len(signs), problem.sizes[-1]
     y, slack, by_train_row = aligned_zeros(3, padded(n_rows))
-    y[:n_rows], slack[:n_rows] = signs, abs(signs)
+    weights, gradient, direction = aligned_zeros(3, padded(most))
+    weights[: len(first_guess)] = first_guess
+    if len(first_guess):
+        _multiply(problem.train, weights, len(first_guess), by_train_row)
+    y[:n_rows] = signs
+    slack[:] = y * (y - by_train_row)
     in_hessian = np.packbits(slack > 0, bitorder="little").view("<u2").astype(np.int64)
     n_slots = 2 << n_rows.bit_length()
     slots = np.full(n_slots, -1, np.int32), np.zeros(n_slots), np.empty(n_rows, np.int64)
     margin = Margin(
         y, slack, in_hessian, problem.by_row.start[:-1].copy(), np.zeros(n_rows), *slots
     )
-    weights, gradient, direction = aligned_zeros(3, padded(most))
     vectors = weights, gradient, direction, by_train_row, np.empty(len(truth))
     counts = np.zeros((2, len(problem.sizes)), np.int64)
     return Path(margin, empty_hessian(most), *vectors, np.array(truth, np.int8), counts)
@@ -103,7 +110,7 @@ def take_steps(problem: Problem, path: Path, first: int, last: int) -> None:
     size, leeway = problem.sizes[first - 1] if first else 0, 0.1
     for step in range(first, last):
         while size < problem.sizes[step]:
-            g[size] = _append_column(problem, margin, path.hessian, size)
+            g[size] = w[size] + _append_column(problem, margin, path.hessian, size)
             size += 1
         for taken in range(1, MOST_NEWTON_STEPS + 1):
             radius = np.sqrt(dot(g, g, size)) / 2
@@ -216,7 +223,7 @@ def _move(problem: Problem, path: Path, length: float, size: int) -> None:
 
 @tight_kernel
 def _append_column(problem: Problem, margin: Margin, hessian: Hessian, column: int) -> float:
-    """Give the Hessian its row for this column, and return the column's entry in the gradient."""
+    """Give the Hessian its row for this column, and return the loss's slope along it."""
     columns, rows, new = problem.train, problem.by_row, hessian.lower[column]
     salt, slope, new[column] = np.sin(column + 1.0), 0.0, 1.0
     for entry in range(columns.start[column], columns.start[column + 1]):
