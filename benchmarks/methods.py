@@ -22,7 +22,7 @@ from mlfs.selection.built_in import RIVALS
 from mlfs.selection.selection_time import quadratic_seconds
 from mlfs.study.paper import paper_sets_among
 
-ENTRANTS = ("forward-ridge", "wfrfs", "grro", "scls")
+COMPARED = ("forward-ridge", "wfrfs", "grro", "scls")
 TALL = "28,000 x 500 binary, 22 labels"
 
 
@@ -31,19 +31,19 @@ def run(folder: Path) -> None:
     sets = {name: mlfs.load(path) for name, path in paths.items()}
     quality(list(sets.values()))
     social = sets["social"].train
-    ours, theirs = (_median_fit(method, social) for method in ENTRANTS[:2])
+    ours, theirs = (_median_fit(method, social) for method in COMPARED[:2])
     print_ratio("forward-ridge on social, against wfrfs", ours, theirs, "0.1x")
     rivals(paths)
     tall()
 
 
 def quality(sets: list[Dataset]) -> None:
-    summary = mlfs.compare(sets, ENTRANTS, baseline=False).summary
+    summary = mlfs.compare(sets, COMPARED, baseline=False).summary
     means = summary.pivot_table("mean", ["metric", "dataset"], "method")
     signs = [1 if METRICS[metric].higher_is_better else -1 for metric, _ in means.index]
     goodness = means.mul(signs, axis=0)
     ranks, macro_f1 = goodness.rank(axis=1, ascending=False).mean(), means.loc["macro_f1"]
-    for method in ENTRANTS:
+    for method in COMPARED:
         wins = goodness[method] > goodness["wfrfs"]
         print_figures(
             f"{method} on the paper's {len(sets)} sets",

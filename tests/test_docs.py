@@ -39,5 +39,5 @@ def test_links_lead_somewhere_and_every_public_name_is_documented():
             (page.parent / target).exists()
             for target in re.findall(r"\]\(([\w./-]+)[)#]", text_of(page))
         ), page
-    manual = "".join(map(text_of, PAGES))
-    assert [name for name in mlfs.__all__ if f"`{name}" not in manual] == []
+    shown = re.findall(r"`(?:mlfs\.)?(\w+)[`(.]", "".join(map(text_of, PAGES)))
+    assert [name for name in mlfs.__all__ if name not in shown] == []
