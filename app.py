@@ -1,5 +1,14 @@
 """The dashboard: streamlit run app.py"""
 
-from mlfs.ui.frame import run_app
+import streamlit as st
 
-run_app()
+from mlfs.ui.frame import run_app
+from mlfs.ui.server import MIDDLEWARE, upkeep
+
+
+def main() -> None:
+    """Streamlit looks for the app's files beside this function."""
+    run_app()
+
+
+app = st.App(main, middleware=MIDDLEWARE, lifespan=upkeep)

@@ -11,8 +11,6 @@ from mlfs.ui.comparing.form import compare_only
 from mlfs.ui.data import column_roles, uploads
 from mlfs.ui.waiting import result_of
 
-frame.enter()
-
 
 def use_equal_frequency() -> None:
     st.session_state["strategy"] = "frequency"

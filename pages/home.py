@@ -5,8 +5,6 @@ import streamlit as st
 from mlfs.ui import frame
 from mlfs.ui.stepper import teaching
 
-frame.enter()
-
 WAYS_IN = [
     ("lesson", "Take the lesson", "New to this? Ten minutes, from a coin toss to the method."),
     ("step", "Step through", "Watch the weights move on any data, and force a pick of your own."),

@@ -4,10 +4,7 @@ import streamlit as st
 
 from mlfs.selection.about import FAMILY_ORDER
 from mlfs.selection.registry import METHODS
-from mlfs.ui import frame
 from mlfs.ui.methods.method_card import method_card
-
-frame.enter()
 
 with st.container(key="reading"):
     st.title("Methods", anchor=False)

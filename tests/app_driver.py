@@ -21,13 +21,13 @@ walks.warm_up = study_job.warm_up = run_panel.warm_up = READY
 
 def open_page(name, visitor=None, choices=(), **query):
     """`visitor` stands for the cookie, which the test runner cannot send."""
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    app = AppTest.from_file(str(ROOT / "tests/app_script.py"), default_timeout=120)
     for key in choices:
         app.session_state[key] = choices[key]
     if visitor:
         app.session_state["tab"] = Tab.of(visitor)
     if name != "home":
-        app.switch_page(f"pages/{name}.py")
+        app.switch_page(f"../pages/{name}.py")
     app.query_params.update({key: str(value) for key, value in query.items()})
     return checked(app.run())
 
@@ -53,7 +53,7 @@ def restarted(app, name):
 
 
 def go(app, name):
-    return checked(app.switch_page(f"pages/{name}.py").run())
+    return checked(app.switch_page(f"../pages/{name}.py").run())
 
 
 def checked(app):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from importlib.resources import files
 
 import streamlit as st
@@ -14,9 +13,7 @@ from mlfs.locations import APP_FOLDER, cache_folder
 from mlfs.selection.plugins import load_plugins_of_app
 from mlfs.ui import address
 from mlfs.ui.studies.example import get_ready
-from mlfs.ui.tabs import COOKIE, tab
-from mlfs.ui.upkeep import start_upkeep
-from mlfs.ui.visitor_folder import KEPT_DAYS
+from mlfs.ui.tabs import tab
 
 PAGES = {
     "home": ("Home", "home"),
@@ -29,7 +26,6 @@ PAGES = {
     "paper": ("The paper", "article"),
     "methods": ("Methods", "function"),
 }
-_is_framed = ContextVar("is_framed", default=False)
 
 
 def page(name: str) -> st.Page:
@@ -48,7 +44,7 @@ def run_app() -> None:
     with st.container(key="plumbing"):
         css = _own_file("app.css") + asset("shared.css")
         st.html(f"<style>{css}</style>")
-        script = asset("save_figure.js") + _own_file("history.js") + _cookie_script(own.token)
+        script = asset("save_figure.js") + _own_file("history.js")
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     address.arrive_at(current.url_path or "home")
     while own.folder.unreadable:
@@ -58,16 +54,13 @@ def run_app() -> None:
             f"It is still in {folder.relative_to(cache_folder())}, in the server's cache folder."
         )
     this_tab.asked.clear()
-    token = _is_framed.set(True)
     try:
         with reporting_bad_input():
             load_plugins_of_app()
             current.run()
     finally:
-        _is_framed.reset(token)
         own.note_visit()
     this_tab.leave_unasked_jobs()
-    start_upkeep()
     get_ready()
 
 
@@ -75,16 +68,8 @@ def _own_file(name: str) -> str:
     return (files("mlfs.ui") / name).read_text(encoding="utf-8")
 
 
-def _cookie_script(token: str) -> str:
-    cookie = f"{COOKIE}={token}; path=/; max-age={KEPT_DAYS * 86_400}; SameSite=Strict"
-    return f'document.cookie = "{cookie}";'
-
-
 def enter() -> None:
-    """Every page's first line. Streamlit skips app.py when its first visitor asks for a subpage."""
-    if not _is_framed.get():
-        run_app()
-        st.stop()
+    """Does nothing, and goes when the last page has dropped it."""
 
 
 @contextmanager

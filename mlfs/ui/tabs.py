@@ -2,17 +2,19 @@
 
 import re
 import secrets
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlfs.ui.jobs import Job
 from mlfs.ui.workspace import Workspace, workspace_of
 
 COOKIE = "mlfs_visitor"
-TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
+_TOKEN = re.compile(r"[\w-]{32}", re.ASCII)
 
 
 @dataclass(eq=False)
@@ -28,6 +30,7 @@ class Tab:
     page: str = ""
     is_new_page: bool = True
     dialog: str = ""
+    rounds_away: int = 0
     jobs: dict[Hashable, Job[Any]] = field(default_factory=dict)
     asked: set[Hashable] = field(default_factory=set)
     started: dict[str, Job[Any]] = field(default_factory=dict)
@@ -47,12 +50,15 @@ class Tab:
             self.jobs.pop(key).leave(self.visitor, self.name)
 
 
+by_session: WeakValueDictionary[str, Tab] = WeakValueDictionary()
+
+
 def tab() -> Tab:
     """The one thing in Streamlit's session that is no widget."""
     if "tab" not in st.session_state:
-        # A token that is unknown here is kept too: a server on another port shares the cookie.
-        token = str(st.context.cookies.get(COOKIE, ""))
-        st.session_state["tab"] = Tab.of(token if TOKEN.fullmatch(token) else new_token())
+        st.session_state["tab"] = Tab.of(token_in(st.context.cookies))
+        if context := get_script_run_ctx():
+            by_session[context.session_id] = st.session_state["tab"]
     found: Tab = st.session_state["tab"]
     return found
 
@@ -61,5 +67,7 @@ def workspace() -> Workspace:
     return tab().workspace
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(24)
+def token_in(cookies: Mapping[str, str]) -> str:
+    """Or a new one. One that is unknown here is kept too: a server on another port shares it."""
+    token = str(cookies.get(COOKIE, ""))
+    return token if _TOKEN.fullmatch(token) else secrets.token_urlsafe(24)

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import os
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,12 +11,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mlfs.atomic import write_atomically
+from mlfs.errors import InputError
 from mlfs.locations import cache_folder
 
 T = TypeVar("T")
 Record = Mapping[str, Any]
 FORMAT = 1
 KEPT_DAYS = 30
+KEPT_SECONDS = KEPT_DAYS * 86_400
+MOST_BYTES = int(os.environ.get("MLFS_VISITOR_MB", 2_000)) * 10**6
 _ENTRY, _STAMP = "entry.json", "last-visit"
 
 
@@ -39,7 +43,8 @@ class VisitorFolder:
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
             (self.folder / _STAMP).touch()
             for checksum, content in zip(sums, files, strict=True):
-                write_atomically(folder / checksum, content)
+                if not _holds(folder / checksum, content):
+                    write_atomically(folder / checksum, content)
             # Last, so that a stop halfway leaves the earlier entry whole.
             write_atomically(folder / _ENTRY, json.dumps(entry).encode())
             for stale in [
@@ -49,6 +54,18 @@ class VisitorFolder:
             self.problem = ""
             return [folder / checksum for checksum in sums]
         return []
+
+    def make_sure_of_room(self, n_bytes: int, what: str) -> None:
+        """Nothing is dropped to make room: only the visitor knows what they still need."""
+        used = 0
+        for path in self.folder.glob("*/*/*"):
+            with contextlib.suppress(OSError):
+                used += path.stat().st_size
+        if used + n_bytes > MOST_BYTES:
+            raise InputError(
+                f"There is no room for {what}: your uploads and studies take {used / 1e6:,.0f} of "
+                f"your {MOST_BYTES / 1e6:,.0f} MB on this server. Remove some, and try again."
+            )
 
     def remove(self, kind: str, name: str) -> None:
         if (folder := self._place(kind, name)).exists():
@@ -88,6 +105,10 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
 def content_of(path: Path) -> bytes:
     """A file of an entry, which is named by its checksum."""
     if digest(content := path.read_bytes()) != path.name:
@@ -99,7 +120,7 @@ def sweep() -> None:
     """Delete the folders of visitors who have not been back in time."""
     with contextlib.suppress(OSError):
         for stamp in list(_root().glob(f"*/{_STAMP}")):
-            if time.time() - stamp.stat().st_mtime > KEPT_DAYS * 86_400:
+            if time.time() - stamp.stat().st_mtime > KEPT_SECONDS:
                 shutil.rmtree(stamp.parent, ignore_errors=True)
 
 

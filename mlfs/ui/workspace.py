@@ -55,6 +55,7 @@ class Workspace:
         if file is None:
             self.folder.remove("scores", "table")
         elif file != self._score_file and isinstance(file.content, bytes):
+            self.folder.make_sure_of_room(len(file.content), file.name)
             self.folder.put("scores", "table", {"name": file.name}, [file.content])
         self._score_file = file
 

@@ -3,8 +3,7 @@
 from threading import Event
 
 import pytest
-from app_driver import checked, finish, press, text_of
-from conftest import ROOT
+from app_driver import checked, finish, open_page, played, press, text_of
 from streamlit.testing.v1 import AppTest
 
 from mlfs.ui.frame import PAGES
@@ -12,13 +11,11 @@ from mlfs.ui.tabs import Tab
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_each_page_is_framed_when_streamlit_skips_the_main_script(name):
-    """As it does for a server's first visitor. Only the frame makes the style and sets the page."""
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
-    checked(app.switch_page(f"pages/{name}.py").run())
+def test_each_page_opens_for_a_new_visitor(name):
+    app = open_page(name)
     assert app.session_state["tab"].page == name and not app.error
-    assert sum("st-key-plumbing" in found.proto.body for found in app.get("html")) == 1
-    assert len(app.title) + len(app.get("bidi_component")) > 0
+    titles = [found.value for found in app.title]
+    assert titles or played(app)["name"] == "teaching"
 
 
 def slow_page(release, calls):

@@ -82,14 +82,10 @@ class StudyList:
     def start(self, page: str, study: Study, form: dict[str, Any], visitor: str) -> Heading:
         sets, methods = [facts.name for facts in study.facts], [m.title for m in study.methods]
         heading = Heading(page, study.fingerprint, sets, methods, 0, form, _traits(study))
+        self._folder.make_sure_of_room(1, "another study")
         job = start_study(study, (visitor, heading.key), again=True)
         self.running[heading.key] = job, study
-        try:
-            self._save(replace(heading, state=RUNNING), snapshot_of(job, study))
-        except InputError:
-            del self.running[heading.key]
-            job.leave(visitor, heading.key)
-            raise
+        self._save(replace(heading, state=RUNNING), snapshot_of(job, study))
         job.follow(visitor, heading.key, lambda: self._end(heading))
         return heading
 
