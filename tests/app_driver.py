@@ -33,7 +33,7 @@ def open_page(name, visitor=None, choices=(), **query):
 
 
 def compare_page(sets, methods, choices=None):
-    form = {"compared sets": sets, "compared methods": methods}
+    form = {"compared sets": sets, "compared methods": methods, "repeats": 1, "k unit": "share"}
     return open_page("compare", choices=form | (choices or {}))
 
 

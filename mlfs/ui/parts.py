@@ -11,10 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 from mlfs.errors import with_controls
 from mlfs.escaping import for_file_name, for_markdown
 from mlfs.evaluation.metrics import METRICS, metric_title
-from mlfs.export.figures import to_pdf
 from mlfs.export.recipes import Recipe
 from mlfs.export.tables import TextTable
 from mlfs.export.web import save_buttons
+from mlfs.plots.comparison import to_pdf
 from mlfs.selection.options import Option
 from mlfs.selection.registry import caveats_of
 from mlfs.ui.controls import remembered

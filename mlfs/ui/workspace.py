@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -10,7 +11,7 @@ from mlfs.io.files import File
 from mlfs.ui.data.upload_list import UploadList
 from mlfs.ui.sources import Options
 from mlfs.ui.studies.study_list import StudyList
-from mlfs.ui.visitor_folder import VisitorFolder, content_of, digest
+from mlfs.ui.visitor_folder import Record, VisitorFolder, content_of, digest
 
 _UNSAVED_SECONDS = 12 * 3600
 _STUDY_IN = "study in "
@@ -30,9 +31,7 @@ class Workspace:
         self.studies = StudyList(self.folder)
         self.has_seen_results_folder = False
         self.last_seen = time.monotonic()
-        self._score_file = self.folder.entries(
-            "scores", lambda _, record, paths: File(record["name"], content_of(paths[0]))
-        ).get("table")
+        self._score_files = self.folder.entries("scores", _score_files).get("table", [])
         saved = self.folder.entries("settings", lambda _, record, __: dict(record))
         settings = saved.get("choices", {})
         self.readings: dict[str, Options] = settings.pop("readings", {})
@@ -47,23 +46,32 @@ class Workspace:
         self._saved_settings = self._settings()
 
     @property
+    def score_files(self) -> list[File]:
+        """One table of scores, or one for each method."""
+        return self._score_files
+
+    @score_files.setter
+    def score_files(self, files: list[File]) -> None:
+        if not files:
+            self.folder.remove("scores", "table")
+        elif files != self._score_files:
+            contents = _contents(files)
+            self.folder.make_sure_of_room(sum(map(len, contents)), "these scores")
+            self.folder.put("scores", "table", {"names": [f.name for f in files]}, contents)
+        self._score_files = files
+
+    @property
     def score_file(self) -> File | None:
-        return self._score_file
+        return next(iter(self.score_files), None)
 
     @score_file.setter
     def score_file(self, file: File | None) -> None:
-        if file is None:
-            self.folder.remove("scores", "table")
-        elif file != self._score_file and isinstance(file.content, bytes):
-            self.folder.make_sure_of_room(len(file.content), file.name)
-            self.folder.put("scores", "table", {"name": file.name}, [file.content])
-        self._score_file = file
+        self.score_files = [file] if file else []
 
     @property
     def score_key(self) -> str:
-        """For the keys of the widgets that say how this very table is read."""
-        content = self._score_file and self._score_file.content
-        return f"file {digest(content)}" if isinstance(content, bytes) else ""
+        """For the keys of the widgets that say how these very scores are read."""
+        return " ".join(["file", *map(digest, _contents(self._score_files))])
 
     def note_visit(self) -> None:
         self.last_seen = time.monotonic()
@@ -91,10 +99,19 @@ class Workspace:
 
     def _by_content(self, key: str) -> str:
         """Earlier releases filed the answers about a table of scores under its name."""
-        if file := self._score_file:
+        for file in self._score_files[:1]:
             key = key.replace(f"file {file.name}", self.score_key)
-            return key.replace(f"better {file.name}", f"better {self.score_key}")
+            key = key.replace(f"better {file.name}", f"better {self.score_key}")
         return key
+
+
+def _score_files(_: str, record: Record, paths: list[Path]) -> list[File]:
+    names = record.get("names") or [record["name"]]
+    return [File(name, content_of(path)) for name, path in zip(names, paths, strict=True)]
+
+
+def _contents(files: list[File]) -> list[bytes]:
+    return [file.content for file in files if isinstance(file.content, bytes)]
 
 
 _workspaces: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
