@@ -55,7 +55,7 @@ def run_and_write(
     for line in [f"{runner.progress}.", *failure_lines(results), *results.notes]:
         notice(line)
     with showing_progress("Writing the tables and the report"):
-        pages = pages_of(results) if pages_of else None
+        pages = pages_of(results) if pages_of and not results.summary.empty else None
         files = files_of_results(results, options.figures, options.out, pages)
         made_room = write_results(options.out, files)
     if made_room:

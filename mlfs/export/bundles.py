@@ -1,15 +1,18 @@
 """The files of a results folder, by name."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from mlfs.errors import InputError, quoted
+from mlfs.escaping import spreadsheet_csv
 from mlfs.export.figures import figure_files
 from mlfs.export.latex import table_files
 from mlfs.export.report import report
-from mlfs.export.tables import csv_of
 from mlfs.io.writing import files_of
 from mlfs.study.opening import RECORD, STUDY
 from mlfs.study.records import record_of
@@ -35,21 +38,31 @@ def files_of_results(
         "by-split": results.by_split,
         "rankings": results.rankings,
         "all-features": results.baseline,
+        "no-features": results.no_features,
         "timings": results.timings,
         "failures": results.failures,
     }
     frames |= {} if results.tuned.empty else {"tuned": results.tuned}
     frames |= {} if results.settings.at is None else {"at-k": results.at(results.settings.at)}
     files, copies = _copies_of_data(results)
-    texts = {f"{name}.csv": csv_of(frame) for name, frame in frames.items()}
-    texts |= table_files(results)
-    texts |= pages or {"report.html": report(results)}
-    texts[STUDY] = study_text(results.study, folder, copies)
+    files |= {f"{name}.csv": _csv(frame) for name, frame in frames.items()}
+    texts = {STUDY: study_text(results.study, folder, copies)}
+    if not results.summary.empty:
+        texts |= table_files(results) | dict(pages or {"report.html": report(results)})
     files |= {name: text.encode() for name, text in texts.items()}
-    if figures:
+    if figures and not results.summary.empty:
         files |= {f"figures/{name}": pdf for name, pdf in figure_files(results).items()}
     record = {"files": list(files)} | record_of(results)
     return files | {RECORD: json.dumps(record, separators=(",", ":")).encode()}
+
+
+def _csv(frame: pd.DataFrame) -> bytes:
+    # As categories, each name is made safe once and not in each of a million rows.
+    names = frame.columns.intersection(["dataset", "method", "metric"])
+    content = spreadsheet_csv(frame.astype(dict.fromkeys(names, "category")))
+    # Programs read these too, and only text beyond ASCII needs the mark that can trip them.
+    bare = content.removeprefix(BOM_UTF8)
+    return bare if bare.isascii() else content
 
 
 def _copies_of_data(results: Results) -> tuple[dict[str, bytes], dict[str, dict[str, Any]]]:

@@ -15,7 +15,14 @@ from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Rows
 from mlfs.errors import InputError, MethodError
 from mlfs.selection.base import Selector, constant_columns, order_by
-from mlfs.selection.method import Context, Method, Picks, apart_from_registered, plain
+from mlfs.selection.method import (
+    Context,
+    Method,
+    Picks,
+    apart_from_registered,
+    code_checksum,
+    plain,
+)
 from mlfs.selection.options import SEED
 
 _SEARCH_FOLDS = 5
@@ -44,7 +51,8 @@ class ForeignMethod(Method):
 
     @cached_property
     def content(self) -> dict[str, Any]:
-        return {"object": type(self.estimator).__qualname__, "options": plain(self.parameters)}
+        content = {"object": type(self.estimator).__qualname__, "options": plain(self.parameters)}
+        return content | code_checksum(self.parameters.values())
 
     @property
     def is_seeded(self) -> bool:

@@ -1,13 +1,16 @@
 """`Method`: a way to rank features, known by its content and shown under a name."""
 
 import copy
+import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pickle import PicklingError
 from typing import Any, NamedTuple, Self
 
+import cloudpickle
 import numpy as np
 
 from mlfs.arrays import Array
@@ -21,12 +24,14 @@ from mlfs.selection.registry import registered_name, title_of
 class Context:
     """What a study asks of a method in one split.
 
-    `shared` holds the options that the study sets for every method that leaves them open.
+    The rows that it gets have only the `candidates` among the features of `data`. `shared` holds
+    the options that the study sets for every method that leaves them open.
     `seed_from` turns a seed into this split's own. `inner_splits(rows, folds)` splits training
     rows again, keeping groups and time order.
     """
 
     data: Dataset
+    candidates: Array
     ks: Array
     shared: Mapping[str, Any]
     seed: int
@@ -107,9 +112,6 @@ class Method(ABC):
         """Where the study overrides what the user gave."""
         return []
 
-    def value_of(self, option: str) -> Any:
-        return self.parameters.get(option)
-
     @property
     def name(self) -> str:
         return self.own_name if self.label is None else self.label
@@ -162,10 +164,14 @@ class RankingMethod(Method):
         return True
 
     def key(self, context: Context) -> Any:
-        return self.ranking.indices_for(context.data).tolist()
+        return self._among_candidates(context).tolist()
 
     def rank(self, train: Rows, context: Context) -> Picks:
-        return Picks(self.ranking.indices_for(context.data))
+        return Picks(self._among_candidates(context))
+
+    def _among_candidates(self, context: Context) -> Array:
+        indices = self.ranking.indices_for(context.data)
+        return np.searchsorted(context.candidates, indices[np.isin(indices, context.candidates)])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -197,6 +203,27 @@ class AbsentMethod(Method):
 def apart_from_registered(name: str, kind: str) -> str:
     """A user's file or class called MIFS must not pass for this package's MIFS."""
     return f"{name} ({kind})" if registered_name(name.partition(":")[0]) else name
+
+
+def code_checksum(values: Iterable[Any]) -> dict[str, str]:
+    """A method's `checksum` of the functions among its options that no import would find.
+
+    Two lambdas have one name, so they are known by their code and by the values that it uses.
+    """
+    own = [
+        value
+        for value in values
+        if callable(value)
+        and not isinstance(value, type)
+        and (
+            getattr(value, "__module__", "") == "__main__"
+            or "<" in getattr(value, "__qualname__", "<")
+        )
+    ]
+    try:
+        return {"checksum": hashlib.sha256(cloudpickle.dumps(own)).hexdigest()} if own else {}
+    except (TypeError, ValueError, PicklingError):
+        return {"checksum": str([id(function) for function in own])}
 
 
 def plain(value: Any) -> Any:

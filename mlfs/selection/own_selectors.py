@@ -12,11 +12,21 @@ from mlfs.errors import listed
 from mlfs.selection.base import Selector
 from mlfs.selection.built_in import BUILT_IN
 from mlfs.selection.filters.univariate import RandomSelector
-from mlfs.selection.method import Context, Method, Picks, apart_from_registered, plain
+from mlfs.selection.method import (
+    Context,
+    Method,
+    Picks,
+    apart_from_registered,
+    code_checksum,
+    plain,
+)
 from mlfs.selection.options import CONSTRAINTS, SEED, settable_options
 from mlfs.selection.plugins import SOURCES
 from mlfs.selection.registry import METHODS, construct, option_named, write_method
 from mlfs.selection.selection_time import quadratic_seconds
+
+# A method whose rankings change gets a new number here, so that its saved cells are not served.
+_REVISIONS = {"mifs": 2, "mdfs": 2, "lrdg": 2, "scmfs": 2, "ssfs": 2}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +93,11 @@ class SelectorMethod(Method):
             content["object"] = kind.__qualname__
         if self.own or added:
             content["options"] = plain({**self.own, **added})
-        return content | ({"checksum": SOURCES[kind][0]} if kind in SOURCES else {})
+        return content | (
+            {"checksum": SOURCES[kind][0]}
+            if kind in SOURCES
+            else code_checksum(self.parameters.values())
+        )
 
     @property
     def is_seeded(self) -> bool:
@@ -119,6 +133,10 @@ class SelectorMethod(Method):
 
     def rank(self, train: Rows, context: Context) -> Picks:
         selector = self._copy({**self._settled(context), "n_features_to_select": context.k})
+        if len(context.candidates) < context.data.n_features:
+            # An index is one of the user's set, of which these rows lack some features.
+            for name in CONSTRAINTS & self.own.keys():
+                setattr(selector, name, _by_name(self.own[name], context.data.feature_names))
         return Picks(selector.fit_rows(train).selected_)
 
     def quadratic_seconds(self, like: Rows, n_rows: int) -> float:
@@ -126,7 +144,9 @@ class SelectorMethod(Method):
 
     def _beside_name(self, context: Context) -> list[Any]:
         source = SOURCES.get(type(self.selector))
-        return [*(source or [])[:1], *([] if self.selector.is_nested else [context.k])]
+        lineage = [kind.about.name for kind in type(self.selector).mro() if kind in BUILT_IN]
+        revisions = [f"revision {_REVISIONS[name]}" for name in lineage if name in _REVISIONS]
+        return [*(source or [])[:1], *([] if self.selector.is_nested else [context.k]), *revisions]
 
     def _settled(self, context: Context) -> dict[str, Any]:
         """The options that the study sets in this split."""
@@ -161,6 +181,12 @@ def _checked(selector: type, options: Mapping[str, Any], owner: str) -> dict[str
             checked[option.name] = option.checked(value)
     # A seed of None is left to the study, whose results must be repeatable.
     return {name: value for name, value in checked.items() if (name, value is None) != (SEED, True)}
+
+
+def _by_name(features: Any, names: list[str]) -> Any:
+    if isinstance(features, Mapping):
+        return dict(zip(features, _by_name(features.values(), names), strict=True))
+    return [names[f] if isinstance(f, int) and f < len(names) else f for f in features]
 
 
 def _constraint(features: Any) -> Any:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.evaluation.curves import Curve
+from mlfs.evaluation.metrics import METRICS
 
 # The reference lines, which stand where a method's name does.
 ALL_FEATURES, NO_FEATURES = "all features", "no features"
@@ -35,10 +36,12 @@ class Cell:
         """The part of this cell at these values of k, if it has them all."""
         if self.curve is None or self.ranking is None or not np.isin(ks, self.curve.ks).all():
             return None
-        steps = np.searchsorted(self.curve.ks, ks)
-        metrics = {name: values[steps] for name, values in self.curve.metrics.items()}
-        curve = Curve(ks, metrics, self.curve.label_f1[steps])
-        return replace(self, ranking=self.ranking[: ks[-1]], curve=curve)
+        return replace(self, ranking=self.ranking[: ks[-1]], curve=self.curve.at(ks))
+
+    @property
+    def lacking(self) -> list[str]:
+        """The metrics that it does not have, as a cell of an earlier release may not."""
+        return [name for name in METRICS if not self.curve or name not in self.curve.metrics]
 
     def to_dict(self) -> dict[str, Any]:
         if self.curve is None or self.ranking is None:
@@ -60,7 +63,9 @@ class Cell:
         curve = Curve(np.array(saved["k"]), metrics, np.array(saved["label_f1"], float))
         # Format 1 has neither of the last two.
         seconds = np.array(saved.get("seconds", [None, None]), float).tolist()
-        return cls(np.array(saved["ranking"]), curve, "", saved.get("tuned", {}), *seconds)
+        return cls(
+            np.array(saved["ranking"], np.int64), curve, "", saved.get("tuned", {}), *seconds
+        )
 
 
 def _numbers(values: Array) -> list[Any]:

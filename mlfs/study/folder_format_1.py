@@ -123,9 +123,9 @@ def _data_set(
     if not entry or entry.is_cached:
         with contextlib.suppress(InputError):
             data = read_again(facts)
-            found = replace(facts_of(data), name=name, description=facts.description)
+            found = replace(facts_of(data), name=name, description=facts.description, left_out=())
             then = replace(settings, split_copies=True)
-            return found, splitting_of(data, then.splits_for(data), then)
+            return found, splitting_of(data, data, then.splits_for(data), then)
     words = {"given": "the given split", "seeded": "one stratified split"}.get(how, how)
     return facts, Splitting(words, [(np.nan, np.nan)] * (settings.folds or 1), how == "given")
 

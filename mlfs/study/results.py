@@ -11,6 +11,7 @@ import pandas as pd
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError, listed, quoted
 from mlfs.evaluation.curves import Curve
 from mlfs.evaluation.metrics import METRICS, metric_named
@@ -196,12 +197,12 @@ class Results:
         (facts, count), chosen = self._dataset_and_count(dataset, k), self.method(method)
         if dataset in self.study.on_given_splits and (saved := self._rankings(facts, method)):
             return saved[0][:count]
-        data, settings = rows or self.study.rows(dataset), self.settings
-        used = sample_of(len(data.train), settings.sample, settings.seed)
-        whole = Split(used, used[:0], settings.seed)
-        ks = settings.ks_for(data)
-        context = context_of(data, ks[ks <= count], settings, whole)
-        return first_k(chosen.rank(data.train.take(used), context), count)
+        given, settings = rows or self.study.rows(dataset), self.settings
+        train = without_keys(given, keep=[given.feature_names[j] for j in facts.candidates]).train
+        used = sample_of(len(train), settings.sample, settings.seed)
+        whole, ks = Split(used, used[:0], settings.seed), settings.ks_for(facts)
+        context = context_of(given, facts.candidates, ks[ks <= count], settings, whole)
+        return facts.candidates[first_k(chosen.rank(train.take(used), context), count)]
 
     def at(self, k: int | float) -> pd.DataFrame:
         """Like `summary`, but at one k; std is across folds. Sets not scored there are absent."""

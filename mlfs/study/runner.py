@@ -3,16 +3,19 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Event
 
 import joblib
+import numpy as np
 
 from mlfs.compute.threads import one_blas_thread
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError, listed, quoted
-from mlfs.progress import Cancelled, Watcher, watching
-from mlfs.study.cells import Cell, CellId
+from mlfs.evaluation.floor import floor_of
+from mlfs.progress import Cancelled, Watcher, advance, tracked, watching
+from mlfs.study.cells import NO_FEATURES, Cell, CellId
 from mlfs.study.results import Results
 from mlfs.study.splitting import Splitting, splitting_of
 from mlfs.study.store import Store
@@ -56,7 +59,9 @@ class Runner:
         self._cancelled = Event()
         self._cells: dict[CellId, Cell] = {}
         self._splittings: dict[str, Splitting] = {}
+        self._floors: dict[CellId, Cell] = {}
         self._pending: dict[CellId, Task] = {}
+        self._starts: dict[CellId, Cell] = {}
         self._shares: dict[CellId, float] = {}
         self._total = self._reused = 0
         self._work = 0.0
@@ -73,7 +78,7 @@ class Runner:
     @property
     def progress(self) -> Progress:
         done, shares = len(self._cells), dict(self._shares)
-        worked = sum(self._pending[id].cost.seconds * share for id, share in shares.items())
+        worked = sum(self._pending[id].estimate.seconds * share for id, share in shares.items())
         share = min(worked / self._work, 1) if self._work else done / max(self._total, 1)
         left = None
         if self._work and share >= _SHARE_FOR_AN_ESTIMATE:
@@ -82,7 +87,7 @@ class Runner:
 
     def results(self) -> Results:
         """What is finished so far."""
-        return Results(self.study, dict(self._cells), dict(self._splittings))
+        return Results(self.study, self._cells | self._floors, dict(self._splittings))
 
     def run(
         self,
@@ -91,8 +96,12 @@ class Runner:
         scheduler: str | None = None,
         report: Callable[[Progress], None] | None = None,
         errors: str = "record",
+        before_cell: Callable[[], None] = lambda: None,
     ) -> Results:
-        """`report` is called before the first cell and after each."""
+        """`report` is called before the first cell and after each.
+
+        `before_cell` is called in the thread that is about to compute one, and may hold it up.
+        """
         if n_jobs == 0:
             raise InputError("n_jobs cannot be 0. Give a count, or -1 for one per core.")
         if errors not in ERRORS:
@@ -102,32 +111,48 @@ class Runner:
             self._plan(store)
         report(self.progress)
         try:
-            for id, cell in self._compute(n_jobs, scheduler, errors):
+            for id, cell in self._compute(n_jobs, scheduler, errors, before_cell):
                 if store and cell.curve and (key := self._pending[id].key):
                     store.save(key, cell)
-                self._cells[id], self._shares[id] = cell, 1
+                self._finish(self._pending[id], cell, is_reused=id in self._starts)
+                self._shares[id] = 1
                 report(self.progress)
         except BaseException:
             # Or the other threads would go on after Ctrl-C.
             self.cancel()
             raise
+        finally:
+            if store:
+                store.trim()
         return self.results()
 
     def _plan(self, store: Store | None) -> None:
         study, tasks = self.study, list[Task]()
-        for data in (study.rows(facts.name) for facts in study.facts):
-            splits = study.settings.splits_for(data)
-            self._splittings[data.name] = splitting_of(data, splits, study.settings)
-            tasks += tasks_of(study, data, splits)
+        for given in (study.rows(facts.name) for facts in study.facts):
+            data = without_keys(given)
+            splits, Y = study.settings.splits_for(data), data.all_rows().Y
+            self._splittings[data.name] = splitting_of(given, data, splits, study.settings)
+            tasks += tasks_of(study, given, data, splits)
+            for fold, split in enumerate(tracked(splits, len(splits))):
+                floor = floor_of(Y[split.test], study.settings.protocol)
+                self._floors[CellId(data.name, NO_FEATURES, fold)] = Cell(np.arange(0), floor)
         self._total = len(tasks)
         for task in tasks:
-            if store and task.key and (cell := store.load(task.key, task.context.ks)):
-                self._cells[task.id] = cell
-                self._reused += 1
+            saved = store.load(task.key, task.context.ks) if store and task.key else None
+            if saved and not saved.lacking:
+                self._finish(task, saved, is_reused=True)
             else:
                 self._pending[task.id] = task
-        self._work = sum(task.cost.seconds for task in self._pending.values())
+                self._starts |= {task.id: saved} if saved else {}
+        self._work = sum(task.estimate.seconds for task in self._pending.values())
         self._started = time.monotonic()
+
+    def _finish(self, task: Task, cell: Cell, is_reused: bool) -> None:
+        if cell.ranking is not None:
+            # Results count features as the user's data set does.
+            cell = replace(cell, ranking=task.context.candidates[cell.ranking])
+        self._cells[task.id] = cell
+        self._reused += is_reused
 
     def _watcher(self, id: CellId | None) -> Watcher:
         def watch(share: float) -> None:
@@ -139,7 +164,7 @@ class Runner:
         return watch
 
     def _compute(
-        self, n_jobs: int, scheduler: str | None, errors: str
+        self, n_jobs: int, scheduler: str | None, errors: str, before_cell: Callable[[], None]
     ) -> Iterable[tuple[CellId, Cell]]:
         if not self._pending or self.is_cancelled:
             return
@@ -148,7 +173,9 @@ class Runner:
         threads = cores if len(self._pending) <= 4 * cores and not scheduler else 1
         run = joblib.delayed(partial(_run, threads=threads, errors=errors))
         calls = (
-            run(task, None if scheduler else self._watcher(id))
+            run(
+                task, self._starts.get(id), *(() if scheduler else (self._watcher(id), before_cell))
+            )
             for id, task in self._pending.items()
         )
         with _backend(scheduler):
@@ -157,13 +184,19 @@ class Runner:
 
 
 def _run(
-    task: Task, watcher: Watcher | None, threads: int, errors: str
+    task: Task,
+    start: Cell | None,
+    watcher: Watcher | None = None,
+    before_cell: Callable[[], None] = lambda: None,
+    *,
+    threads: int,
+    errors: str,
 ) -> tuple[CellId, Cell] | None:
     # The order of a sum must not depend on BLAS's threads.
     with suppress(Cancelled), watching(watcher), one_blas_thread():
-        if watcher:
-            watcher(0)
-        return task.id, task.compute(threads, errors)
+        advance(0)
+        before_cell()
+        return task.id, task.compute(threads, errors, start)
     return None
 
 

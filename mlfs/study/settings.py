@@ -118,19 +118,20 @@ class Settings:
             self.split_copies,
         )
 
-    def ks_for(self, data: Dataset | DataFacts) -> Array:
+    def ks_for(self, data: DataFacts) -> Array:
         max_k = default_share(data.name, self.protocol) if self.max_k is None else self.max_k
-        max_k = min(max_k, data.n_features) if _is_count(max_k, 1) else max_k
-        low, high = (count_of_features(k, data.n_features, data.name) for k in (self.min_k, max_k))
+        n_features = len(data.candidates)
+        max_k = min(max_k, n_features) if _is_count(max_k, 1) else max_k
+        low, high = (count_of_features(k, n_features, data.name) for k in (self.min_k, max_k))
         if low > high:
             raise InputError(f"On {data.name}, k would run from {low} to {high}. Lower the start.")
         return ks_between(low, high, self.classifier)
 
-    def step_at(self, k: int | float, data: Dataset | DataFacts) -> int | None:
+    def step_at(self, k: int | float, data: DataFacts) -> int | None:
         """Where k is among a set's ks. A share takes the nearest; a count must be one of them."""
         ks = self.ks_for(data)
         if isinstance(k, float):
-            count = count_of_features(k, data.n_features)
+            count = count_of_features(k, len(data.candidates))
             return int(np.abs(ks - count).argmin()) if ks[0] <= count <= ks[-1] else None
         return int(np.searchsorted(ks, k)) if k in ks else None
 

@@ -18,7 +18,16 @@ class Splitting(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def splitting_of(data: Dataset, splits: Sequence[Split], settings: Settings) -> Splitting:
+def splitting_of(
+    given: Dataset, data: Dataset, splits: Sequence[Split], settings: Settings
+) -> Splitting:
+    """`data` is what was split: the `given` set, with its identifiers and groups set aside."""
+    found = _described(data, splits, settings)
+    aside = [f"{data.name}: {note}" for note in data.notes[len(given.notes) :]]
+    return found._replace(notes=[*aside, *found.notes])
+
+
+def _described(data: Dataset, splits: Sequence[Split], settings: Settings) -> Splitting:
     sizes = [(len(split.train), len(split.test)) for split in splits]
     if splits[0].is_given:
         return Splitting("the given split", sizes, is_given=True)

@@ -3,8 +3,8 @@
 import contextlib
 import hashlib
 import json
+import os
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from mlfs.selection.registry import METHODS, parse_method
 from mlfs.study.cells import Cell
 
 FORMAT = 2
+MOST_SHARED_BYTES = 500_000_000
 Key = dict[str, Any]
 
 
@@ -25,8 +26,8 @@ class Store:
     """Cells are saved in `folder` and in `shared`, and found in either."""
 
     def __init__(self, folder: Path | None, shared: Path | None = None) -> None:
-        self._own = None if folder is None else _Shelf(folder)
-        self._shared = None if shared is None else _Shelf(shared)
+        self._own = None if folder is None else _CellFolder(folder)
+        self._shared = None if shared is None else _CellFolder(shared)
         if folder is not None:
             folder.mkdir(parents=True, exist_ok=True)
 
@@ -42,11 +43,26 @@ class Store:
             with contextlib.suppress(OSError):
                 write_atomically(self._shared.folder / name, content)
 
+    def trim(self) -> None:
+        """Keep the shared folder to its size, by dropping the cells that were used longest ago."""
+        if not self._shared:
+            return
+        # Another run may be trimming too, and then it will finish the job.
+        with contextlib.suppress(OSError), os.scandir(self._shared.folder) as entries:
+            room = MOST_SHARED_BYTES
+            for entry in sorted(entries, key=lambda entry: -entry.stat().st_mtime_ns):
+                room -= entry.stat().st_size
+                if room < 0:
+                    Path(entry).unlink(missing_ok=True)
+
     def load(self, key: Key, ks: Array) -> Cell | None:
         """The part at `ks` of a saved cell that has them all."""
-        if self._own and (cell := self._own.find(key, ks)):
-            return cell.at(ks)
-        if self._shared and (cell := self._shared.find(key, ks)):
+        if self._own and (found := self._own.find(key, ks)):
+            return found[1].at(ks)
+        if self._shared and (found := self._shared.find(key, ks)):
+            path, cell = found
+            with contextlib.suppress(OSError):
+                os.utime(path)
             # A results folder keeps its own copy, so that it resumes on another machine.
             if self._own:
                 self.save(key, cell)
@@ -59,19 +75,18 @@ def shared_store(own: Path | None = None) -> Store:
     return Store(own, cache_folder() / "store")
 
 
-class _Shelf:
+class _CellFolder:
     """One folder, listed once."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def find(self, key: Key, ks: Array) -> Cell | None:
-        return next((cell for cell in self._cells(_digest(key)[:32]) if cell.at(ks)), None)
-
-    def _cells(self, name: str) -> Iterator[Cell]:
-        for path in self._paths.get(name, []):
-            if entry := read_entry(path):
-                yield Cell.from_dict(entry["result"])
+    def find(self, key: Key, ks: Array) -> tuple[Path, Cell] | None:
+        """Of the cells with these ks, one with the most metrics."""
+        entries = ((path, read_entry(path)) for path in self._paths.get(_digest(key)[:32], []))
+        cells = ((path, Cell.from_dict(entry["result"])) for path, entry in entries if entry)
+        fitting = (found for found in cells if found[1].at(ks))
+        return min(fitting, key=lambda found: len(found[1].lacking), default=None)
 
     @cached_property
     def _paths(self) -> dict[str, list[Path]]:
@@ -105,7 +120,7 @@ def _key_of_format_1(key: Key) -> Key | None:
         except InputError:
             return None
         # That release rounded tiny weights into ties, which could misorder these.
-        if name == "mifs" or (name == "grro" and options.get("alpha", 0) > 100):
+        if name == "grro" and options.get("alpha", 0) > 100:
             return None
         method = stored_name(METHODS[name], options)
     return {name: value for name, value in key.items() if name != "k"} | {"method": method}

@@ -12,18 +12,19 @@ from typing import Any
 from mlfs.data.dataset import Dataset, count_of_features
 from mlfs.errors import InputError, listed
 from mlfs.io.loading import load
+from mlfs.selection.constancy import constancy_notice
 from mlfs.selection.method import RankingMethod
-from mlfs.study.cell_time import slowest_set
+from mlfs.study.cell_time import SetTime, set_time
 from mlfs.study.cells import ALL_FEATURES, NO_FEATURES
 from mlfs.study.facts import facts_of
-from mlfs.study.method_list import methods_of
+from mlfs.study.method_list import methods_of, without_twins
 from mlfs.study.results import Results
 from mlfs.study.runner import Progress, Runner
 from mlfs.study.settings import Settings
 from mlfs.study.store import Store
 from mlfs.study.study_facts import StudyFacts
 from mlfs.study.study_file import read_study
-from mlfs.study.waits import bearable_rows, long_wait
+from mlfs.study.waits import bearable_rows, long_study, long_wait
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,14 +32,15 @@ class Study(StudyFacts):
     """Everything that decides a comparison's results. Equal studies give equal results."""
 
     datasets: tuple[Dataset, ...]
+    _twin_notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, datasets: Any, methods: Any, settings: Settings) -> "Study":
         """A checked study, from whatever `mlfs.compare` takes."""
         given = [datasets] if isinstance(datasets, Dataset | str | os.PathLike) else datasets
-        entered = methods_of(methods)
+        entered, twin_notes = without_twins(methods_of(methods), settings.binning)
         loaded = tuple(data if isinstance(data, Dataset) else load(data) for data in given)
-        study = cls(tuple(map(facts_of, loaded)), entered, settings, loaded)
+        study = cls(tuple(map(facts_of, loaded)), entered, settings, loaded, twin_notes)
         study._check()
         return study
 
@@ -60,24 +62,53 @@ class Study(StudyFacts):
         errors: str = "record",
     ) -> Results:
         """Compute the results. `mlfs.compare` describes the arguments."""
-        # These two matter before the results are there, or to a loop that never reads their notes.
-        for message in filter(None, [self.cost_notice, self.unused_seed]):
+        # These matter before the results are there, or to a loop that never reads their notes.
+        for message in filter(None, [self.cost_notice, self.unused_seed, *self._constancy]):
             warnings.warn(message, stacklevel=2)
         saved = None if store is None else Store(Path(store))
         return Runner(self).run(saved, n_jobs, scheduler, progress, errors)
 
-    @cached_property
-    def cost_notice(self) -> str:
-        """What a long wait for neighbour search will cost, and how to avoid it; or nothing."""
-        return long_wait(*self._slowest)
+    @property
+    def notes(self) -> list[str]:
+        return [*self._constancy, *super().notes, *self._twin_notes]
 
     @property
-    def suggested_sample(self) -> int:
-        return bearable_rows(*self._slowest[1:])
+    def n_cells(self) -> int:
+        return sum(time.n_cells for time in self._times)
+
+    @property
+    def seconds(self) -> float:
+        """Roughly what all its cells take on one core."""
+        return sum(time.seconds for time in self._times)
+
+    @property
+    def cost_notice(self) -> str:
+        """What a long study will take, and what a sample would save; or nothing."""
+        notices = long_study(self.n_cells, self.seconds), long_wait(*self._longest_search)
+        return " ".join(filter(None, notices))
+
+    @property
+    def suggested_sample(self) -> int | None:
+        """The rows to sample, if neighbour search makes the wait long."""
+        return (
+            bearable_rows(*self._longest_search[1:]) if long_wait(*self._longest_search) else None
+        )
 
     @cached_property
-    def _slowest(self) -> tuple[str, int, float]:
-        return slowest_set(self.datasets, self.methods, self.settings)
+    def _times(self) -> list[SetTime]:
+        sets = zip(self.datasets, self.facts, strict=True)
+        return [set_time(data, facts, self.methods, self.settings) for data, facts in sets]
+
+    @property
+    def _longest_search(self) -> tuple[str, int, float]:
+        longest = max(self._times, key=lambda time: time.quadratic)
+        return longest.name, longest.n_rows, longest.quadratic
+
+    @cached_property
+    def _constancy(self) -> list[str]:
+        given = self.on_given_splits
+        rows = ((d.name, d.train if d.name in given else d.all_rows()) for d in self.datasets)
+        return [f"{name}: {notice}" for name, own in rows if (notice := constancy_notice(own))]
 
     def _check(self) -> None:
         names = Counter(data.name for data in self.datasets)
@@ -92,10 +123,10 @@ class Study(StudyFacts):
                 raise InputError(f"The name {method.name} is a reference line's. Use another.")
             if isinstance(method, RankingMethod):
                 method.ranking.check_against(self.datasets)
-        for data in self.datasets:
-            self.settings.ks_for(data)
+        for facts in self.facts:
+            self.settings.ks_for(facts)
         widest = max(self.datasets, key=lambda data: data.n_features)
         count_of_features(self.settings.max_k, widest.n_features, widest.name)
         at = self.settings.at
-        if at is not None and all(self.settings.step_at(at, d) is None for d in self.datasets):
+        if at is not None and all(self.settings.step_at(at, d) is None for d in self.facts):
             raise InputError(f"`at={at}` is not among the values of k. Choose one in the range.")

@@ -101,9 +101,9 @@ class StudyFacts:
         if coarse := [name for name, ks in ranges.items() if ks[-1] - ks[0] >= len(ks)]:
             notes.append(f"On {listed(coarse)}, k takes {COARSE_POINTS} evenly spaced values.")
         notes += [
-            f"On {facts.name}, k ends at {facts.n_features}, which is all its features."
+            f"On {facts.name}, k ends at {len(facts.candidates)}, which is all its features."
             for facts in self.facts
-            if facts.n_features < (settings.max_k or 0)
+            if len(facts.candidates) < (settings.max_k or 0)
         ]
         notes += [
             f"{facts.name}: a seeded sample of {settings.sample:,} of its {facts.n_rows:,} rows."

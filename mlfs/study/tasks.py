@@ -1,13 +1,14 @@
-"""The work of one cell: what decides it, what it may cost, and computing it."""
+"""The work of one cell: what decides it, how long it may take, and computing it."""
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.errors import InputError, MethodError
 from mlfs.evaluation.curves import curve_of
@@ -15,7 +16,7 @@ from mlfs.evaluation.repeated_rows import copies_of
 from mlfs.evaluation.splits import Split, splits_of
 from mlfs.progress import stage
 from mlfs.selection.method import Context, Method, Picks
-from mlfs.study import cell_time
+from mlfs.study.cell_time import CellTime, cell_time
 from mlfs.study.cells import ALL_FEATURES, Cell, CellId
 from mlfs.study.settings import Settings
 from mlfs.study.study_facts import StudyFacts
@@ -43,17 +44,20 @@ class _AllFeatures(Method):
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """`data` has only the features that methods choose among."""
+
     id: CellId
+    data: Dataset
     method: Method
     split: Split
     context: Context
     keeps_copies_together: bool
 
     @cached_property
-    def cost(self) -> cell_time.CellCost:
+    def estimate(self) -> CellTime:
         method = None if self.method.name == ALL_FEATURES else self.method
         sizes = len(self.split.train), len(self.split.test)
-        return cell_time.cell_cost(self.context.data, method, *sizes, self.context.ks)
+        return cell_time(self.data, method, *sizes, self.context.ks)
 
     @cached_property
     def key(self) -> dict[str, Any] | None:
@@ -66,7 +70,7 @@ class Task:
         if method is None or not isinstance(context.classifier, str):
             return None
         train, test = split.checksums
-        if split.n_rows != context.data.n_rows or not split.is_partition:
+        if split.n_rows != self.data.n_rows or not split.is_partition:
             rows = {"train_rows": train, "test_rows": test}
         else:
             rows = {"test_rows": "given" if split.is_given else test}
@@ -75,16 +79,17 @@ class Task:
             rows["inner_folds"] = "copies together"
         return {
             "revision": REVISION,
-            "data": context.data.checksum,
+            "data": self.data.checksum,
             **rows,
             "method": method,
             "protocol": context.protocol,
             "classifier": context.classifier,
         }
 
-    def compute(self, threads: int, errors: str) -> Cell:
+    def compute(self, threads: int, errors: str, start: Cell | None = None) -> Cell:
+        """`start` is a saved cell, to which only the metrics that it lacks are added."""
         try:
-            return self._cell(threads)
+            return self._completed(start, threads) if start else self._cell(threads)
         except Exception as error:  # Selectors and classifiers may be anyone's code.
             if errors == "raise":
                 error.add_note(f"In {self.id.method} on {self.id.dataset}, fold {self.id.fold}.")
@@ -93,8 +98,8 @@ class Task:
             return Cell(failure=f"{kind}{error}")
 
     def _cell(self, threads: int) -> Cell:
-        context, selecting = self.context, self.cost.selecting / self.cost.seconds
-        train, test = self.split.parts_of_set(context.data)
+        context, selecting = self.context, self.estimate.selecting / self.estimate.seconds
+        train, test = self.split.parts_of_set(self.data)
         started = time.perf_counter()
         with stage(0, selecting):
             picks = self.method.rank(train, context)
@@ -105,33 +110,53 @@ class Task:
             )
         return Cell(ranking, curve, "", picks.tuned, ranked - started, time.perf_counter() - ranked)
 
+    def _completed(self, cell: Cell, threads: int) -> Cell:
+        assert cell.curve and cell.ranking is not None
+        context, parts = self.context, self.split.parts_of_set(self.data)
+        more = curve_of(
+            *parts,
+            cell.ranking,
+            context.ks,
+            context.protocol,
+            context.classifier,
+            threads,
+            cell.lacking,
+        )
+        return replace(
+            cell, curve=replace(cell.curve, metrics={**cell.curve.metrics, **more.metrics})
+        )
 
-def tasks_of(study: StudyFacts, data: Dataset, splits: Sequence[Split]) -> Iterator[Task]:
-    entered = [(method, study.settings.ks_for(data)) for method in study.methods]
-    if study.settings.baseline:
+
+def tasks_of(
+    study: StudyFacts, given: Dataset, data: Dataset, splits: Sequence[Split]
+) -> Iterator[Task]:
+    """`data` is the `given` set without the features that name rows or groups."""
+    facts, settings = study.facts_of(given.name), study.settings
+    entered = [(method, settings.ks_for(facts)) for method in study.methods]
+    if settings.baseline:
         entered.append((_AllFeatures(), np.array([data.n_features])))
     is_tuned = any(method.n_trials for method in study.methods)
-    together = (
-        is_tuned and not study.settings.split_copies and copies_of(data.all_rows()) is not None
-    )
+    together = is_tuned and not settings.split_copies and copies_of(data.all_rows()) is not None
     for method, ks in entered:
         for fold, split in enumerate(splits):
-            context = context_of(data, ks, study.settings, split)
-            yield Task(CellId(data.name, method.name, fold), method, split, context, together)
+            context = context_of(given, facts.candidates, ks, settings, split)
+            yield Task(CellId(data.name, method.name, fold), data, method, split, context, together)
 
 
-def context_of(data: Dataset, ks: Any, settings: Settings, split: Split) -> Context:
+def context_of(
+    data: Dataset, candidates: Array, ks: Array, settings: Settings, split: Split
+) -> Context:
     owner = f"The training part of {data.name}"
-    inner_splits = partial(
-        splits_of, seed=split.seed, owner=owner, split_copies=settings.split_copies
-    )
     return Context(
         data=data,
+        candidates=candidates,
         ks=ks,
         shared=settings.binning,
         seed=settings.seed,
         seed_from=split.seed_from,
-        inner_splits=inner_splits,
+        inner_splits=partial(
+            splits_of, seed=split.seed, owner=owner, split_copies=settings.split_copies
+        ),
         protocol=settings.protocol,
         classifier=settings.classifier,
     )

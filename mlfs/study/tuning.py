@@ -16,7 +16,7 @@ from mlfs.evaluation.metrics import metric_named
 from mlfs.progress import stage
 from mlfs.selection.base import TIE_DECIMALS
 from mlfs.selection.foreign_selectors import ForeignMethod
-from mlfs.selection.method import Context, Method, Picks, plain
+from mlfs.selection.method import Context, Method, Picks, code_checksum, plain
 from mlfs.selection.options import settable_options
 from mlfs.selection.own_selectors import SelectorMethod
 from mlfs.selection.registry import METHODS, method_name, write_method
@@ -98,6 +98,9 @@ class Tuned(Method):
     @cached_property
     def content(self) -> dict[str, Any]:
         content = self.method.content | {"tune": plain(self.grid)}
+        if not self.base:
+            tried = [value for values in self.grid.values() for value in values]
+            content |= code_checksum([*self.parameters.values(), *tried])
         if self.metric != DEFAULT_METRIC:
             content["metric"] = self.metric
         if self.inner_folds != DEFAULT_INNER_FOLDS:

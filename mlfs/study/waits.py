@@ -1,16 +1,27 @@
-"""The notice before a step whose time grows with the square of the rows."""
+"""The notices before a long wait."""
 
 from math import floor, log10, sqrt
 
-LONG_SECONDS = 120
+_LONG_SEARCH_SECONDS = 120
+_LONG_STUDY_SECONDS, _MANY_CELLS = 60, 500
 _BEARABLE_SECONDS = 30
 # Below this, a wait comes from the number of cells, and fewer rows would mostly add noise.
 _FEWEST_ROWS = 10_000
 
 
+def long_study(n_cells: int, seconds: float) -> str:
+    """A sentence with the size of a study, or nothing if it is small."""
+    if seconds < _LONG_STUDY_SECONDS and n_cells < _MANY_CELLS:
+        return ""
+    return (
+        f"This study has {n_cells:,} cells, each one method on one split. They take roughly "
+        f"{_duration(seconds)} on one core, less any that were saved earlier."
+    )
+
+
 def long_wait(name: str, n_rows: int, seconds: float) -> str:
     """A sentence with the cost and the offer of a sample, or nothing if the wait is short."""
-    if seconds < LONG_SECONDS or n_rows < _FEWEST_ROWS:
+    if seconds < _LONG_SEARCH_SECONDS or n_rows < _FEWEST_ROWS:
         return ""
     sample = bearable_rows(n_rows, seconds)
     return (

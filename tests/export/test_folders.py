@@ -19,6 +19,7 @@ FRAMES = [
     "by_split",
     "rankings",
     "baseline",
+    "no_features",
     "failures",
     "timings",
     "tuned",
@@ -157,6 +158,25 @@ def test_a_folder_of_format_1_opens_whole(released):
     assert opened.versions["mlfs-dashboard"] == "0.1.0" and opened.is_complete
     anew = mlfs.compare("lopsided", "wfrfs", max_k=3, folds=2, n_bins=4).label_f1("lopsided", 3)
     pd.testing.assert_frame_equal(opened.label_f1("lopsided", 3)[list(anew)], anew)
+
+
+def test_a_folder_of_format_2_opens_with_the_eight_metrics_that_it_has(tmp_path):
+    released = ROOT / "tests/stored/results-2"
+    opened = mlfs.load_results(released)
+    for name in "curves", "summary", "rankings", "failures":
+        pd.testing.assert_frame_equal(getattr(opened, name), pd.read_csv(released / f"{name}.csv"))
+    assert len(opened.metrics) == 8 and opened.no_features.empty and opened.is_complete
+    assert mlfs.Study.read(released / "study.toml") == opened.study
+    with pytest.raises(mlfs.InputError, match="saved before Macro-AUC"):
+        opened.split_scores("macro_auc")
+    mlfs.save_results(opened, tmp_path)
+    assert mlfs.load_results(tmp_path).curves.equals(opened.curves)
+
+
+def test_a_table_has_excels_mark_if_it_has_accents(tmp_path):
+    mlfs.save_results(mlfs.compare("teaching", {"Müller": "wfrfs"}), tmp_path)
+    assert (tmp_path / "summary.csv").read_text("utf-8").startswith("\ufeffdataset,")
+    assert (tmp_path / "all-features.csv").read_text("utf-8").startswith("dataset,")
 
 
 def test_a_folder_of_format_1_opens_without_its_data_and_saves_as_format_2(released, tmp_path):

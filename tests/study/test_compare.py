@@ -179,7 +179,63 @@ def test_a_long_neighbour_search_is_announced_with_a_sample_that_ends_it():
     study = mlfs.Study.of(data, ["br-relieff"], Settings(folds=5))
     assert f"`sample={study.suggested_sample}`" in study.cost_notice
     sampled = Settings(folds=5, sample=study.suggested_sample)
-    assert mlfs.Study.of(data, ["br-relieff"], sampled).cost_notice == ""
+    assert mlfs.Study.of(data, ["br-relieff"], sampled).suggested_sample is None
+
+
+def test_many_cells_are_announced():
+    study = mlfs.Study.of("teaching", ["wfrfs", "d2f"], Settings(folds=2, repeats=100))
+    assert study.cost_notice.startswith("This study has 600 cells")
+    assert mlfs.Study.of("teaching", ["wfrfs", "d2f"], Settings(folds=2)).cost_notice == ""
+
+
+def test_the_floor_is_that_of_each_splits_test_rows(folded):
+    data = folded.study.rows("survey")
+    shares = np.array([data.train.Y[split.test].mean(axis=0) for split in splits_of_set(data, 3)])
+    always_yes = 2 * shares / (1 + shares)
+    assert folded.label_floor("survey").tolist() == pytest.approx(always_yes.mean(axis=0).tolist())
+    floors = folded.no_features.query("dataset == 'survey' and metric == 'macro_f1'")["value"]
+    assert floors.tolist() == pytest.approx(always_yes.mean(axis=1).tolist())
+    scores = folded.split_scores("macro_f1", 5, references=True).query("dataset == 'survey'")
+    assert scores.query("method == 'no features'")["value"].tolist() == floors.tolist()
+    at = folded.curves.query("dataset == 'survey' and metric == 'macro_f1' and k == 5")
+    assert scores["value"][:9].tolist() == at["value"].tolist()
+
+
+def test_a_count_of_k_beyond_one_set_ends_at_all_its_features():
+    results = mlfs.compare([awkward_set(0), "lopsided"], "wfrfs", max_k=9, baseline=False)
+    assert results.curves.groupby("dataset")["k"].max().to_dict() == {"songs": 8, "lopsided": 9}
+    assert results.notes == ["On songs, k ends at 8, which is all its features."]
+
+
+def test_a_group_is_no_feature_and_indices_stay_those_of_the_users_set():
+    X, Y = planted(0, 240, 4, (1, 3))
+    frame = pd.DataFrame(X).add_prefix("x")
+    frame.insert(0, "customer_id", [f"c{row // 4}" for row in range(240)])
+    data = mlfs.load(frame, Y)
+    methods = ["wfrfs", mlfs.Ranking("mine", [0, 4, 1]), mlfs.WFRFS(force=[3])]
+    results, _ = compared(data, methods, max_k=2, folds=2)
+    assert results.split_words(data.name) == "2 folds by group"
+    assert any('Left out "customer_id"' in note for note in results.notes)
+    picked = results.rankings.groupby("method", sort=False)["feature"].agg(set).tolist()
+    assert picked[:2] == [{"x1", "x3"}, {"x3", "x0"}] and "x2" in picked[2]
+    assert sorted(results.selected(data.name, "wfrfs", 2)) == [2, 4]
+
+
+@pytest.mark.parametrize("kind", ["label", "feature"])
+def test_constant_labels_or_features_are_said(kind):
+    X, Y = planted(0, 30)
+    data = mlfs.load(X * (kind == "label"), Y * (kind == "feature"))
+    with pytest.warns(UserWarning, match=f"Every {kind} has one value"):
+        assert f"Every {kind}" in compared(data)[0].notes[0]
+
+
+def test_when_every_method_fails_the_command_says_why(cli, tmp_path):
+    said = cli(
+        "compare", "teaching", "--methods=ppt-mi", "--figures=pdf", "--out", tmp_path, status=2
+    )
+    assert "leaves no rows" in said and "No method could run" in said
+    assert "leaves no rows" in (tmp_path / "failures.csv").read_text()
+    assert len(mlfs.load_results(tmp_path).failures) == 1
 
 
 def test_a_study_is_known_by_its_content():
@@ -190,3 +246,37 @@ def test_a_study_is_known_by_its_content():
     assert study() == study() and len({study(), study()}) == 1
     others = [study(seed=1), study(order=(2, 1)), study(max_k=1), study(max_k=1.0)]
     assert len({study(), *others}) == 5
+
+
+def test_a_lambda_is_known_by_its_code_and_the_values_that_it_uses():
+    def study(score):
+        return mlfs.Study.of("teaching", SelectKBest(score), Settings())
+
+    def to_the(power):
+        return lambda X, y: X.var(axis=0) ** power
+
+    assert study(to_the(1)) == study(to_the(1)) != study(to_the(-1))
+    assert study(lambda X, y: X.min(axis=0)) != study(lambda X, y: X.max(axis=0))
+
+
+def test_a_sweeps_default_enters_once():
+    def names(*methods, **settings):
+        return [m.name for m in mlfs.Study.of("teaching", methods, Settings(**settings)).methods]
+
+    swept = mlfs.sweep("wfrfs", n_bins=[3, 4])
+    assert names("wfrfs", swept) == ["wfrfs", "wfrfs:n_bins=4"]
+    assert names("wfrfs", swept, n_bins=4) == ["wfrfs", "wfrfs:n_bins=3"]
+    assert names("random", "random:random_state=0") == ["random", "random:random_state=0"]
+    assert len(names(SelectKBest(chi2), mlfs.sweep(SelectKBest(chi2), k=[5, 10]))) == 2
+    notes = mlfs.Study.of("teaching", ["wfrfs", "wfrfs:focus=1"], Settings()).notes
+    assert notes == ["wfrfs:focus=1 is the same method as wfrfs, and enters as that."]
+
+
+def test_tuned_variants_are_named_by_what_differs():
+    grids = [{"focus": [0, 1]}, {"focus": [1, 8]}, {"n_bins": [2, 4]}]
+    study = mlfs.Study.of("teaching", [mlfs.Tuned("wfrfs", grid) for grid in grids], Settings())
+    assert [method.title for method in study.methods] == [
+        "WFRFS (tuned, over=focus, focus=0+1)",
+        "WFRFS (tuned, over=focus, focus=1+8)",
+        "WFRFS (tuned, over=n_bins)",
+    ]

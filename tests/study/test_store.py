@@ -87,8 +87,34 @@ def test_a_store_in_format_1_still_serves_its_cells(tmp_path):
     assert compared("lopsided", methods, max_k=2, **options)[1] == 0
 
 
+@pytest.mark.parametrize("release", ["results-1", "results-2"])
+def test_a_cell_with_eight_metrics_is_given_the_ninth(release, tmp_path, monkeypatch):
+    shutil.copytree(STORED / release / "store", tmp_path / "store")
+    options = {"folds": 2, "n_bins": 4, "baseline": True, "max_k": 3}
+    anew, _ = compared("lopsided", **options)
+    monkeypatch.setattr(mlfs.WFRFS, "fit_rows", None)
+    reused, computed = compared("lopsided", store=tmp_path / "store", **options)
+    assert computed == 0 and "macro_auc" in reused.metrics
+    assert reused.curves["value"].tolist() == pytest.approx(anew.curves["value"].tolist())
+
+
+def test_the_shared_store_drops_the_cells_that_were_used_longest_ago(tmp_path, monkeypatch):
+    def computed(method):
+        runner = Runner(mlfs.Study.of("teaching", method, Settings(max_k=2, baseline=False)))
+        runner.run(Store(None, tmp_path))
+        # File times may be too coarse to tell runs this quick apart.
+        for path in tmp_path.iterdir():
+            os.utime(path, (0, path.stat().st_mtime - 10))
+        return runner.progress.reused == 0
+
+    assert computed("wfrfs") and computed("d2f")
+    two_cells = sum(path.stat().st_size for path in tmp_path.iterdir())
+    monkeypatch.setattr("mlfs.study.store.MOST_SHARED_BYTES", 1.25 * two_cells)
+    assert [computed(m) for m in ("wfrfs", "pmu", "wfrfs", "d2f")] == [False, True, False, True]
+
+
 @pytest.mark.parametrize(("method", "computed"), [("grro", 0), ("grro:alpha=1e4", 1), ("mifs", 1)])
-def test_cells_of_format_1_that_ties_could_misorder_are_not_reused(method, computed, tmp_path):
+def test_cells_of_methods_whose_rankings_changed_are_not_reused(method, computed, tmp_path):
     entry = json.loads(next((STORED / "format-1").iterdir()).read_text())
     entry["key"]["method"] = method
     content = json.dumps([entry["key"], entry["result"]], sort_keys=True).encode()
