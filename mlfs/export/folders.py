@@ -12,7 +12,6 @@ from mlfs.export.bundles import files_of_results
 from mlfs.study import folder_format_1
 from mlfs.study.folder_format_1 import EARLIER
 from mlfs.study.opening import RECORD, STUDY
-from mlfs.study.opening import load_results as load_results
 from mlfs.study.records import holds_all_of
 from mlfs.study.results import Results
 from mlfs.study.study_file import moved

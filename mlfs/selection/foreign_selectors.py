@@ -14,7 +14,7 @@ from sklearn.base import clone
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Rows
 from mlfs.errors import InputError, MethodError
-from mlfs.selection.base import Selector, constant_columns, order_by
+from mlfs.selection.base import Selector, constant_columns, order_by, require_known
 from mlfs.selection.method import (
     Context,
     Method,
@@ -63,6 +63,10 @@ class ForeignMethod(Method):
         return [k for k, v in self.parameters.items() if k.split("__")[-1] == SEED and v is None]
 
     def rank(self, train: Rows, context: Context) -> Picks:
+        parts = (value for value in self.parameters.values() if isinstance(value, type))
+        # A search or a pipeline around one of our selectors leaves unknown labels to that.
+        if not any(issubclass(part, Selector) for part in parts):
+            require_known(train.Y, self.name)
         seed = context.seed_from(context.seed)
         estimator = clone(self.estimator).set_params(**dict.fromkeys(self._open_seeds, seed))
         if hasattr(estimator, "cv") and (train.groups is not None or train.time is not None):

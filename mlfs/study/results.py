@@ -1,6 +1,6 @@
 """A comparison's cells as tidy tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -49,14 +49,10 @@ class Results:
     _splittings: Mapping[str, Splitting]
     _saved_notes: Sequence[str] | None = None
     versions: Mapping[str, str] = field(default_factory=installed_versions)
+    _drafts: Mapping[CellId, Cell] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Results: {len(self.methods)} methods on {len(self.facts)} data sets>"
-
-    @property
-    def datasets(self) -> Sequence[Any]:
-        # Until ui/comparing/exports.py reads `study.rows`.
-        return list(self.study.datasets)
 
     @property
     def facts(self) -> Sequence[DataFacts]:
@@ -113,6 +109,23 @@ class Results:
     def curves(self) -> pd.DataFrame:
         """dataset, method, fold, k, metric, value."""
         return self._tidy(self.methods)
+
+    @cached_property
+    def drafts(self) -> pd.DataFrame:
+        """Like `curves`, for the methods that are under way on a set: what is known so far.
+
+        That is their finished splits or, before any, the first split at some values of k.
+        """
+        done = {id: cell.curve for id, cell in self._cells.items() if cell.curve}
+        begun = {id[:2] for id in done}
+        finished = {(data.name, method) for data, method, _ in self._finished(self.methods)}
+        failed = {id[:2] for id, cell in self._cells.items() if cell.failure}
+        rough = {id: c.curve for id, c in self._drafts.items() if c.curve and id[:2] not in begun}
+        return self._frame(
+            (id, curve)
+            for id, curve in sorted((done | rough).items())
+            if id.method in self.methods and id[:2] not in finished | failed
+        )
 
     @cached_property
     def baseline(self) -> pd.DataFrame:
@@ -352,17 +365,23 @@ class Results:
             yield from ((data, m, folds) for m in methods if (folds := self._curves(data, m)))
 
     def _tidy(self, methods: list[str]) -> pd.DataFrame:
+        return self._frame(
+            (CellId(data.name, method, fold), curve)
+            for data, method, folds in self._finished(methods)
+            for fold, curve in enumerate(folds)
+        )
+
+    def _frame(self, curves: Iterable[tuple[CellId, Curve]]) -> pd.DataFrame:
         frames = [
             pd.DataFrame(
                 {
-                    **CellId(data.name, method, fold)._asdict(),
+                    **id._asdict(),
                     "k": curve.ks.repeat(len(self.metrics)),
                     "metric": self.metrics * len(curve.ks),
                     "value": np.column_stack([curve.metrics[m] for m in self.metrics]).ravel(),
                 }
             )
-            for data, method, folds in self._finished(methods)
-            for fold, curve in enumerate(folds)
+            for id, curve in curves
         ]
         empty = pd.DataFrame(columns=[*CellId._fields, "k", "metric", "value"])
         return pd.concat(frames, ignore_index=True) if frames else empty

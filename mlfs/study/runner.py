@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from threading import Event
+from typing import Any
 
 import joblib
 import numpy as np
@@ -25,13 +26,16 @@ from mlfs.study.tasks import Task, tasks_of
 ERRORS = ("record", "raise")
 # Before so much of the work, start-up costs such as compiling would swamp the estimate.
 _SHARE_FOR_AN_ESTIMATE = 0.08
+# A curve that is quicker than this is not worth a draft.
+_SECONDS_FOR_A_DRAFT = 2
 
 
 @dataclass(frozen=True)
 class Progress:
     """`done` includes the `reused` cells. `seconds_left` is None until there is a basis for it.
 
-    `share` is the part of the work that is done, which also moves within a cell.
+    `share` is the part of the work that is done, which also moves within a cell. `drafts` counts
+    the coarse curves so far.
     """
 
     done: int
@@ -39,6 +43,7 @@ class Progress:
     reused: int
     seconds_left: float | None
     share: float = 0.0
+    drafts: int = 0
 
     def __str__(self) -> str:
         if not self.total:
@@ -61,9 +66,10 @@ class Runner:
         self._splittings: dict[str, Splitting] = {}
         self._floors: dict[CellId, Cell] = {}
         self._pending: dict[CellId, Task] = {}
-        self._starts: dict[CellId, Cell] = {}
+        self._saved: dict[CellId, Cell] = {}
+        self._drafts: dict[CellId, Cell] = {}
         self._shares: dict[CellId, float] = {}
-        self._total = self._reused = 0
+        self._total = self._reused = self._n_drafts = 0
         self._work = 0.0
         self._started = time.monotonic()
 
@@ -83,11 +89,12 @@ class Runner:
         left = None
         if self._work and share >= _SHARE_FOR_AN_ESTIMATE:
             left = (time.monotonic() - self._started) * (1 - share) / share
-        return Progress(done, self._total, self._reused, left, share)
+        return Progress(done, self._total, self._reused, left, share, self._n_drafts)
 
     def results(self) -> Results:
         """What is finished so far."""
-        return Results(self.study, self._cells | self._floors, dict(self._splittings))
+        cells, splittings = self._cells | self._floors, dict(self._splittings)
+        return Results(self.study, cells, splittings, _drafts=dict(self._drafts))
 
     def run(
         self,
@@ -97,10 +104,14 @@ class Runner:
         report: Callable[[Progress], None] | None = None,
         errors: str = "record",
         before_cell: Callable[[], None] = lambda: None,
+        drafts: bool = False,
     ) -> Results:
         """`report` is called before the first cell and after each.
 
         `before_cell` is called in the thread that is about to compute one, and may hold it up.
+        With `drafts`, slow curves are first computed at a few values of k and then filled in,
+        which takes a little longer in all. `report` is then also called at each of those steps,
+        from any thread.
         """
         if n_jobs == 0:
             raise InputError("n_jobs cannot be 0. Give a count, or -1 for one per core.")
@@ -110,11 +121,32 @@ class Runner:
         with suppress(Cancelled), watching(self._watcher(None)):
             self._plan(store)
         report(self.progress)
+        # With few cells, each gets every core, so that none idles while the longest finishes.
+        cores = joblib.effective_n_jobs(n_jobs)
+        threads = cores if len(self._pending) <= 4 * cores and not scheduler else 1
+
+        def show(id: CellId, draft: Cell) -> None:
+            if draft.curve:
+                self._drafts[id] = draft
+                self._n_drafts += 1
+                report(self.progress)
+
+        def call(task: Task, is_rough: bool = False) -> Any:
+            start = self._saved.get(task.id) or self._drafts.get(task.id)
+            compute = partial(task.compute, threads, errors, start, is_rough)
+            if scheduler:
+                return joblib.delayed(_run)(task.id, compute)
+            compute = partial(compute, partial(show, task.id))
+            return joblib.delayed(_run)(task.id, compute, self._watcher(task.id), before_cell)
+
         try:
-            for id, cell in self._compute(n_jobs, scheduler, errors, before_cell):
+            slow = filter(self._is_worth_a_draft, self._pending.values()) if drafts else ()
+            for id, cell in self._each([call(task, True) for task in slow], n_jobs, scheduler):
+                show(id, cell)
+            for id, cell in self._each([*map(call, self._pending.values())], n_jobs, scheduler):
                 if store and cell.curve and (key := self._pending[id].key):
                     store.save(key, cell)
-                self._finish(self._pending[id], cell, is_reused=id in self._starts)
+                self._finish(self._pending[id], cell, is_reused=id in self._saved)
                 self._shares[id] = 1
                 report(self.progress)
         except BaseException:
@@ -143,15 +175,20 @@ class Runner:
                 self._finish(task, saved, is_reused=True)
             else:
                 self._pending[task.id] = task
-                self._starts |= {task.id: saved} if saved else {}
+                self._saved |= {task.id: saved} if saved else {}
         self._work = sum(task.estimate.seconds for task in self._pending.values())
         self._started = time.monotonic()
+
+    def _is_worth_a_draft(self, task: Task) -> bool:
+        is_slow = task.estimate.scoring > _SECONDS_FOR_A_DRAFT and len(task.context.ks) > 1
+        return is_slow and task.id.fold == 0 and task.id not in self._saved
 
     def _finish(self, task: Task, cell: Cell, is_reused: bool) -> None:
         if cell.ranking is not None:
             # Results count features as the user's data set does.
             cell = replace(cell, ranking=task.context.candidates[cell.ranking])
         self._cells[task.id] = cell
+        self._drafts.pop(task.id, None)
         self._reused += is_reused
 
     def _watcher(self, id: CellId | None) -> Watcher:
@@ -163,40 +200,26 @@ class Runner:
 
         return watch
 
-    def _compute(
-        self, n_jobs: int, scheduler: str | None, errors: str, before_cell: Callable[[], None]
+    def _each(
+        self, calls: list[Any], n_jobs: int, scheduler: str | None
     ) -> Iterable[tuple[CellId, Cell]]:
-        if not self._pending or self.is_cancelled:
-            return
-        # With few cells, each gets every core, so that none idles while the longest finishes.
-        cores = joblib.effective_n_jobs(n_jobs)
-        threads = cores if len(self._pending) <= 4 * cores and not scheduler else 1
-        run = joblib.delayed(partial(_run, threads=threads, errors=errors))
-        calls = (
-            run(
-                task, self._starts.get(id), *(() if scheduler else (self._watcher(id), before_cell))
-            )
-            for id, task in self._pending.items()
-        )
-        with _backend(scheduler):
-            parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
-            yield from filter(None, parallel(calls))
+        if calls and not self.is_cancelled:
+            with _backend(scheduler):
+                parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
+                yield from filter(None, parallel(calls))
 
 
 def _run(
-    task: Task,
-    start: Cell | None,
+    id: CellId,
+    compute: Callable[[], Cell],
     watcher: Watcher | None = None,
     before_cell: Callable[[], None] = lambda: None,
-    *,
-    threads: int,
-    errors: str,
 ) -> tuple[CellId, Cell] | None:
     # The order of a sum must not depend on BLAS's threads.
     with suppress(Cancelled), watching(watcher), one_blas_thread():
         advance(0)
         before_cell()
-        return task.id, task.compute(threads, errors, start)
+        return id, compute()
     return None
 
 

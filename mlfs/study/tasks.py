@@ -1,7 +1,7 @@
 """The work of one cell: what decides it, how long it may take, and computing it."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.errors import InputError, MethodError
-from mlfs.evaluation.curves import curve_of
+from mlfs.evaluation.curves import curve_of, filled_in, rough_ks
 from mlfs.evaluation.repeated_rows import copies_of
 from mlfs.evaluation.splits import Split, splits_of
 from mlfs.progress import stage
@@ -86,10 +86,28 @@ class Task:
             "classifier": context.classifier,
         }
 
-    def compute(self, threads: int, errors: str, start: Cell | None = None) -> Cell:
-        """`start` is a saved cell, to which only the metrics that it lacks are added."""
+    def compute(
+        self,
+        threads: int,
+        errors: str,
+        start: Cell | None = None,
+        is_rough: bool = False,
+        on_draft: Callable[[Cell], None] = lambda _: None,
+    ) -> Cell:
+        """The cell or, if `is_rough`, a draft of it at a few values of k.
+
+        `start` is such a draft, which is filled in, or a saved cell that lacks some metrics.
+        """
         try:
-            return self._completed(start, threads) if start else self._cell(threads)
+            if start is None:
+                return self._cell(
+                    rough_ks(self.context.ks) if is_rough else self.context.ks, threads
+                )
+            return (
+                self._completed(start, threads)
+                if start.lacking
+                else self._filled(start, threads, on_draft)
+            )
         except Exception as error:  # Selectors and classifiers may be anyone's code.
             if errors == "raise":
                 error.add_note(f"In {self.id.method} on {self.id.dataset}, fold {self.id.fold}.")
@@ -97,34 +115,40 @@ class Task:
             kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
             return Cell(failure=f"{kind}{error}")
 
-    def _cell(self, threads: int) -> Cell:
+    def _cell(self, ks: Array, threads: int) -> Cell:
         context, selecting = self.context, self.estimate.selecting / self.estimate.seconds
         train, test = self.split.parts_of_set(self.data)
         started = time.perf_counter()
         with stage(0, selecting):
             picks = self.method.rank(train, context)
         ranking, ranked = first_k(picks, context.k), time.perf_counter()
-        with stage(selecting, 1):
+        with stage(selecting, selecting + (1 - selecting) * len(ks) / len(context.ks)):
             curve = curve_of(
-                train, test, ranking, context.ks, context.protocol, context.classifier, threads
+                train, test, ranking, ks, context.protocol, context.classifier, threads
             )
         return Cell(ranking, curve, "", picks.tuned, ranked - started, time.perf_counter() - ranked)
 
+    def _filled(self, cell: Cell, threads: int, on_draft: Callable[[Cell], None]) -> Cell:
+        assert cell.curve
+        started = time.perf_counter() - cell.evaluate_seconds
+        with stage(self.estimate.selecting / self.estimate.seconds, 1):
+            for curve in filled_in(cell.curve, *self._scored(cell), threads):
+                cell = replace(cell, curve=curve, evaluate_seconds=time.perf_counter() - started)
+                on_draft(cell)
+        return cell
+
     def _completed(self, cell: Cell, threads: int) -> Cell:
-        assert cell.curve and cell.ranking is not None
-        context, parts = self.context, self.split.parts_of_set(self.data)
-        more = curve_of(
-            *parts,
-            cell.ranking,
-            context.ks,
-            context.protocol,
-            context.classifier,
-            threads,
-            cell.lacking,
-        )
-        return replace(
-            cell, curve=replace(cell.curve, metrics={**cell.curve.metrics, **more.metrics})
-        )
+        assert cell.curve
+        metrics = {
+            **cell.curve.metrics,
+            **curve_of(*self._scored(cell), threads, cell.lacking).metrics,
+        }
+        return replace(cell, curve=replace(cell.curve, metrics=metrics))
+
+    def _scored(self, cell: Cell) -> tuple[Rows, Rows, Array, Array, str, Any]:
+        assert cell.ranking is not None
+        context, (train, test) = self.context, self.split.parts_of_set(self.data)
+        return train, test, cell.ranking, context.ks, context.protocol, context.classifier
 
 
 def tasks_of(

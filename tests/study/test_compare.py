@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -219,6 +221,17 @@ def test_a_group_is_no_feature_and_indices_stay_those_of_the_users_set():
     picked = results.rankings.groupby("method", sort=False)["feature"].agg(set).tolist()
     assert picked[:2] == [{"x1", "x3"}, {"x3", "x0"}] and "x2" in picked[2]
     assert sorted(results.selected(data.name, "wfrfs", 2)) == [2, 4]
+
+
+def test_unknown_labels_are_compared_saved_and_refused_by_those_that_need_all(tmp_path):
+    data = awkward_set(0, n_test=0)
+    Y = np.where(np.random.default_rng(0).random((90, 4)) < 0.3, np.nan, data.train.Y)
+    data = replace(data, train=replace(data.train, Y=Y))
+    methods = ["wfrfs", mlfs.Tuned("wfrfs", {"focus": [0, 8]}), SelectKBest(chi2)]
+    results, _ = compared(data, methods, folds=2, store=tmp_path)
+    assert set(results.failures["method"]) == {"SelectKBest"}
+    assert "unknown" in results.failures["reason"][0] and results.summary["mean"].notna().all()
+    assert compared(data, methods[:2], folds=2, store=tmp_path)[0].curves.equals(results.curves)
 
 
 @pytest.mark.parametrize("kind", ["label", "feature"])

@@ -41,7 +41,7 @@ def test_different_rankings_of_one_name_are_numbered():
 def test_objects_take_the_comparisons_bins_unless_they_set_their_own():
     methods = {"name": "wfrfs", "object": mlfs.WFRFS(), "own": mlfs.WFRFS(n_bins=2)}
     results, _ = compared(mlfs.load("counts"), methods, n_bins=10, max_k=8)
-    train = results.datasets[0].train
+    train = results.study.datasets[0].train
     ten, two = (mlfs.WFRFS(8, n_bins=n).fit(train.X, train.Y).selected_.tolist() for n in (10, 2))
     assert picks(results) == [ten, ten, two] and ten != two
     assert len(results.notes) == 1 and '"n_bins=10"' in results.notes[0]

@@ -179,6 +179,25 @@ def test_progress_moves_and_cancel_acts_within_a_cell():
     assert results.summary.empty and results.failures.empty
 
 
+def test_drafts_of_all_slow_curves_come_first_and_end_the_same(monkeypatch):
+    monkeypatch.setattr("mlfs.study.runner._SECONDS_FOR_A_DRAFT", 0)
+    study = mlfs.Study.of(awkward_set(0), ["wfrfs", "d2f"], Settings(max_k=8, folds=2))
+    runner, seen, turns = Runner(study), [], []
+    results = runner.run(
+        n_jobs=1,
+        report=lambda _: seen.append(runner.results()),
+        before_cell=lambda: turns.append(runner.progress.done),
+        drafts=True,
+    )
+    assert turns == [0, 0, 0, 1, 2, 3, 4, 5]
+    rough = seen[2].drafts
+    assert rough.groupby("method")["k"].agg(set).tolist() == [{1, 3, 8}] * 2
+    assert seen[2].summary.empty and results.drafts.empty
+    for so_far in seen[1:]:
+        assert len(so_far.drafts.merge(results.curves)) == len(so_far.drafts)
+    assert len(seen[-6].drafts) > len(rough) and results.curves.equals(study.run().curves)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
 def test_a_stopped_command_resumes_to_the_same_files(name, tmp_path, cli, monkeypatch):
