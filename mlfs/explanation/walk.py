@@ -10,8 +10,8 @@ from sklearn.base import clone
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset, Rows, count_of_features
 from mlfs.errors import InputError
-from mlfs.explanation.left import Left, left_of
 from mlfs.information.diagnostics import BinnedData
+from mlfs.information.left import Left, left_of
 from mlfs.selection.greedy.loop import TRACE_CELLS, Greedy
 from mlfs.selection.registry import (
     greedy_methods,
