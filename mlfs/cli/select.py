@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from mlfs.atomic import write_atomically
+from mlfs.atomic import write_atomically, write_folder
 from mlfs.cli.common import (
     DATA_HELP,
     add_binning_arguments,
@@ -21,12 +21,14 @@ from mlfs.cli.common import (
 from mlfs.cli.methods import overview
 from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.data.dataset import Dataset, Rows
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError
+from mlfs.escaping import spreadsheet_csv
 from mlfs.evaluation.splits import sample_of
-from mlfs.export.tables import csv_of
 from mlfs.io.writing import FORMATS, files_of
 from mlfs.selection.base import Selector
-from mlfs.selection.greedy.loop import Greedy
+from mlfs.selection.constancy import constancy_notice
+from mlfs.selection.greedy.loop import Greedy, feature_index
 from mlfs.selection.registry import caveats_of, with_defaults
 from mlfs.selection.selection_time import quadratic_seconds
 from mlfs.study.waits import long_wait
@@ -59,32 +61,45 @@ def run(options: argparse.Namespace) -> None:
         n_features_to_select=options.k,
         n_bins=options.bins,
         strategy=options.strategy,
-        force=forced_of(options.force),
-        exclude=[_feature(text) for text in options.exclude],
     )
     if not isinstance(selector, Greedy) and (options.force or options.exclude or options.trace):
         raise InputError(
             f"{selector.about.name} is not greedy: leave out --force, --exclude and --trace."
         )
-    data = read(options.data, options)
+    loaded = read(options.data, options)
+    # An index means what it does in `mlfs.load`, whichever columns are then set aside.
+    names = loaded.feature_names
+    force = {
+        rank: names[feature_index(feature, names, len(names))]
+        for rank, feature in forced_of(options.force).items()
+    }
+    exclude = [names[feature_index(_feature(text), names, len(names))] for text in options.exclude]
+    data = without_keys(loaded, keep=[*force.values(), *exclude])
+    if isinstance(selector, Greedy):
+        selector.set_params(force=force, exclude=exclude)
+    for note in data.notes[len(loaded.notes) :]:
+        notice(f"{data.name}: {note}")
     for caveat in caveats_of([selector.about.name]):
         notice(caveat)
     warn_of_columns(data)
     rows = _rows_to_fit(data, selector, options.sample)
     with showing_progress(f"Selecting with {selector.about.title}"):
         selected = selector.fit_rows(rows).selected_
+    chosen = [data.feature_names[index] for index in selected]
+    index_of = {name: index for index, name in enumerate(names)}
+    indices = [index_of[name] for name in chosen]
     if options.trace:
         trace = selector.trace_.to_frame(data.feature_names, data.label_names)
-        write_atomically(options.trace, csv_of(trace).encode())
+        write_atomically(options.trace, spreadsheet_csv(trace.assign(index=indices)))
     if options.save:
         _save(files_of(data.keep(selected), options.format), options.save)
     picks = {
         "rank": range(1, len(selected) + 1),
-        "index": selected,
-        "feature": [data.feature_names[index] for index in selected],
+        "index": indices,
+        "feature": chosen,
         "score": selector.selected_scores_.round(10) + 0.0,
     }
-    print(printable(csv_of(pd.DataFrame(picks))), end="")
+    print(printable(spreadsheet_csv(pd.DataFrame(picks)).decode("utf-8-sig")), end="")
 
 
 def _rows_to_fit(data: Dataset, selector: Selector, sample: int | None) -> Rows:
@@ -96,6 +111,8 @@ def _rows_to_fit(data: Dataset, selector: Selector, sample: int | None) -> Rows:
         rows = rows.take(sample_of(len(rows), sample, seed=0))
     if wait := long_wait(data.name, len(rows), quadratic_seconds(selector, rows)):
         notice(wait)
+    if constancy := constancy_notice(rows):
+        notice(f"{data.name}: {constancy}")
     return rows
 
 
@@ -104,8 +121,7 @@ def _save(files: dict[str, bytes], folder: Path) -> None:
     for name, content in files.items():
         if (folder / name).exists() and (folder / name).read_bytes() != content:
             raise InputError(f"{folder / name} exists already. Give --save another folder.")
-    for name, content in files.items():
-        write_atomically(folder / name, content)
+    write_folder(folder, files)
 
 
 def _feature(text: str) -> int | str:
