@@ -48,7 +48,8 @@ class Job(Generic[T]):
         self.cancelled_by: set[str] = set()
         self._followers: dict[tuple[str, str], Callable[[], object] | None] = {}
         self._share, self._started = 0.0, 0.0
-        self._ended = threading.Event()
+        # Work is over a moment before it has ended for pages: its followers are told in between.
+        self._is_over, self._ended = False, threading.Event()
         self._ticket = queue.join(visitor, seconds)
 
     @property
@@ -83,15 +84,16 @@ class Job(Generic[T]):
     def follow(self, visitor: str, reason: str, on_end: Callable[[], object] | None = None) -> None:
         """`on_end` is called if the work ends by itself, before any page learns of that."""
         with _lock:
-            if self.is_active:
+            if not self._is_over:
                 self._followers[visitor, reason] = on_end
-            elif on_end:
-                on_end()
+                return
+        if on_end:
+            on_end()
 
     def leave(self, visitor: str, reason: str) -> None:
         with _lock:
             self._followers.pop((visitor, reason), None)
-            if self.is_active and not self._followers:
+            if not (self._is_over or self._followers):
                 self.is_stopped = True
                 self.on_stop()
                 self._forget()
@@ -102,6 +104,9 @@ class Job(Generic[T]):
             self.cancelled_by.add(visitor)
             for follower in [found for found in self._followers if found[0] == visitor]:
                 self.leave(*follower)
+
+    def publish(self, partial: T) -> None:
+        self.result = partial
 
     def give_way(self, until: Callable[[], bool] = lambda: True) -> None:
         """For the work to call between its pieces, while it holds no lock."""
@@ -149,19 +154,16 @@ class Job(Generic[T]):
 
     def _end(self, is_lasting: bool) -> None:
         """What is not `lasting`, such as a lack of memory, is tried again for the next to ask."""
-        try:
-            while True:
-                with _lock:
-                    if not self._followers:
-                        self._ended.set()
-                        return
-                    _, on_end = self._followers.popitem()
-                if on_end:
-                    on_end()
-        finally:
-            self._ended.set()
+        with _lock:
             if not is_lasting:
                 self._forget()
+            self._is_over, callbacks = True, list(self._followers.values())
+            self._followers.clear()
+        try:
+            for on_end in filter(None, callbacks):
+                on_end()
+        finally:
+            self._ended.set()
 
     def _forget(self) -> None:
         with _lock:
@@ -185,7 +187,7 @@ def start(
     """The job with this key, new if there is none. `again` does not take one that has ended."""
     with _lock:
         job = find(key)
-        if job is None or (again and not job.is_active):
+        if job is None or (again and job._is_over):
             job = _jobs[key] = Job(key, follower[0], seconds)
             threading.Thread(target=job._run, args=[work], daemon=True).start()
         job.cancelled_by.discard(follower[0])
@@ -200,7 +202,7 @@ def current_job() -> Job[Any]:
 
 def publish(partial: object) -> None:
     """Let pages show this until there is a better result."""
-    current_job().result = partial
+    current_job().publish(partial)
 
 
 def give_way(until: Callable[[], bool] = lambda: True) -> None:

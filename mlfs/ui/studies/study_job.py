@@ -31,16 +31,17 @@ def start_study(study: Study, follower: tuple[str, str], again: bool) -> Job[Sna
         runner, job = Runner(study), jobs.current_job()
         job.gauge, job.on_stop = lambda: runner.progress, runner.cancel
 
-        def report(progress: Progress) -> None:
-            job.result = Snapshot.of(runner)
-            if progress.done < progress.total:
-                # Compiling here would stall every page, and could not be cancelled.
-                job.give_way(until=warm_up.kernels_ready)
-
-        runner.run(store, CORES_FOR_LONG_WORK, report=report)
+        runner.run(
+            store,
+            CORES_FOR_LONG_WORK,
+            report=lambda _: job.publish(Snapshot.of(runner)),
+            # Compiling here would stall every page, and could not be cancelled.
+            before_cell=lambda: job.give_way(until=warm_up.kernels_ready),
+            drafts=True,
+        )
         return Snapshot.of(runner)
 
-    return jobs.start(by_content((study, study.datasets)), work, 60, follower, again)
+    return jobs.start(by_content((study, study.datasets)), work, study.seconds, follower, again)
 
 
 def snapshot_of(job: Job[Snapshot], study: Study) -> Snapshot:
