@@ -29,6 +29,15 @@ class Ranking:
     index_base: int | None = 0
     source: str | None = None
 
+    def __post_init__(self) -> None:
+        spelling: dict[str, str] = {}
+        for name in self.features if isinstance(self.features, Mapping) else ():
+            if (first := spelling.setdefault(folded(name), name)) != name:
+                raise InputError(
+                    f"{self.name} ranks both {quoted(first)} and {quoted(name)}, which are two "
+                    "spellings of one data set. Keep one."
+                )
+
     @property
     def checksum(self) -> str:
         """SHA-256 of the features and of what their indices count from, but not of the name."""
@@ -64,10 +73,10 @@ class Ranking:
     def indices_for(self, data: Dataset) -> Array:
         features = self.features
         if isinstance(features, Mapping):
-            by_name = {name.casefold(): ranked for name, ranked in features.items()}
-            if data.name.casefold() not in by_name:
+            by_name = {folded(name): ranked for name, ranked in features.items()}
+            if folded(data.name) not in by_name:
                 raise MethodError(f"{self.name} ranks {listed(features)}, but not {data.name}.")
-            features = by_name[data.name.casefold()]
+            features = by_name[folded(data.name)]
         if twice := [feature for feature, count in Counter(features).items() if count > 1]:
             raise InputError(f"{self.name} lists {listed(twice)} twice. List each feature once.")
         indices = (

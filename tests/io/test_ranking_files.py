@@ -53,6 +53,11 @@ def test_a_doubtful_ranking_is_refused(text, message, write, cli, tmp_path):
     )
 
 
+def test_two_spellings_of_one_set_in_a_dictionary_are_refused():
+    with pytest.raises(mlfs.InputError, match='both "Scene" and "scene "'):
+        mlfs.Ranking("mine", {"Scene": [0, 1], "scene ": [1, 0]})
+
+
 def test_a_sets_name_in_another_letter_case_is_the_same_set(write):
     path = write("mine.csv", "dataset,feature\nTeaching,weekend\nteaching,frost\n")
     assert mlfs.read_ranking(path).indices_for(mlfs.load("teaching")).tolist() == [4, 3]

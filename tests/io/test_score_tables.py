@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 
 import mlfs
+from mlfs.errors import ChoiceNeededError
+from mlfs.io.files import File
+from mlfs.io.scores.tidying import read_scores
 
 TABLE = pd.DataFrame(
     {"A": [0.61, 0.42, 0.93, 0.35], "B": [0.64, 0.37, 0.9, 0.31], "C": [0.55, 0.45, 0.84, 0.3]},
@@ -67,7 +70,7 @@ def test_only_methods_and_data_sets_are_ranked(write):
         padded,
         table.T,
         long,
-        long.reset_index().assign(classifier="svm", value=long.to_numpy()),
+        long.reset_index().assign(classifier="svm"),
         table.to_dict(),
     ]
     for source in [*(write(f"{i}.csv", text) for i, text in enumerate(files)), *frames]:
@@ -158,7 +161,7 @@ def test_the_user_says_where_the_methods_are(write):
 
 
 @pytest.mark.parametrize(
-    "headings", [("Datasets", "Approach", "Trial", "AUC"), ("Daten", "Verfahren", "Lauf", "Güte")]
+    "headings", [("Datasets", "Approach", "Trial", "AUC"), ("Task", "Framework", "Lauf", "Güte")]
 )
 def test_repeats_under_any_heading_are_averaged_aloud(headings, write):
     rows = [
@@ -169,3 +172,93 @@ def test_repeats_under_any_heading_are_averaged_aloud(headings, write):
     result = result_of(write("s.csv", pd.DataFrame(rows, columns=headings).to_csv(index=False)))
     assert np.allclose(result.scores, TABLE) and result.metric == headings[3]
     assert f'3 scores that differ in "{headings[2]}"' in result.notes[0]
+
+
+LOG = pd.DataFrame(
+    [
+        (dataset, method, run, 1000 * place + run, 1 - score, score + (run - 1) / 100)
+        for place, ((dataset, method), score) in enumerate(TABLE.stack().items())
+        for run in range(3)
+    ],
+    columns=["dataset", "method", "fold", "seed", "result", "acc"],
+)
+
+
+def means_of(source, **said):
+    rows = read_scores(source, **said).rows
+    assert rows["metric"].nunique() == 1
+    return rows.groupby(["dataset", "method"], sort=False)["value"].mean().unstack(sort=False)
+
+
+def test_a_metric_that_names_a_column_is_that_column():
+    for log in LOG, LOG.assign(metric="auc"), LOG.drop(columns="fold"):
+        assert np.allclose(means_of(log, metric="ACC"), TABLE)
+    assert set(read_scores(LOG).rows["metric"]) == {"result", "acc"}
+
+
+@pytest.mark.parametrize(
+    ("table", "answers"),
+    [
+        (LOG.rename(columns={"method": "Verfahren"}), {"methods_in": "Verfahren"}),
+        (LOG.rename(columns={"dataset": "Daten"}), {"datasets_in": "Daten"}),
+        (
+            LOG.rename(columns={"dataset": "Daten", "method": "Verfahren"}),
+            {"datasets_in": "Daten", "methods_in": "Verfahren"},
+        ),
+        (
+            LOG.assign(method=LOG["method"].map(ord)).rename(columns={"method": "variant"}),
+            {"methods_in": "variant"},
+        ),
+        (TABLE.reset_index(drop=True).reset_index(names="fold"), {"datasets_in": "fold"}),
+        (TABLE.reset_index(drop=True).reset_index(names="Nr"), {"datasets_in": "Nr"}),
+        (TABLE.reset_index(names="fold"), {"datasets_in": "fold"}),
+        (TABLE.set_axis(["0", "1", "2"], axis=1).reset_index(), {"methods_in": "columns"}),
+        (TABLE.set_axis(["duration", "F1", "C"], axis=1).reset_index(), {"methods_in": "columns"}),
+    ],
+)
+def test_what_is_neither_said_nor_plain_is_asked(table, answers, write):
+    file, said = File.at(write("log.csv", table.to_csv(index=False))), {"metric": "acc"}
+    for option, answer in answers.items():
+        with pytest.raises(ChoiceNeededError, match=f"`{option}=`") as asked:
+            read_scores(file, **said)
+        assert asked.value.option == option and answer in asked.value.choices
+        said[option] = answer
+    assert np.allclose(means_of(file, **said), TABLE)
+
+
+@pytest.mark.parametrize("is_long", [False, True])
+def test_a_file_for_each_method(is_long, write, tmp_path):
+    for method, log in LOG.groupby("method"):
+        wide = log.pivot(index="dataset", columns="fold", values="acc").loc[TABLE.index]
+        text = log.drop(columns="method").to_csv() if is_long else wide.to_csv(index_label="Runs:")
+        file = File.at(write(f"{method}.csv", text))
+    for source in file, tmp_path:
+        with pytest.raises(ChoiceNeededError) as asked:
+            read_scores(source)
+        assert "files" in asked.value.choices
+    found = means_of(tmp_path, methods_in="files", metric="acc")
+    assert list(found) == ["A", "B", "C"] and np.allclose(found, TABLE)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("a-result-column-beside-the-metric.csv", {}),
+        ("each-run-has-its-own-seed.csv", {}),
+        ("numbered-sets.csv", {"datasets_in": "fold"}),
+        ("one-file-for-each-method", {"methods_in": "files"}),
+    ],
+)
+def test_the_shared_run_logs(name, said, shared):
+    path = shared / "inputs/run-logs" / name
+    scores = means_of(path if path.is_dir() else File.at(path), metric="acc", **said)
+    ranks = scores.rank(axis=1, ascending=False).mean().to_dict()
+    assert len(scores) == 8 and ranks == {"Alpha": 2, "Beta": 1, "Gamma": 3}
+
+
+def test_reference_lines_and_scores_in_brackets_are_not_ranked(write):
+    table = TABLE.assign(**{"All features": 0.99, "Constant answer": 0.1}).astype(str)
+    table.loc["oak", "A"] = "(0.6100)"
+    read = read_scores(File.at(write("s.csv", table.to_csv())))
+    assert read.methods == ["A", "B", "C"] and read.rows["value"].isna().sum() == 1
+    assert '"All features", which is a reference line' in read.notes[0]

@@ -1,111 +1,111 @@
-"""Which columns of a table name its data sets, methods, metrics and repeats."""
+"""Which columns name a table's data sets, methods and scores: as said, as is plain, or asked."""
 
 from dataclasses import dataclass
 
 import pandas as pd
 
-from mlfs.data.words import folded, is_id_name
-from mlfs.errors import InputError, listed, quoted
-from mlfs.io.scores.meanings import headed, is_words
+from mlfs.data.words import is_id_name, plain_name
+from mlfs.errors import ChoiceNeededError, listed, quoted
+from mlfs.io.scores.meanings import are_measures, are_resamples, headed, is_spread, is_words
 
-ROLES = ("dataset", "method", "metric")
-COLUMNS, ROWS = "columns", "rows"
+COLUMNS, ROWS, FILES = "columns", "rows", "files"
+_PLURAL = {"dataset": "data sets", "method": "methods"}
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`named_in` gives the column for each role that has one; `across` is the header's role.
+    """`named_in` gives the column for each role that has one.
 
-    A long table has a column of `values`, and a wide one has scores in its `other` columns.
+    The header names the role `across`: a data set, method, metric or repeat for each column of
+    `scores`. With no such role there is one column. `other` columns hold no scores.
     """
 
     named_in: dict[str, str]
     across: str | None
-    values: str | None
+    scores: list[str]
     repeats: list[str]
     other: list[str]
-    texts: list[str]
-
-    @property
-    def is_wide(self) -> bool:
-        return self.across in ("dataset", "method")
 
 
-def layout_of(cells: pd.DataFrame, methods_in: str | None) -> Layout:
-    names = list(cells.columns)
-    texts = [name for name in names if is_words(cells[name])]
+def layout_of(
+    cells: pd.DataFrame, file: str, said: dict[str, str | None], metric: str | None
+) -> Layout:
+    """`said` gives the place of the data sets and of the methods, where the user gave one."""
+    texts = [name for name in cells if is_words(cells[name])]
     # A column of fractions holds scores, even if its method is called Model or Split.
-    keys = [name for name in names if name in texts or _is_counting(cells[name])]
-    named_in = _named_in(cells, texts, keys, methods_in)
-    # With no column of names at all, each row is a data set.
-    across = next((role for role in ("method", "dataset", "metric") if role not in named_in), None)
-    is_long = across in ("metric", None)
-    free = [name for name in names if name not in named_in.values()]
-    own = list(named_in.values())
-    has_twins = bool(own) and cells.duplicated(own).any()
-    repeats = [
-        name
-        for name in headed([name for name in free if name in keys], "repeat")
-        if is_long or has_twins or cells[name].nunique() == 1
-    ]
-    scored = [n for n in free if n not in (*repeats, *texts) and not is_id_name(n)]
-    if is_long and cells.duplicated(own + repeats).any():
-        repeats += [
-            name
-            for name in scored
-            if name in keys and _comes_back(cells[name])
-            if len(scored) > 1 and not cells.duplicated([*own, *repeats, name]).any()
-        ][:1]
-    scored = [name for name in scored if name not in repeats]
-    values = (headed(scored, "value") if is_long else []) or (scored if across is None else [])
-    other = [name for name in free if name not in repeats]
-    return Layout(named_in, across, next(iter(values), None), repeats, other, texts)
+    counting = [name for name in cells if name not in texts and _is_counting(cells[name])]
+    named_in = _named_in(cells, texts, counting, said)
+    free = [name for name in cells if name not in named_in.values()]
+    absent = [r for r in ("method", "dataset") if r not in named_in and said[r] != FILES]
+    has_twins = bool(named_in) and cells.duplicated([*named_in.values()]).any()
+    # Where all scores are whole numbers and each row has its own name, K is a method.
+    may_repeat = has_twins or not named_in or set(free) - {*texts, *counting}
+    repeats = headed([name for name in free if name in texts + counting and may_repeat], "repeat")
+    numbers = [name for name in free if name not in texts + repeats and not is_id_name(name)]
+    named = [name for name in numbers if plain_name(name) == plain_name(metric or "?")]
+    fractions = [name for name in numbers if name not in counting]
+
+    def ask(role: str, why: str, candidates: list[str]) -> ChoiceNeededError:
+        choices = [*candidates, COLUMNS, FILES if role == "method" else ROWS]
+        question = f"Say where the {_PLURAL[role]} are named with `{role}s_in=`: {listed(choices)}."
+        return ChoiceNeededError(f"{file}: {why} {question}", f"{role}s_in", choices)
+
+    across = next(iter(absent), None)
+    keys = [name for name in texts + counting * bool(fractions) if name in free]
+    could_name = [name for name in dict.fromkeys(keys + repeats) if not is_id_name(name)]
+    if could_name and not named_in.keys() & said.keys() and not said["dataset"]:
+        raise ask("dataset", "no heading says which column names the data sets.", could_name)
+    if across and not said[across]:
+        varying = [n for n in keys if n not in repeats and has_twins and cells[n].nunique() > 1]
+        if varying:
+            raise ask(across, f"rows that are named alike differ in {listed(varying)}.", varying)
+        if named or are_measures(numbers) or are_resamples(numbers):
+            raise ask(across, f"{listed(named or numbers)} may not be {_PLURAL[across]}.", keys)
+    if not across and said["method"] == FILES and are_resamples(numbers):
+        across = "repeat"
+    elif not across:
+        named_in = {role: name for role, name in named_in.items() if role in said or not named}
+        if fractions and cells.duplicated([*named_in.values(), *repeats]).any():
+            repeats += [name for name in numbers if name in counting and name not in named][:1]
+        numbers = named or [name for name in numbers if name not in repeats and not is_spread(name)]
+        values = [] if named else headed(numbers, "value")[:1]
+        # Beside other fractions, a heading such as "result" is only one metric among them.
+        if values and ("metric" in named_in or set(fractions) & set(numbers) <= set(values)):
+            numbers = values
+        elif "metric" not in named_in:
+            across = "metric"
+    used = [*named_in.values(), *numbers, *repeats]
+    return Layout(named_in, across, numbers, repeats, [name for name in cells if name not in used])
 
 
 def _named_in(
-    cells: pd.DataFrame, texts: list[str], keys: list[str], methods_in: str | None
+    cells: pd.DataFrame, texts: list[str], counting: list[str], said: dict[str, str | None]
 ) -> dict[str, str]:
-    could_name = [name for name in keys if name in texts or name in cells.columns[:2]]
-    found = {role: heads[0] for role in ROLES if (heads := headed(could_name, role))}
-    if methods_in == COLUMNS:
-        if "method" in found:
-            found.setdefault("dataset", found.pop("method"))
-    elif methods_in is not None:
-        column = _method_column(list(cells.columns), found, texts, methods_in)
-        found = {role: name for role, name in found.items() if name != column} | {"method": column}
-    spare = [n for n in texts if n not in found.values() and not headed([n], "repeat")]
-    if not {"dataset", "method"} & set(found) and spare:
-        found["dataset"] = spare.pop(0)
-    # Under an unknown heading, a second column of names shows itself by the first one's repeats.
-    absent = [role for role in ("dataset", "method") if role not in found]
-    if len(absent) == 1 and methods_in != COLUMNS:
-        own = [*found.values(), *headed(keys, "repeat")]
-        twins = cells.duplicated(own).sum()
-        telling = [
-            name
-            for name in spare
-            if _comes_back(cells[name]) and cells.duplicated([*own, name]).sum() < twins
-        ]
-        found |= dict(zip(absent, telling, strict=False))
+    names = list(cells.columns)
+    could_name = texts + [name for name in names[:2] if name in counting]
+    found = {role: heads[0] for role in (*said, "metric") if (heads := headed(could_name, role))}
+    for role, other in ("method", "dataset"), ("dataset", "method"):
+        if (place := said[role]) in (COLUMNS, FILES) and role in found:
+            found.setdefault(other, found.pop(role))
+        elif place == ROWS and (texts or role == "method"):
+            place = found.get(role) or (texts or names)[0]
+        if place not in (None, COLUMNS, FILES, ROWS):
+            alike = [name for name in names if plain_name(name) == plain_name(str(place))]
+            if not alike:
+                message = f"`{role}s_in=` takes {COLUMNS}, {ROWS} or one of the headings"
+                raise ChoiceNeededError(
+                    f"{message} {listed(names)}, not {quoted(place)}.", f"{role}s_in", names
+                )
+            found = {r: name for r, name in found.items() if name != alike[0]} | {role: alike[0]}
+    spare = [name for name in texts if name not in found.values()]
+    if spare and not found.keys() & said.keys():
+        # Under any heading, the one column of names is plain, and so is a first with no name twice.
+        are_sets = not headed(spare[:1], "repeat") or are_resamples(names[1:])
+        if are_sets and (len(spare) == 1 or cells[spare[0]].is_unique):
+            found["method" if said["dataset"] == COLUMNS else "dataset"] = spare[0]
     return found
-
-
-def _method_column(names: list[str], found: dict[str, str], texts: list[str], given: str) -> str:
-    if given == ROWS:
-        return found.get("method") or next(iter(texts), names[0])
-    by_name = {folded(name): name for name in names}
-    if folded(given) not in by_name:
-        raise InputError(
-            f'`methods_in=` takes "{COLUMNS}", "{ROWS}" or one of the headings {listed(names)}, '
-            f"not {quoted(given)}."
-        )
-    return by_name[folded(given)]
-
-
-def _comes_back(cells: pd.Series) -> bool:
-    return 2 * cells.nunique() <= len(cells)
 
 
 def _is_counting(cells: pd.Series) -> bool:
     distinct = pd.Series(cells.dropna().unique(), dtype=object).astype(str)
-    return not distinct.str.contains(r"[.,]\d*[1-9]").any()
+    return len(distinct) > 0 and not distinct.str.contains(r"[.,]\d*[1-9]").any()

@@ -12,7 +12,7 @@ _HEADINGS = {
     "dataset": ("dataset", "data", "set", "problem", "benchmark", "task", "database", "corpus"),
     "method": (
         "method", "algorithm", "selector", "model", "estimator", "classifier", "learner",
-        "approach", "technique", "system", "algo", "alg",
+        "approach", "technique", "system", "framework", "algo", "alg",
     ),
     "metric": ("metric", "measure"),
     "value": ("mean", "value", "score", "result"),
@@ -24,6 +24,12 @@ _HEADINGS = {
 _AFTER_HEADING = ("", "s", "name", "names", "id", "no", "number")
 
 _AVERAGE = r"(avg|ave|average|overall|total)"
+_REFERENCE = re.compile(r"all features|no features|constant answer")
+_MEASURE = re.compile(
+    r"(.* )?(acc(uracy)?|auc|f1|precision|recall|loss|error|r?mse|score|result|value"
+    r"|(run)?time|duration|seconds)( .*)?"
+)
+_RESAMPLE = re.compile(rf"(column|{'|'.join(_HEADINGS['repeat'])})? ?\d+")
 _SUMMARY = re.compile(
     rf"({_AVERAGE}|mean|median|friedman|sum of) ?rank(s|ing)?|{_AVERAGE}( score| value)?"
     r"|(.* )?(wins? ?((ties?|draws?) ?)?loss(es)?|w [td] l)( .*)?|wins|losses|p values?"
@@ -43,7 +49,7 @@ _COUNT = re.compile(
 
 _FAILURE = re.compile(
     r"oom|oot|dnf|dnc|dnr|tle|mle|t/?o|o/?m|n/?r|time ?out|timed out|out of (memory|time)"
-    r"|fail(ed|ure)?|err(or)?|crash(ed)?|none|x|[-–—/×✗*†]+|> ?\d+ ?[a-z]+",
+    r"|fail(ed|ure)?|err(or)?|crash(ed)?|none|x|[-–—/×✗*†]+|> ?\d+ ?[a-z]+|\([\d.,]+\)",
     re.I,
 )
 # After a score: its spread or rank, or a mark of significance. Before it: emphasis.
@@ -65,7 +71,7 @@ def headed(names: list[str], role: str) -> list[str]:
 
 
 def is_failure(cell: str) -> bool:
-    """A word for a run that gave no score, such as OOM."""
+    """A word for a run that gave no score, such as OOM, or a score in brackets: not ranked."""
     return not is_missing(cell) and _FAILURE.fullmatch(cell) is not None
 
 
@@ -94,19 +100,27 @@ def is_words(cells: pd.Series) -> bool:
     )
 
 
-def is_summary(name: str) -> bool:
-    """No method or data set has a name like "Avg. rank"."""
-    return any(pattern.fullmatch(_spaced(name)) for pattern in (_SUMMARY, _SPREAD))
+def are_measures(names: list[str]) -> bool:
+    return 2 * sum(_MEASURE.fullmatch(_spaced(name)) is not None for name in names) > len(names)
+
+
+def are_resamples(names: list[str]) -> bool:
+    return bool(names) and all(_RESAMPLE.fullmatch(_spaced(name)) for name in names)
+
+
+def why_no_name(name: str, role: str | None) -> str:
+    """Nothing is called "Avg. rank", and no data set Mean or Ranking, though a method may be."""
+    words = _spaced(name)
+    if _SPREAD.fullmatch(words):
+        return "is a spread"
+    if _REFERENCE.fullmatch(words):
+        return "is a reference line"
+    is_statistic = role == "dataset" and (words in _STATISTICS or _RANK.fullmatch(words))
+    return "sums up the others" if is_statistic or _SUMMARY.fullmatch(words) else ""
 
 
 def is_spread(name: str) -> bool:
     return any(pattern.fullmatch(_spaced(name)) for pattern in (_SPREAD, _SHORT_SPREAD))
-
-
-def may_be_summary(name: str) -> bool:
-    """No data set is called Mean or Ranking, but a method may be."""
-    words = _spaced(name)
-    return is_summary(name) or words in _STATISTICS or _RANK.fullmatch(words) is not None
 
 
 def what_else(scores: pd.DataFrame) -> dict[str, str]:
@@ -117,7 +131,7 @@ def what_else(scores: pd.DataFrame) -> dict[str, str]:
     doubtful = [
         name
         for name in scores.columns
-        if may_be_summary(name)
+        if why_no_name(name, "dataset")
         or any(p.fullmatch(_spaced(name)) for p in (_SHORT_SPREAD, _ABOUT_DATA, _COUNT))
     ]
     plain = scores.drop(columns=doubtful)

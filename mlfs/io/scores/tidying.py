@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mlfs.data.numerals import Marks, numbers_of
-from mlfs.data.raw_column import Cells, Places
-from mlfs.data.words import folded, is_id_name, is_missing, plain_name
-from mlfs.errors import InputError, listed, quoted
+from mlfs.data.raw_column import Places, RawColumn
+from mlfs.data.words import folded, is_missing, plain_name
+from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
-from mlfs.io.files import File
+from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.scores import meanings
-from mlfs.io.scores.layout import Layout, layout_of
+from mlfs.io.scores.layout import FILES, Layout, layout_of
 from mlfs.io.tables.grid import Grid, grid_of
 from mlfs.io.tables.sheets import read_only_sheet
 
 UNNAMED_METRIC = "score"
-_NO_SCORES = "holds no scores"
+_NO_SCORES = "is not read as a score"
 
 
 @dataclass(frozen=True)
@@ -44,44 +45,106 @@ def read_scores(
     decimal: str | None = None,
     methods_in: str | None = None,
     wanted: Sequence[str] = (),
+    *,
+    datasets_in: str | None = None,
+    metric: str | None = None,
 ) -> Scores:
-    """`source` is a `File`, or anything that makes a DataFrame. `wanted` is never left out."""
-    cells, grid = _of_file(source) if isinstance(source, File) else _of_frame(source)
-    layout, asked = layout_of(cells, methods_in), {folded(str(name)) for name in wanted}
-    names = _names(cells, layout, grid)
-    # Summaries go before any number is read, since their cells may be like 9/2/2.
-    reasons = {
-        (role, name): why
-        for role in ("dataset", "method")
-        if role in names
-        for name in pd.unique(names[role])
-        if (why := _against_name(name, role))
-    } | {(layout.across, name): why for name in layout.other if (why := _against(name, layout))}
-    left_out = {key: why for key, why in reasons.items() if folded(key[1]) not in asked}
-    for role, name in left_out:
-        names = names[names[role] != name] if role in names else names
-    scored = [name for name in layout.other if (layout.across, name) not in left_out]
-    if not scored:
-        raise InputError(f"{grid.file} has no column of scores. Head it mean, value or score.")
-    _check_once(names, cells, layout, grid.file)
-    numbers, failures = _numbers(cells.loc[names.index, scored], grid, decimal)
-    rows = _melted(names, numbers, cells, layout, grid.file)
-    if layout.is_wide and len(rows):
-        wide = rows.groupby(["dataset", "metric", "method"], sort=False)["value"].mean().unstack()
-        others = {n: why for n, why in meanings.what_else(wide).items() if folded(n) not in asked}
-        left_out |= {("method", name): why for name, why in others.items()}
-        rows = rows[~rows["method"].isin(others)]
+    """`source` is a `File`, or anything that makes a DataFrame. `wanted` is never left out.
+
+    With a file for each method, it is a list of those or the `Path` of their folder.
+    """
+    said, asked = {"dataset": datasets_in, "method": methods_in}, set(map(folded, map(str, wanted)))
+    parts = [_read(one, said, metric, decimal, asked) for one in _tables(source, methods_in)]
+    rows = pd.concat([part.rows for part in parts], ignore_index=True)
     datasets, methods = (list(pd.unique(rows[role])) for role in ("dataset", "method"))
-    spare = [n for (role, n), why in left_out.items() if role == "method" and why != _NO_SCORES]
-    notes = [*grid.notes, *_left_out_note(left_out, layout, bool(spare)), *failures]
-    reading = _reading(layout, methods, len(datasets))
-    return Scores(rows, datasets, methods, layout.repeats, reading, notes, spare)
+    notes = list(dict.fromkeys(note for part in parts for note in part.notes))
+    where, sets_from = parts[0].places
+    reading = (
+        f"Read {listed(methods, 30)} in {where} as the methods, and {len(datasets)} data sets "
+        f"from {sets_from}."
+    )
+    return Scores(rows, datasets, methods, parts[0].repeats, reading, notes, parts[0].spare)
 
 
 def text_columns(file: File) -> list[str]:
     """The headings that `methods_in` could name, where "rows" would leave a doubt."""
-    texts = layout_of(_of_file(file)[0], None).texts
+    texts = [name for name, cells in _of_file(file)[0].items() if meanings.is_words(cells)]
     return texts if len(texts) > 1 else []
+
+
+def _tables(source: Any, methods_in: str | None) -> list[Any]:
+    if isinstance(source, Path):
+        if methods_in != FILES:
+            question = (
+                f"{source} is no results folder. If it has a table for each method, "
+                f'say `methods_in="{FILES}"`.'
+            )
+            raise ChoiceNeededError(question, "methods_in", [FILES])
+        files = (File.at(path) for path in sorted(source.glob("[!.~]*")) if path.is_file())
+        source = [file for file in files if file.suffix in TEXT_TABLES + WORKBOOKS]
+    if methods_in != FILES:
+        return [source]
+    files = source if isinstance(source, list) else [source]
+    if not files or len({folded(f.stem) for f in files if isinstance(f, File)}) < len(files):
+        raise InputError("Give a CSV or Excel file for each method, each under its method's name.")
+    return files
+
+
+class _Part(NamedTuple):
+    rows: pd.DataFrame
+    repeats: list[str]
+    places: list[str]
+    notes: list[str]
+    spare: list[str]
+
+
+def _read(
+    source: Any,
+    said: dict[str, str | None],
+    metric: str | None,
+    decimal: str | None,
+    asked: set[str],
+) -> _Part:
+    cells, grid = _of_file(source) if isinstance(source, File) else _of_frame(source)
+    layout = layout_of(cells, grid.file, said, metric)
+    names = _names(cells, layout, grid)
+    # Summaries go before any number is read, since their cells may be like 9/2/2.
+    every = [(role, name) for role in said.keys() & set(names) for name in pd.unique(names[role])]
+    reasons = {
+        (None, name): _NO_SCORES for name in layout.other if not meanings.is_spread(name)
+    } | {
+        (role, name): meanings.why_no_name(name, role)
+        for role, name in [*every, *((layout.across, name) for name in layout.scores)]
+        if folded(name) not in asked and role in said
+    }
+    left_out = {key: why for key, why in reasons.items() if why}
+    for role, name in left_out:
+        names = names[names[role] != name] if role in names else names
+    scored = [name for name in layout.scores if (layout.across, name) not in left_out]
+    if not scored or (len(scored) > 1 and not layout.across):
+        raise InputError(f"{grid.file} needs one column of scores. Head it mean, value or score.")
+    keys = pd.concat([names, cells.loc[names.index, layout.repeats]], axis=1)
+    if names.shape[1] and (twice := keys.duplicated()).any():
+        raise InputError(
+            f"{grid.file} scores {listed(names[twice].iloc[0])} more than once. Keep one row, or "
+            "number the repeats in a column headed run to have them averaged."
+        )
+    numbers, failures = _numbers(cells.loc[names.index, scored], grid, decimal)
+    own = {"method": source.stem} if said["method"] == FILES else {}
+    rows = _melted(names.assign(**own), numbers, cells, layout)
+    if layout.across in said and len(rows):
+        wide = rows.groupby(["dataset", "metric", "method"], sort=False)["value"].mean().unstack()
+        others = {n: why for n, why in meanings.what_else(wide).items() if folded(n) not in asked}
+        left_out |= {("method", name): why for name, why in others.items()}
+        rows = rows[~rows["method"].isin(others)]
+    spare = [name for role, name in left_out if role == "method"]
+    parts = "; ".join(f"{quoted(name)}, which {why}" for (_, name), why in left_out.items())
+    way_out = " To rank one as a method, name it with the others in `methods=`." * bool(spare)
+    notes = [*grid.notes, *[f"Left out {parts}.{way_out}"] * bool(parts), *failures]
+    places = {"dataset": "the rows", "method": "the files' names", layout.across: "the header"}
+    places |= {role: f"the column {quoted(name)}" for role, name in layout.named_in.items()}
+    repeats = layout.repeats + ["column"] * (layout.across == "repeat")
+    return _Part(rows, repeats, [places["method"], places["dataset"]], notes, spare)
 
 
 def _of_file(file: File) -> tuple[pd.DataFrame, Grid]:
@@ -126,32 +189,6 @@ def _names(cells: pd.DataFrame, layout: Layout, grid: Grid) -> pd.DataFrame:
     return names
 
 
-def _against_name(name: str, role: str | None) -> str:
-    if meanings.may_be_summary(name) if role == "dataset" else meanings.is_summary(name):
-        return "is a spread" if meanings.is_spread(name) else "sums up the others"
-    return ""
-
-
-def _against(column: str, layout: Layout) -> str:
-    """Why a column is not read, if it is not."""
-    if column == layout.values:
-        return ""
-    if why := _against_name(column, layout.across):
-        return why
-    if column in layout.texts or is_id_name(column):
-        return _NO_SCORES
-    return f"is not the column of scores, {quoted(layout.values)}" if layout.values else ""
-
-
-def _check_once(names: pd.DataFrame, cells: pd.DataFrame, layout: Layout, file: str) -> None:
-    keys = pd.concat([names, cells.loc[names.index, layout.repeats]], axis=1)
-    if names.shape[1] and (twice := keys.duplicated()).any():
-        raise InputError(
-            f"{file} scores {listed(names[twice].iloc[0])} more than once. Keep one row, or "
-            "number the repeats in a column headed run to have them averaged."
-        )
-
-
 def _numbers(
     cells: pd.DataFrame, grid: Grid, decimal: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
@@ -162,60 +199,33 @@ def _numbers(
     }
     place = replace(grid.place, lines=grid.place.lines[cells.index])
     columns = [
-        Cells.of(name, ["" if cell in failed else meanings.bare(cell) for cell in column], place)
+        RawColumn.of(
+            name, ["" if cell in failed else meanings.bare(cell) for cell in column], place
+        )
         for name, column in texts.items()
     ]
     marks = Marks(columns, decimal, grid.separator)
     read = {column.name: numbers_of(column, marks) for column in columns}
-    where = [name for name, column in texts.items() if failed.intersection(column)]
-    note = f"Read {listed(sorted(failed))} under {listed(where)} as missing scores."
-    return cells.assign(**read).astype(float), [note] if failed else []
+    numbers = cells.assign(**read).astype(float)
+    if (endless := np.isinf(numbers).any(axis=1).to_numpy()).any():
+        where = place(int(endless.argmax()))
+        raise InputError(f"{where}: a score is infinite. Give a finite number, or leave it empty.")
+    under = [name for name, column in texts.items() if failed.intersection(column)]
+    note = f"Read {listed(sorted(failed))} under {listed(under)} as missing scores."
+    return numbers, [note] if failed else []
 
 
 def _melted(
-    names: pd.DataFrame, numbers: pd.DataFrame, cells: pd.DataFrame, layout: Layout, file: str
+    names: pd.DataFrame, numbers: pd.DataFrame, cells: pd.DataFrame, layout: Layout
 ) -> pd.DataFrame:
-    keys = names.copy()
-    if "dataset" not in keys and layout.across != "dataset":
-        keys["dataset"] = [f"row {row + 1}" for row in names.index]
-    if "metric" not in keys:
-        keys["metric"] = UNNAMED_METRIC
-    for name in layout.repeats:
-        if plain_name(name) == "k":
-            keys["k"] = pd.to_numeric(cells[name], errors="coerce")
-    rows = pd.concat(
-        [
-            keys.assign(
-                value=numbers[name], **({} if layout.values else {str(layout.across): name})
-            )
-            for name in ([layout.values] if layout.values else numbers)
-        ],
-        ignore_index=True,
-    )
-    if (endless := np.isinf(rows["value"])).any():
-        row = rows[endless].iloc[0]
-        raise InputError(
-            f"{file}: the score of {quoted(row['method'])} on {quoted(row['dataset'])} is "
-            f"{quoted(row['value'])}. Give a finite number, or leave it empty."
-        )
-    return rows
-
-
-def _left_out_note(left_out: dict[Any, str], layout: Layout, has_spare: bool) -> list[str]:
-    # The spread beside a long table's scores is what anyone expects to be passed over.
-    parts = [
-        f"{quoted(name)}, which {why}"
-        for (_, name), why in left_out.items()
-        if not (layout.values and meanings.is_spread(name))
-    ]
-    way_out = " To rank one as a method, name it with the others in `methods=`." * has_spare
-    return [f"Left out {'; '.join(parts)}.{way_out}"] if parts else []
-
-
-def _reading(layout: Layout, methods: list[str], n_datasets: int) -> str:
-    places = {"dataset": "the rows", str(layout.across): "the header"}
-    places |= {role: f"the column {quoted(name)}" for role, name in layout.named_in.items()}
-    return (
-        f"Read {listed(methods, 30)} in {places['method']} as the methods, and "
-        f"{n_datasets} data sets from {places['dataset']}."
+    keys: dict[str, Any] = {
+        "dataset": [f"row {row + 1}" for row in names.index],
+        "metric": UNNAMED_METRIC,
+    }
+    for name in (name for name in layout.repeats if plain_name(name) == "k"):
+        keys["k"] = pd.to_numeric(cells[name], errors="coerce")
+    rows = names.assign(**{role: value for role, value in keys.items() if role not in names})
+    across = [{layout.across: name} if layout.across else {} for name in numbers]
+    return pd.concat(
+        rows.assign(value=numbers[n], **own) for n, own in zip(numbers, across, strict=True)
     )
