@@ -1,6 +1,7 @@
-"""The metrics by scikit-learn, on the known labels of each row and the known rows of each label."""
+"""The metrics written plainly, on each row's known labels and each label's known rows."""
 
 import numpy as np
+import pytest
 from sklearn import metrics
 
 
@@ -18,6 +19,10 @@ def plain_metrics(Y, by_svm, predicted, scores, posteriors, is_paper):
     f1s = [f1(y[rows], own[rows]) for y, own, rows in zip(has.T, by_svm.T, known.T, strict=True)]
     aucs = [auc(y, own) for y, own in zip(Y.T, posteriors.T, strict=True)]
     is_right = (predicted == Y) | ~known
+    if known.all():
+        assert f1s == pytest.approx(
+            metrics.f1_score(has, by_svm > 0, average=None, zero_division=0)
+        )
     return {
         "macro_f1": np.nanmean(f1s),
         "micro_f1": f1(has[known], by_svm[known]),
@@ -31,12 +36,12 @@ def plain_metrics(Y, by_svm, predicted, scores, posteriors, is_paper):
 
 
 def f1(y, predicted):
-    return metrics.f1_score(y, predicted > 0, zero_division=0) if len(y) else np.nan
+    return 2 * (y * predicted).sum() / (y.sum() + predicted.sum() or 1) if len(y) else np.nan
 
 
 def auc(y, scores):
-    y, scores = y[~np.isnan(y)], scores[~np.isnan(y)]
-    return metrics.roc_auc_score(y, scores) if len(set(y)) == 2 else np.nan
+    leads = scores[y == 1][:, None] - scores[y == 0]
+    return np.mean((leads > 0) + (leads == 0) / 2) if leads.size else np.nan
 
 
 def ranking_metrics(Y, scores, is_paper):

@@ -1,7 +1,7 @@
 """Loops that Numba compiles. It is imported only when the first of them is called.
 
 A kernel releases the GIL, so threads run kernels side by side and the app stays responsive. It
-checks no index, so the function that calls it from Python checks what it assumes.
+checks no index, so the function that calls it from Python states what it must `assume`.
 """
 
 import contextlib
@@ -71,8 +71,9 @@ class Kernel:
         return hashlib.sha256(repr(content).encode()).hexdigest()
 
     def _globals_named(self) -> dict[str, Any]:
-        known = self._function.__globals__
-        return {name: known[name] for name in self._function.__code__.co_names if name in known}
+        """Attributes' names count too, which at worst costs a needless compile."""
+        known, names = self._function.__globals__, self._function.__code__.co_names
+        return {name: known[name] for name in names if known.get(name, self) is not self}
 
     def _dispatcher(self, **options: bool) -> Any:
         import numba
@@ -116,6 +117,12 @@ def tight_kernel(function: Callable[..., Any]) -> Any:
     It counts no references, so it compiles sooner and is cheap to call from a loop.
     """
     return Kernel(function, **_TIGHT)
+
+
+def assume(holds: Any, what: str) -> None:
+    """Refuse input that would send a kernel outside its arrays, which could end the process."""
+    if not holds:
+        raise ValueError(f"This computation needs {what}.")
 
 
 @contextlib.contextmanager

@@ -12,6 +12,7 @@ from mlfs.compute.kernels import Instruction, tight_kernel
 
 LANES = 16
 _CACHE_LINE = 64
+_EVERY_LANE = np.arange(LANES)
 
 
 def padded(size: int) -> int:
@@ -45,7 +46,7 @@ def lowest_bit(word: Any) -> Any:
 @Instruction
 def load(array: Array, first: int) -> Array:
     """The LANES numbers from this place on in a C-ordered array, counting through its rows."""
-    return array.ravel()[first : first + LANES].copy()
+    return array.ravel()[first + _EVERY_LANE]
 
 
 @Instruction
@@ -73,4 +74,4 @@ def where_positive(signs: Array, lanes: Array) -> Array:
 @Instruction
 def below(lanes: Array, limit: float) -> int:
     """One bit for each lane, set if it is under `limit`."""
-    return int((lanes < limit) @ (1 << np.arange(LANES)))
+    return int((lanes < limit) @ (1 << _EVERY_LANE))

@@ -181,12 +181,9 @@ class _Scoring:
 
 
 def _require_scorable(train: Rows, test: Rows, ranking: Array, ks: Array) -> None:
-    """What the classifiers' kernels assume of their sizes."""
     if 0 in train.Y.shape or 0 in test.Y.shape:
         raise InputError("Scoring needs a training row, a test row and a label.")
     if train.Y.shape[1] != test.Y.shape[1] or len(train.features) != len(test.features):
         raise InputError("Training and test rows must have the same features and labels.")
-    if any(rows.values.shape[0] != len(rows.Y) for rows in (train, test)):
-        raise InputError("Features and labels must have the same number of rows.")
     if not len(ks) or (np.diff(ks, prepend=0) <= 0).any() or ks[-1] > len(ranking):
         raise InputError(f"The values of k must rise from 1 to at most {len(ranking)}.")

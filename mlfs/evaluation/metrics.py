@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import assume, tight_kernel
 from mlfs.errors import InputError, near_match, quoted
 
 
@@ -124,6 +124,7 @@ def _count_ahead(counts: Array, keys: Array, own: Array) -> None:
 
 def row_totals(truth: Array, predicted: Array, scores: Array) -> Array:
     """The sums behind `row_metrics` at one step. Each argument is rows x labels."""
+    assume(truth.shape == predicted.shape == scores.shape, "an answer for each row and label")
     totals, keys = np.zeros((N_TOTALS, 1)), keys_of(scores, predicted)[:, :, None].copy()
     _add_rows(totals, truth, keys, room_for(truth.shape[1], 1))
     return totals[:, 0]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
+from mlfs.compute.kernels import assume
 
 # Up to this many cells, NumPy bins and counts in less time than it takes to load a kernel.
 MOST_PLAIN_CELLS = 400_000
@@ -97,6 +98,11 @@ def columns_of(matrix: Matrix) -> Columns:
     """The columns of a dense or sparse matrix."""
     n_rows, n_columns = matrix.shape
     if sparse.issparse(matrix):
+        if matrix.format in ("csr", "csc"):
+            # SciPy takes a compressed matrix's indices on trust.
+            size = n_columns if matrix.format == "csr" else n_rows
+            is_sound = are_within(matrix.indices, size) and (np.diff(matrix.indptr) >= 0).all()
+            assume(is_sound, "a sparse matrix whose indices lie within its shape")
         matrix = sparse.csc_array(matrix, dtype=np.float64, copy=True)
         matrix.sum_duplicates()
         start, rows = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
@@ -108,8 +114,12 @@ def columns_of(matrix: Matrix) -> Columns:
 def require_scaled(*matrices: Columns) -> None:
     """Kernels order rows by distance, and NaN among distances would leave an index unset."""
     for values in (columns.values for columns in matrices):
-        if not -LARGEST_SCALED <= values.min(initial=0) <= values.max(initial=0) <= LARGEST_SCALED:
-            raise ValueError("Distances and classifiers need scaled values, with none missing.")
+        size = np.maximum(-values.min(initial=0), values.max(initial=0))
+        assume(size <= LARGEST_SCALED, "scaled values, with none missing")
+
+
+def are_within(indices: Array, size: int) -> bool:
+    return not indices.size or 0 <= indices.min() <= indices.max() < size
 
 
 def stack(dense_columns: Iterable[Array], n_rows: int) -> Columns:

@@ -1,4 +1,7 @@
-"""Distances between rows, added up one column at a time so that no rows x rows matrix is held."""
+"""Distances between rows, added up one column at a time so that no rows x rows matrix is held.
+
+Callers check with `require_scaled`, and give a row that exists and a type for each column.
+"""
 
 import numpy as np
 

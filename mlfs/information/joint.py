@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import assume, tight_kernel
 from mlfs.compute.lanes import popcount
+from mlfs.information.column_layout import are_within
 from mlfs.information.packed import (
     Variables,
     entropy,
@@ -42,11 +43,12 @@ def _sums_for(many: Variables) -> _Sums:
 
 def joint_entropy(few: Variables, many: Variables) -> Array:
     """H(a, b) in bits, of shape few x many."""
+    assume(few.n_rows == many.n_rows > 0, "variables on the same rows")
     if many.is_small:
         found = _sum_pairs_plainly(few, many)
     else:
         found, room = np.empty((few.size, many.size)), np.empty((2, len(many.counts)), np.int64)
-        sums, stride = _sums_for(many), _WORDS_BETWEEN_REPORTS // many.masks.size + 1
+        sums, stride = _sums_for(many), _WORDS_BETWEEN_REPORTS // max(many.masks.size, 1) + 1
         firsts = range(0, few.size, stride)
         for first in tracked(firsts, len(firsts)) if len(firsts) > 1 else firsts:
             _sum_pairs(few, first, many, room, sums, found[first : first + stride])
@@ -57,11 +59,15 @@ class LabelledCounts:
     """Features and 0/1 labels, counted together once, so that a third variable costs little."""
 
     def __init__(self, features: Variables, labels: Variables) -> None:
+        assume(features.n_rows == labels.n_rows > 0, "features and labels on the same rows")
+        assume((np.diff(labels.start) <= 1).all(), "labels with two values at most")
         self._features, self._labels = features, labels
 
     def entropy_given(self, given: Variables, labels: Array) -> Array:
         """Σ_l H(f | given, l) over these labels, for every f. `given` is one variable."""
         features = self._features
+        assume(given.size == 1 and given.n_rows == features.n_rows, "one variable on the same rows")
+        assume(are_within(labels, self._labels.size), "labels that exist")
         if features.is_small and self._plain_seconds < _SECONDS_TO_LOAD_A_KERNEL:
             codes = 2 * given.codes(0) + self._label_codes[labels]
             pairs = pack_dense(codes)

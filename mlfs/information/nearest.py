@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import assume, tight_kernel
 from mlfs.compute.lanes import (
     LANES,
     aligned_zeros,
@@ -20,7 +20,7 @@ from mlfs.compute.lanes import (
     store,
     zeros,
 )
-from mlfs.information.column_layout import ByRow, Columns, require_scaled
+from mlfs.information.column_layout import ByRow, Columns, are_within, require_scaled
 from mlfs.information.distances import TIE
 
 # Whole numbers with squared lengths up to this are compared in 16 bits, four times as fast.
@@ -50,8 +50,8 @@ class Search(NamedTuple):
     def of(cls, train: Columns, widths: Array, queries: Columns) -> "Search":
         """A search for the rows of `queries`, or of `train` itself. Both must be scaled."""
         require_scaled(train, queries)
-        if not 0 <= widths.min() <= widths.max() <= train.n_columns or any(np.diff(widths) < 0):
-            raise ValueError(f"Widths must rise from 0 to at most {train.n_columns} columns.")
+        assume(train.n_rows and queries.n_rows, "training rows and queries")
+        assume((np.diff(np.r_[0, widths, train.n_columns]) >= 0).all(), "rising widths")
         is_short = all(_fits_16_bits(columns) for columns in (train, queries))
         dtype, far = (np.int16, 2.0**15 - 1) if is_short else (np.float64, np.inf)
         lengths = aligned_zeros(len(widths), padded(train.n_rows), dtype)
@@ -79,8 +79,8 @@ class Search(NamedTuple):
         """Queries x steps x count, nearest first. Of equally distant rows the lowest index wins."""
         found = np.empty((len(block), len(self.widths), count), np.int32)
         if count:
-            if count > np.count_nonzero(self.eligible) - skip_own:
-                raise ValueError(f"There are too few rows for {count} neighbours.")
+            assume(count <= np.count_nonzero(self.eligible) - skip_own, "a row for each neighbour")
+            assume(are_within(block, len(queries.start) - 1), "queries that exist")
             products = aligned_zeros(1, self.lengths.shape[1], self.lengths.dtype)[0]
             _follow(self, queries, block, bool(skip_own), products, np.empty(count), found)
         return found

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import kernel
+from mlfs.compute.kernels import assume, kernel
 from mlfs.compute.lanes import popcount
-from mlfs.information.column_layout import Columns
+from mlfs.information.column_layout import Columns, are_within, require_scaled
 from mlfs.information.distances import TIE, distances_from, read_row
 from mlfs.information.measures import entropy_of_counts
 
@@ -25,6 +25,8 @@ class NeighbourhoodInformation:
     """The terms of `Information` that MFNMI needs, on scaled features with no binning."""
 
     def __init__(self, scaled: Columns, nominal: Array, Y: Array, radius: Array) -> None:
+        _require_labelled(scaled, nominal, Y)
+        assume(radius.shape == (scaled.n_rows,) and (radius >= 0).all(), "a radius for each row")
         self._labels = np.array(Y, dtype=np.int32, order="C")
         shape = (scaled.n_columns, scaled.n_rows)
         self._intervals = _Intervals(*(np.empty(shape, np.int32) for _ in range(3)))
@@ -54,6 +56,7 @@ class NeighbourhoodInformation:
 
     def redundancy(self, s: int) -> Array:
         """NMI(f;s) for every f."""
+        assume(0 <= s < len(self.feature_entropy), "a feature that exists")
         joint = self._log[-1] - _mean_log_shared(self._intervals, s, self._log)
         return self.feature_entropy + self.feature_entropy[s] - joint
 
@@ -67,10 +70,18 @@ class Margins(NamedTuple):
 
 
 def margins(scaled: Columns, nominal: Array, Y: Array, rows: Array) -> Margins:
+    _require_labelled(scaled, nominal, Y)
+    assume(are_within(rows, scaled.n_rows), "rows that exist")
     hit, miss = _nearest_hit_and_miss(scaled, nominal, np.array(Y.T, bool, order="C"), rows)
     defined = np.isfinite(hit) & np.isfinite(miss)
     gaps = np.subtract(miss, hit, out=np.full(hit.shape, np.nan), where=defined)
     return Margins(hit, miss, np.maximum(gaps, 0))
+
+
+def _require_labelled(scaled: Columns, nominal: Array, Y: Array) -> None:
+    require_scaled(scaled)
+    assume(len(nominal) == scaled.n_columns, "a type for each feature")
+    assume(len(Y) == scaled.n_rows > 0 and ((Y == 0) | (Y == 1)).all(), "every row's labels")
 
 
 def radius_from(row_margins: Array, viewpoint: str) -> Array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import assume, tight_kernel
 from mlfs.compute.lanes import lowest_bit
 from mlfs.information.packed import Variables, n_log_n, sum_by_variable
 
@@ -46,6 +46,7 @@ class Overlaps(NamedTuple):
     def shared_with(self, s: int) -> Array:
         """I(s;f) in bits, for every f."""
         n_rows, size = self.features.n_rows, self.features.size
+        assume(0 <= s < size, "a feature that exists")
         table, n_rest = n_log_n(n_rows) / n_rows, n_rows - self.n_marked[s]
         # With no row in common, only the number of rows that f marks matters.
         marked = np.arange(self.n_marked.max() + 1)

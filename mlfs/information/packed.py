@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import interpreted, tight_kernel
+from mlfs.compute.kernels import assume, interpreted, tight_kernel
 from mlfs.compute.lanes import lowest_bit
 from mlfs.information.column_layout import MOST_PLAIN_CELLS
 
@@ -39,8 +39,7 @@ class Variables(NamedTuple):
 
     def among(self, rows: Array) -> "Variables":
         """The same variables on the rows of this mask alone."""
-        if rows.shape != (self.n_rows,):
-            raise ValueError(f"The mask must have {self.n_rows} rows, not {len(rows)}.")
+        assume(rows.shape == (self.n_rows,), "a mask with a place for each row")
         places, counts = np.where(rows, np.cumsum(rows) - 1, -1), np.zeros_like(self.counts)
         n_rows = int(np.count_nonzero(rows))
         masks = np.zeros(((n_rows + 63) // 64, len(counts)), np.uint64)
@@ -65,7 +64,9 @@ class Variables(NamedTuple):
 
 def pack(start: Array, rows: Array, codes: Array, zero_code: Array, n_rows: int) -> Variables:
     """Pack codes laid out as in `Columns`. Rows left out of a column have its `zero_code`."""
-    size, room = len(start) - 1, max(codes.max(initial=0), zero_code.max()) + 1
+    size, room = len(start) - 1, max(codes.max(initial=0), zero_code.max(initial=0)) + 1
+    assume(n_rows and len(zero_code) == size and len(codes) == start[-1], "a code for each value")
+    assume(min(codes.min(initial=0), zero_code.min(initial=0)) >= 0, "codes from 0 up")
     mask_start, unmasked = np.zeros(size + 1, np.int64), zero_code.astype(np.int64)
     _plan_masks(start, codes, n_rows, np.zeros(room, np.int64), unmasked, mask_start)
     masks = np.zeros(((n_rows + 63) // 64, mask_start[-1]), np.uint64)

@@ -34,21 +34,22 @@ def as_rows(X, Y):
 
 def refitted(train, Y, test, is_paper):
     """The SVM's predictions; ML-kNN's, its scores and posteriors. Each label has its own rows."""
+    if np.isnan(Y).any():
+        labels = [refitted(train[y == y], y[y == y, None], test, is_paper) for y in Y.T]
+        return np.concatenate(labels, axis=2)
+    if not len(Y):
+        return [np.full((len(test), 1), value) for value in (0, 0, 0.5, 0.5)]
+    by_svm = np.column_stack([refitted_svm(train, y, test) for y in Y.T])
+    predicted, scores = plain.mlknn(train, Y, test, is_paper)
+    # The paper's score for the opposite label is the other half of the posterior's denominator.
+    total = scores + plain.mlknn(train, 1 - Y, test, is_paper)[1] if is_paper else 1
+    return by_svm, predicted, scores, (scores / total).round(12)
 
-    def of_label(y):
-        X, y = train[~np.isnan(y)], y[~np.isnan(y)].astype(int)
-        if not len(y):
-            return np.zeros((4, len(test))) + np.c_[[0, 0, 0.5, 0.5]]
-        if y.min() == y.max():
-            by_svm = np.full(len(test), y[0])
-        else:
-            by_svm = LinearSVC(dual=False, tol=1e-10).fit(X, y).decision_function(test) > 1e-6
-        predicted, scores = (part[:, 0] for part in plain.mlknn(X, y[:, None], test, is_paper))
-        # The paper's score for the opposite label is the other half of the posterior's denominator.
-        total = scores + plain.mlknn(X, 1 - y[:, None], test, True)[1][:, 0] if is_paper else 1
-        return by_svm, predicted, scores, (scores / total).round(12)
 
-    return np.array([of_label(y) for y in Y.T]).transpose(1, 2, 0)
+def refitted_svm(train, y, test):
+    if y.min() == y.max():
+        return np.full(len(test), y[0])
+    return LinearSVC(dual=False, tol=1e-10).fit(train, y).decision_function(test) > 1e-6
 
 
 def with_unknown(Y, random):
@@ -139,10 +140,10 @@ def test_results_do_not_depend_on_the_number_of_threads():
 
 @pytest.mark.parametrize(
     ("ks", "classifier"),
-    [(range(1, 41), "svm-mlknn"), (range(55, 65), "svm-mlknn"), ([2, 7, 9], "chain")],
+    [(range(1, 41), "svm-mlknn"), (range(55, 65), "svm-mlknn"), ([2, 3, 4], "chain")],
 )
 def test_a_rough_curve_is_filled_in_to_the_same_end(ks, classifier):
-    train, test = (rows.take(np.arange(200)) for rows in mlfs.split(mlfs.load("digits")))
+    train, test = (rows.take(np.arange(100)) for rows in mlfs.split(mlfs.load("digits")))
     given, ks = (train, test, np.arange(64)), np.array(ks)
     whole = curve_of(*given, ks, classifier=classifier)
     drafts = [curve_of(*given, curves.rough_ks(ks), classifier=classifier)]

@@ -4,7 +4,8 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from plain_metrics import among_known, auc
+from plain_metrics import among_known
+from sklearn.metrics import roc_auc_score
 
 from mlfs.evaluation.floor import floor_of
 from mlfs.evaluation.metrics import METRICS, label_aucs
@@ -52,5 +53,8 @@ def test_a_labels_auc_is_scikit_learns_on_its_known_rows(decimals):
     Y = (random.random((60, 6)) < [0, 0.1, 0.5, 0.5, 0.9, 1]) * 1.0
     scores = (Y + random.normal(size=Y.shape)).round(decimals)
     Y[random.random(Y.shape) < [0, 0, 0.4, 1, 0.1, 0.1]] = np.nan
-    expected = [auc(y, own) for y, own in zip(Y.T, scores.T, strict=True)]
+    expected = np.full(6, np.nan)
+    for label in 1, 2, 4:
+        known = ~np.isnan(Y[:, label])
+        expected[label] = roc_auc_score(Y[known, label], scores[known, label])
     assert label_aucs(scores, Y) == pytest.approx(expected, nan_ok=True)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import assume, tight_kernel
 from mlfs.compute.threads import each
 from mlfs.evaluation.metrics import N_TOTALS, add_row, keys_of, room_for, tallied_aucs
 from mlfs.information.column_layout import ByRow, Columns
@@ -60,6 +60,7 @@ def _votes_for(labels: ByRow, n_labels: int, n_steps: int) -> _Votes:
 
 def fit(search: Search, Y: Array, as_skmultilearn: bool, threads: int = 1) -> Model:
     """scikit-multilearn 0.2.0 counts a row as its own neighbour and does not normalise scores."""
+    assume(len(Y) == search.train.n_rows, "labels for each training row")
     signs, groups, rows = signs_of(Y), known_groups(Y), search.train.row_entries()
     (n_rows, n_labels), skip_own, searches = Y.shape, not as_skmultilearn, []
     tally = np.zeros((len(search.widths), n_labels, 2, NEIGHBOURS + 1), np.int64)
@@ -123,6 +124,7 @@ def _summed(changes: Array, signs: Array) -> Array:
 def score(model: Model, test: Columns, truth: Array, threads: int = 1) -> tuple[Array, Array]:
     """At each step, the sums behind the row metrics, and each label's AUC."""
     n_steps, n_labels, _ = model.scores.shape
+    assume(truth.shape == (test.n_rows, n_labels), "each label for each test row")
     keys = keys_of(model.scores.reshape(n_steps, -1), model.predictions.reshape(n_steps, -1))
     by_votes = np.array(keys.reshape(model.scores.shape).T, order="C")
     rows, first, n_groups = test.row_entries(), model.searches[0][0], len(model.searches)

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import assume
 from mlfs.compute.lanes import LANES, aligned_zeros
 from mlfs.compute.threads import each
 from mlfs.evaluation.classifiers.svm import batch, path
@@ -29,6 +30,7 @@ class Svms:
     """One SVM for each label, solved step by step. Both labellings hold signs."""
 
     def __init__(self, view: View, signs: Array, truth: Array) -> None:
+        assume((len(signs), len(truth)) == (view.train.n_rows, view.test.n_rows), "labelled rows")
         self._is_path = suits_a_path(view.widths)
         stride, first = _MOST_COLUMNS_IN_A_STEP, view.widths[0]
         on_the_way = np.arange(stride, first if self._is_path else 0, stride)

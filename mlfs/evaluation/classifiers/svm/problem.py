@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.compute.kernels import assume
 from mlfs.information.column_layout import ByRow, Columns, require_scaled
 
 # Where a test row lies on the boundary itself, the weights are found to within this.
@@ -31,6 +32,8 @@ class Problem(NamedTuple):
 
 def problem_of(train: Columns, test: Columns, widths: Array) -> Problem:
     require_scaled(train, test)
+    assume(train.n_columns == test.n_columns, "the same columns in training and test rows")
+    assume((np.diff(np.r_[0, widths, train.n_columns]) >= 0).all(), "rising widths")
     train, test, sizes = _with_intercept(train), _with_intercept(test), widths + 1
     longest = np.sqrt([squares.max() for squares in test.squared_lengths(sizes)])
     return Problem(train, train.row_entries(), test, sizes, longest)
