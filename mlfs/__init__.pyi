@@ -9,6 +9,8 @@ from .errors import MethodError as MethodError
 from .evaluation.splits import split as split
 from .explanation.explaining import Explanation as Explanation
 from .explanation.explaining import explain as explain
+from .exploration.exploring import Exploration as Exploration
+from .exploration.exploring import explore as explore
 from .export.folders import save_results as save_results
 from .export.latex import to_latex as to_latex
 from .export.report import report as report
