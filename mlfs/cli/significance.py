@@ -4,17 +4,22 @@ import argparse
 import csv
 import json
 from pathlib import Path
+from typing import Any
 
-from mlfs.cli.common import add_decimal_argument
+from mlfs.cli.common import add_decimal_argument, count_or_share
 from mlfs.cli.terminal import notice, printable
 from mlfs.errors import ChoiceNeededError, InputError
 from mlfs.export.recipes import PUBLISHED
+from mlfs.export.result_tables import standings_table
 from mlfs.export.significance_tables import effects_table, pairs_table
-from mlfs.export.tables import TextTable
 from mlfs.selection.registry import title_of
 from mlfs.statistics.across import Significance, significance
 from mlfs.statistics.pairs import TESTS
+from mlfs.statistics.scores import metric_among
+from mlfs.statistics.standings import Standings
+from mlfs.study.opening import is_results_folder, load_results
 from mlfs.study.paper import published
+from mlfs.study.results import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SIZE",
         help="the largest difference that does not matter (1%% of the median score)",
     )
-    add("-k", "--k", type=int, help="test the value at this k, from a folder or its curves.csv")
+    add("-k", "--k", type=count_or_share, help="test the scores at this k, not their mean over k")
     direction = parser.add_mutually_exclusive_group()
     for word, value in ("higher", True), ("lower", False):
         direction.add_argument(
@@ -67,40 +72,63 @@ def _names(text: str) -> list[str]:
 
 
 def run(options: argparse.Namespace) -> None:
-    result = _tested(options)
-    for note in filter(None, [result.reading * (options.files != [PUBLISHED]), *result.notes]):
-        notice(note)
-    if options.json:
-        print(json.dumps(result.to_dict(), indent=2))
+    sources = list(map(_source, options.files))
+    standings = _standings(sources, options)
+    # One data set has no test across sets, but its splits can still be tested.
+    is_within_only = standings and not standings.significance and not options.json
+    result = None if is_within_only else _tested(sources, options)
+    if result:
+        for note in filter(None, [result.reading * (options.files != [PUBLISHED]), *result.notes]):
+            notice(note)
+    if result and options.json:
+        found = result.to_dict()
+        if standings:
+            rows = json.loads(standings.table.to_json(orient="records", double_precision=15))
+            found["standings"] = {"conclusion": standings.conclusion, "table": rows}
+        print(json.dumps(found, indent=2))
         return
+    blocks = _across_sets(result) if result else []
+    if standings:
+        table = standings_table(standings)
+        blocks += [f"{table.to_text()}\n{table.caption}", standings.conclusion]
+    print(printable("\n\n".join(blocks)))
+
+
+def _across_sets(result: Significance) -> list[str]:
     ranks = [f"{rank:6.2f}  {title_of(method)}" for method, rank in result.average_ranks.items()]
-    lines = [result.conclusion, "", "Average ranks", *ranks, "", result.friedman_line]
-    if result.critical_difference is not None:
-        lines.append(f"Critical difference: {result.critical_difference:.3f}")
-    effects = effects_table(result)
-    lines += ["", _text(pairs_table(result)), "", result.practical_conclusion]
-    lines += ["", _text(effects), effects.caption]
-    print(printable("\n".join(lines)))
+    cd, effects = result.critical_difference, effects_table(result)
+    return [
+        result.conclusion,
+        "\n".join(["Average ranks", *ranks]),
+        result.friedman_line + ("" if cd is None else f"\nCritical difference: {cd:.3f}"),
+        pairs_table(result).to_text(),
+        result.practical_conclusion,
+        f"{effects.to_text()}\n{effects.caption}",
+    ]
 
 
-def _tested(options: argparse.Namespace) -> Significance:
+def _source(file: str) -> Any:
+    if file == PUBLISHED and not Path(file).is_file():
+        return published()
+    return load_results(file) if is_results_folder(Path(file)) else file
+
+
+def _standings(sources: list[Any], options: argparse.Namespace) -> Standings | None:
+    """Only a results folder on its own holds the splits that the tests within a set need."""
+    results, *others = sources
+    if others or not isinstance(results, Results) or options.higher is not None:
+        return None
+    view = {n: getattr(options, n) for n in ("alpha", "methods", "datasets", "test", "control")}
+    return results.standings(metric_among(options.metric, results.metrics), options.k, **view)
+
+
+def _tested(sources: list[Any], options: argparse.Namespace) -> Significance:
     names = "test", "alpha", "control", "k", "decimal", "rope", "methods", "datasets", "methods_in"
     try:
-        return significance(
-            [
-                published() if file == PUBLISHED and not Path(file).is_file() else file
-                for file in options.files
-            ],
-            options.metric,
-            higher_is_better=options.higher,
-            **{name: getattr(options, name) for name in names},
-        )
+        given = {name: getattr(options, name) for name in names}
+        return significance(sources, options.metric, higher_is_better=options.higher, **given)
     except ChoiceNeededError as question:
         if question.option != "higher_is_better":
             raise
         # This one option has two flags.
         raise InputError(f"{str(question).removesuffix('.')} or --lower-is-better.") from None
-
-
-def _text(table: TextTable) -> str:
-    return table.cells.reset_index().to_string(index=False)

@@ -1,13 +1,9 @@
 """Tables for a paper."""
 
 from mlfs.errors import InputError, quoted
-from mlfs.evaluation.metrics import METRICS
-from mlfs.export.result_tables import (
-    comparison_table,
-    datasets_table,
-    timings_table,
-    tuned_table,
-)
+from mlfs.export.result_tables import datasets_table, standings_table, timings_table, tuned_table
+from mlfs.export.tables import TextTable
+from mlfs.statistics.standings import Standings
 from mlfs.study.results import Results
 
 _OTHER_TABLES = {"datasets": datasets_table, "timings": timings_table, "tuned": tuned_table}
@@ -22,10 +18,10 @@ def to_latex(
     alpha: float = 0.05,
     decimals: int = 4,
 ) -> str:
-    """A booktabs table: mean ± spread, the best in bold, average ranks, and win/tie/loss.
+    """`Results.standings` as a booktabs table, with average ranks and win/tie/loss.
 
-    With several splits the spread is across them, and differences from the control are marked by
-    Nadeau and Bengio's corrected t-test. With one, the spread is over k and nothing is tested.
+    With several splits, ± is the spread across them, and significant differences from the control
+    are marked. With one split there is no spread, and nothing is tested.
 
     Parameters
     ----------
@@ -38,7 +34,7 @@ def to_latex(
     if metric not in _OTHER_TABLES:
         if not (isinstance(decimals, int) and 0 <= decimals <= 12):
             raise InputError(f"`decimals=` must be from 0 to 12, not {quoted(decimals)}.")
-        return comparison_table(results, metric, control, k, alpha, decimals).to_latex()
+        return _for_print(results.standings(metric, k, alpha=alpha), control, decimals).to_latex()
     if control is not None or k is not None:
         raise InputError(f"The table of {metric} has no control and no k. Leave them out.")
     if (table := _OTHER_TABLES[metric](results)) is None:
@@ -46,9 +42,14 @@ def to_latex(
     return table.to_latex()
 
 
+def _for_print(standings: Standings, control: str | None = None, decimals: int = 4) -> TextTable:
+    first = next(iter(standings.view.scores.columns), None)
+    return standings_table(standings, first if control is None else control, decimals)
+
+
 def table_files(results: Results) -> dict[str, str]:
     """A results folder's tables, by path."""
-    scores = {metric: comparison_table(results, metric) for metric in METRICS}
+    scores = {m: _for_print(results.standings(m, results.settings.at)) for m in results.metrics}
     latex = {metric: table.to_latex() for metric, table in scores.items()}
     others = {name: make(results) for name, make in _OTHER_TABLES.items()}
     return {

@@ -1,7 +1,7 @@
 """The command and the Python that reproduce a result."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from mlfs.selection.method import Method, RankingMethod
 from mlfs.selection.plugins import SOURCES
 from mlfs.selection.registry import METHODS
 from mlfs.statistics.across import Significance
+from mlfs.statistics.standings import Standings
 from mlfs.study.method_list import method_of
 from mlfs.study.results import Results
 from mlfs.study.settings import settings_entry
@@ -45,19 +46,18 @@ def info_recipe(data: Dataset) -> Recipe:
     return Recipe(command_line("info", *data_words(data)), python)
 
 
-def compare_recipe(results: Results, at: int | float | None = None) -> Recipe | None:
+def compare_recipe(results: Results) -> Recipe | None:
     """None if data or objects made in Python took part."""
     study = results.study
-    study = study if at is None else replace(study, settings=replace(study.settings, at=at))
     entries = [*settings_entry(study.settings).values(), *(m.content for m in study.methods)]
     if any(isinstance(entry, dict) and "object" in entry for entry in entries) or not all(
-        data.source for data in study.datasets
+        data.source for data in study.facts
     ):
         return None
     plugins = plugin_files([method.base for method in study.methods])
     plugin_words = [f"--plugin={path}" for path in plugins]
     opening = "import mlfs\n\n" + "".join(f"mlfs.load_plugin({path!r})\n" for path in plugins)
-    ending = f"\nprint(results.{'summary' if at is None else f'at({at!r})'})"
+    ending = "\nprint(results.summary)"
     if _flags_say_it_all(study):
         command = command_line("compare", *_words(study), *plugin_words, "--out", "results")
         return Recipe(command, opening + _python(study) + ending)
@@ -78,8 +78,8 @@ def _flags_say_it_all(study: Study) -> bool:
         all(map(_has_words, study.methods))
         # The command puts rankings last.
         and is_imported == sorted(is_imported)
-        and all(isinstance(data.source, str) for data in study.datasets)
-        and len({data.source for data in study.datasets}) == len(study.datasets)
+        and all(isinstance(data.source, str) for data in study.facts)
+        and len({data.source for data in study.facts}) == len(study.facts)
         and study.settings.splitter is None
         and study.settings.baseline
     )
@@ -95,8 +95,8 @@ def _has_words(method: Method) -> bool:
 
 
 def _words(study: Study) -> list[str]:
-    words = [path_of(data) for data in study.datasets]
-    own = [(path_of(data), dict(data.options)) for data in study.datasets]
+    words = [path_of(data) for data in study.facts]
+    own = [(path_of(data), dict(data.options)) for data in study.facts]
     words += ["--methods", ",".join(m.name for m in study.methods if not m.is_imported)]
     for method in study.methods:
         if isinstance(method, RankingMethod):
@@ -122,7 +122,7 @@ def _python(study: Study) -> str:
         else repr(m.name)
         for m in study.methods
     ]
-    loads = "".join(f"    {load_call(data)},\n" for data in study.datasets)
+    loads = "".join(f"    {load_call(data)},\n" for data in study.facts)
     options = {name: value for name, value in study.settings.changed.items() if name != "at"}
     return (
         f"datasets = [\n{loads}]\nmethods = [{', '.join(methods)}]\n"
@@ -130,30 +130,38 @@ def _python(study: Study) -> str:
     )
 
 
+def standings_recipe(standings: Standings) -> Recipe | None:
+    options = {} if standings.k is None else {"k": standings.k}
+    flags = [f"--metric={standings.metric}", *flags_of(options)]
+    call = python_call("results.standings", repr(standings.metric), **options)
+    return _after_comparing(standings.results, flags, call)
+
+
 def significance_recipe(
-    result: Significance,
-    source: Results | str,
-    at: int | float | None = None,
-    decimal: str | None = None,
-    **more_options: Any,
+    result: Significance, source: Results | str | list[str], **given: Any
 ) -> Recipe | None:
-    """`source` is a comparison, a file's name, or PUBLISHED."""
-    options: dict[str, Any] = {"test": result.test, "alpha": result.alpha}
-    given = {"control": result.control, "decimal": decimal, **more_options}
-    options |= {name: value for name, value in given.items() if value is not None}
+    """`source` is a comparison, PUBLISHED or file names. `given` is what `result` does not hold."""
+    held = {"test": result.test, "alpha": result.alpha, "control": result.control, "k": result.k}
+    options = {name: value for name, value in (given | held).items() if value is not None}
     flags = [f"--metric={result.metric}", *flags_of(options)]
     if result.metric not in METRICS:
         flags.append(f"--{'higher' if result.higher_is_better else 'lower'}-is-better")
         options["higher_is_better"] = result.higher_is_better
+
+    def call(scores: str) -> str:
+        return python_call("mlfs.significance", scores, repr(result.metric), **options)
+
     if isinstance(source, Results):
-        if (first := compare_recipe(source, at)) is None:
-            return None
-        before, file = first.command + "\n", f"results/{'summary' if at is None else 'at-k'}.csv"
-        opening, scores, study = first.python.rpartition("\n")[0], "results", first.study
-        options |= {} if at is None else {"k": at}
-    else:
-        before, file, opening, study = "", as_argument(source), "import mlfs\n", ""
-        scores = "mlfs.published()" if source == PUBLISHED else repr(source)
-    call = python_call("mlfs.significance", scores, repr(result.metric), **options)
-    python = f"{opening}\nresult = {call}\nprint(result.conclusion)"
-    return Recipe(before + command_line("significance", file, *flags), python, study)
+        return _after_comparing(source, flags, call("results"))
+    files = map(as_argument, [source] if isinstance(source, str) else source)
+    scores = "mlfs.published()" if source == PUBLISHED else repr(source)
+    python = f"import mlfs\n\nresult = {call(scores)}\nprint(result.conclusion)"
+    return Recipe(command_line("significance", *files, *flags), python)
+
+
+def _after_comparing(results: Results, flags: list[str], call: str) -> Recipe | None:
+    if (first := compare_recipe(results)) is None:
+        return None
+    command = f"{first.command}\n{command_line('significance', 'results', *flags)}"
+    comparing = first.python.rpartition("\n")[0]
+    return Recipe(command, f"{comparing}\nresult = {call}\nprint(result.conclusion)", first.study)

@@ -1,6 +1,6 @@
 """One HTML file with a whole comparison in it, which opens offline."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import jinja2
@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 import plotly.io
 from plotly.offline import get_plotlyjs
 
-from mlfs.errors import InputError, with_flags
+from mlfs.errors import with_flags
 from mlfs.escaping import for_file_name
 from mlfs.evaluation.metrics import METRICS
 from mlfs.evaluation.protocols import PROTOCOLS
 from mlfs.export import result_tables
-from mlfs.export.recipes import compare_recipe
+from mlfs.export.recipes import standings_recipe
 from mlfs.export.significance_tables import effects_table
 from mlfs.export.tables import TextTable
 from mlfs.export.web import asset, save_buttons
@@ -22,33 +22,42 @@ from mlfs.plots import panels
 from mlfs.plots.drawings import Drawing
 from mlfs.plots.ranks import diagram_of
 from mlfs.plots.screen import spec_of
+from mlfs.plots.slide import slide_of
 from mlfs.selection.registry import caveats_of, title_of
-from mlfs.statistics.across import significance
-from mlfs.statistics.verdict import answer
+from mlfs.statistics.across import Significance
+from mlfs.statistics.standings import Standings
 from mlfs.study.results import Results
 
 # A kind ("heading", "text", "note", "code" or "html") and its content.
 Block = tuple[str, str]
 
 
-def report(results: Results) -> str:
-    """A self-contained HTML page: the answer, then tables, tests, curves, features and settings."""
-    return page("Feature selection compared", sections_of(results), answer(results))
+def report(results: Results, metric: str = "macro_f1", k: int | float | None = None) -> str:
+    """A self-contained HTML page: the verdict, then tables, tests, curves, features and settings.
+
+    The verdict is for `metric`. It and the tables are at `k`, by default the study's `at` or else
+    the mean over k.
+    """
+    standings = results.standings(metric, results.settings.at if k is None else k)
+    return page("Feature selection compared", sections_of(standings), standings.conclusion)
 
 
-def sections_of(results: Results) -> dict[str, list[Block]]:
+def sections_of(first: Standings) -> dict[str, list[Block]]:
+    results = first.results
+    every = [first, *(results.standings(m, first.k) for m in results.metrics if m != first.metric)]
+    tables = [table(result_tables.standings_table(one)) for one in every]
     scored = list(pd.unique(results.summary["dataset"]))
-    tuned = result_tables.tuned_table(results)
     sections = {
         "Bear in mind": _notes([*failure_lines(results), *results.notes, *_warnings(results)]),
-        "Tables": [table(result_tables.comparison_table(results, metric)) for metric in METRICS],
-        "Significance": diagrams(results, list(METRICS), "ranks"),
+        "Standings": [tables[0], chart(slide_of(first).panels, f"standings-{first.metric}")],
+        "Other metrics": tables[1:],
+        "Significance": diagrams(filter(None, (one.significance for one in every)), "ranks"),
         "Curves": _curves(results, scored),
-        "Parameters": [*([table(tuned)] if tuned else []), *_sweeps(results)],
-        "How many features?": _smallest_k(results),
+        "Parameters": [*_if_any(result_tables.tuned_table(results)), *_sweeps(first)],
+        "How many features?": _if_any(result_tables.smallest_k_table(results, first.metric, 0.05)),
         "Selected features": [table(result_tables.selected_table(results, n)) for n in scored],
         "Run times": [table(result_tables.timings_table(results))],
-        "Settings": _settings(results),
+        "Settings": _settings(first),
     }
     return {heading: blocks for heading, blocks in sections.items() if blocks}
 
@@ -79,19 +88,18 @@ def chart(figure: go.Figure | Drawing, name: str) -> Block:
     return "html", f"<figure>{drawn}{save_buttons(name)}</figure>"
 
 
-def diagrams(scores: Any, metrics: Sequence[str], stem: str) -> list[Block]:
+def _if_any(content: TextTable | None) -> list[Block]:
+    return [table(content)] if content else []
+
+
+def diagrams(tests: Iterable[Significance], stem: str) -> list[Block]:
     blocks: list[Block] = []
-    for metric in metrics:
-        try:
-            result = significance(scores, metric)
-        except InputError as error:
-            blocks += [] if ("text", str(error)) in blocks else [("text", str(error))]
-            continue
+    for result in tests:
         blocks += [
-            ("heading", METRICS[metric].title),
+            ("heading", METRICS[result.metric].title),
             ("text", result.conclusion),
             *(note for note in _notes(result.notes) if note not in blocks),
-            chart(diagram_of(result), f"{stem}-{metric}"),
+            chart(diagram_of(result), f"{stem}-{result.metric}"),
             ("text", result.friedman_line),
             ("text", result.practical_conclusion),
             table(effects_table(result)),
@@ -116,16 +124,16 @@ def _warnings(results: Results) -> list[str]:
 
 
 def _curves(results: Results, scored: list[str]) -> list[Block]:
-    blocks: list[Block] = [("text", words)] if (words := panels.band_words(results)) else []
-    for name, drawing in panels.curves_by_set(results, scored, list(METRICS)).items():
+    blocks: list[Block] = [("text", panels.BANDS)] * (results.n_splits > 1 and bool(scored))
+    for name, drawing in panels.curves_by_set(results, scored, results.metrics).items():
         blocks += [("heading", name), chart(drawing, f"curves-{name}")]
     return blocks
 
 
-def _sweeps(results: Results) -> list[Block]:
-    blocks: list[Block] = []
+def _sweeps(standings: Standings) -> list[Block]:
+    results, blocks = standings.results, []
     for varied in panels.main_sweeps(results):
-        drawing = panels.sensitivity_panels(results, varied, "macro_f1", None)
+        drawing = panels.sensitivity_panels(results, varied, standings.metric, None)
         blocks += [
             ("heading", f"Sensitivity to {' and '.join(varied)}"),
             ("text", "These are scores on test rows, so the best of them flatters its setting."),
@@ -134,14 +142,8 @@ def _sweeps(results: Results) -> list[Block]:
     return blocks
 
 
-def _smallest_k(results: Results) -> list[Block]:
-    if results.baseline.empty or results.summary.empty:
-        return []
-    return [table(result_tables.smallest_k_table(results, "macro_f1", 0.05))]
-
-
-def _settings(results: Results) -> list[Block]:
-    settings = results.settings
+def _settings(standings: Standings) -> list[Block]:
+    results, settings = standings.results, standings.results.settings
     chosen = {name: "default" if value is None else value for name, value in vars(settings).items()}
     checksums = {facts.name: facts.checksum for facts in results.facts}
     blocks = [
@@ -157,7 +159,7 @@ def _settings(results: Results) -> list[Block]:
         _listing("Checksums of the data sets' content", "Data set", "SHA-256", checksums),
         _listing("Versions that computed these results", "Package", "Version", results.versions),
     ]
-    if recipe := compare_recipe(results):
+    if recipe := standings_recipe(standings):
         codes = filter(None, [recipe.study, recipe.command, recipe.python])
         blocks += [("heading", "Reproduce"), *(("code", code) for code in codes)]
     return blocks

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from mlfs.errors import InputError
 from mlfs.evaluation.metrics import METRICS, PAPER_METRICS
 from mlfs.export import report
 from mlfs.export.score_grid import number, ranked_table, titled, wide, with_spread
 from mlfs.export.tables import TextTable, csv_of
 from mlfs.plots.panels import curve_panels
+from mlfs.statistics.across import significance
 from mlfs.statistics.hypotheses import f_threshold, iman_davenport
 from mlfs.statistics.scores import ScoreTable, score_table
 from mlfs.study import paper
@@ -16,9 +16,12 @@ from mlfs.study.results import Results
 
 def paper_files(results: Results) -> dict[str, str]:
     """What `mlfs reproduce` writes beside a comparison's files, and its report."""
-    both = paper.beside_published(results.summary)
-    tables = {paper.table_number(m): beside_published_table(both, m) for m in PAPER_METRICS}
-    tables[6] = friedman_table(results.summary)
+    both, protocol = paper.beside_published(results.summary), results.settings.protocol
+    tables = {
+        paper.table_number(metric): beside_published_table(both, metric, protocol)
+        for metric in PAPER_METRICS
+    }
+    tables[6] = friedman_table(results.summary, protocol)
     files = {"beside-published.csv": csv_of(both)}
     for place, table in tables.items():
         files |= {f"table-{place}.csv": table.to_csv(), f"table-{place}.tex": table.to_latex()}
@@ -27,27 +30,34 @@ def paper_files(results: Results) -> dict[str, str]:
         if name in pd.unique(results.summary["dataset"]):
             panels = curve_panels(results, name, PAPER_METRICS, as_share=True)
             figures += [("heading", f"Fig. {place}: {name}"), report.chart(panels, f"fig-{place}")]
+    ours = filter(None, (results.standings(metric).significance for metric in PAPER_METRICS))
+    theirs = (significance(paper.published(), metric) for metric in PAPER_METRICS)
     sections = {
         "Tables 2-6": [("note", paper.KNOWN_DIFFERENCES), *map(report.table, tables.values())],
         "Figs. 3-5": figures,
-        "Fig. 6, ours": report.diagrams(results, PAPER_METRICS, "fig-6-ours"),
-        "Fig. 6, published": report.diagrams(paper.published(), PAPER_METRICS, "fig-6-published"),
+        "Fig. 6, ours": report.diagrams(ours, "fig-6-ours"),
+        "Fig. 6, published": report.diagrams(theirs, "fig-6-published"),
     }
-    sections |= report.sections_of(results)
-    page = report.page("The WFRFS paper, recomputed", sections, paper.agreement_sentence(both))
+    sections |= report.sections_of(results.standings())
+    lead = f"Under the {protocol} protocol, {paper.agreement_sentence(both)}"
+    page = report.page("The WFRFS paper, recomputed", sections, lead)
     return files | {"report.html": page}
 
 
 def published_table(metric: str) -> TextTable:
-    rows = paper.published().query("metric == @metric")
-    order = paper.paper_datasets(), list(pd.unique(rows["method"]))
-    means, about = wide(rows, "mean", *order), METRICS[metric]
-    cells = with_spread(means, wide(rows, "std", *order))
-    caption = f"{about.axis_title}: mean ± standard deviation over k."
-    return ranked_table(caption, means, about.higher_is_better, cells)
+    rows, ranked = (
+        paper.published().query("metric == @metric"),
+        score_table(paper.published(), metric),
+    )
+    cells = with_spread(ranked.scores, wide(rows, "std", *ranked.scores.axes))
+    caption = (
+        f"{METRICS[metric].axis_title}, as published, under the paper's protocol: mean ± standard "
+        "deviation over k, which says nothing about chance."
+    )
+    return ranked_table(caption, ranked, cells)
 
 
-def beside_published_table(both: pd.DataFrame, metric: str) -> TextTable:
+def beside_published_table(both: pd.DataFrame, metric: str, protocol: str) -> TextTable:
     """From `paper.beside_published`: two rows per data set, with our disagreeing cells marked."""
     rows = both[both["metric"] == metric]
     order = list(pd.unique(rows["dataset"])), list(pd.unique(both["method"]))
@@ -60,14 +70,14 @@ def beside_published_table(both: pd.DataFrame, metric: str) -> TextTable:
     differs = pd.concat({"ours": agrees == 0}).swaplevel().reindex(cells.index, fill_value=False)
     caption = (
         f"{METRICS[metric].axis_title}, as in the paper's Table {paper.table_number(metric)} and "
-        "ours: mean ± standard deviation over k. A star marks a cell that is not "
-        f"{paper.AGREEMENT}."
+        f"ours under the {protocol} protocol: mean ± standard deviation over k, which says nothing "
+        f"about chance. A star marks a cell that is not {paper.AGREEMENT}."
     )
     cells.index = cells.index.map(", ".join)
     return TextTable(caption, titled(cells), signs=differs.map(lambda is_off: "*" * is_off))
 
 
-def friedman_table(summary: pd.DataFrame) -> TextTable:
+def friedman_table(summary: pd.DataFrame, protocol: str) -> TextTable:
     """Table 6: the printed statistic, the one that the printed Tables 2-5 give, and ours."""
     published, n_published = paper.published(), len(paper.paper_datasets())
     rows, sizes = {}, set()
@@ -77,9 +87,7 @@ def friedman_table(summary: pd.DataFrame) -> TextTable:
             "Published": paper.printed_statistic(metric),
             "From published cells": _statistic(whole),
         }
-        try:
-            ours = score_table(summary, metric)
-        except InputError:
+        if summary.empty or min((ours := score_table(summary, metric)).scores.shape) < 2:
             continue
         n_sets, n_methods = ours.scores.shape
         if ours.scores.shape != whole.scores.shape:
@@ -92,7 +100,7 @@ def friedman_table(summary: pd.DataFrame) -> TextTable:
     caption = (
         "Iman and Davenport's F, as in the paper's Table 6: its formula is not corrected for ties. "
         "The paper starts from ranks rounded to two decimals, so its own cells give slightly "
-        "different values."
+        f"different values. Ours is under the {protocol} protocol."
     )
     if sizes:
         caption += (

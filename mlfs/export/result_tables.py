@@ -3,74 +3,71 @@
 import pandas as pd
 
 from mlfs.evaluation.metrics import metric_named
-from mlfs.export.score_grid import ABSENT, best_of_rows, ranked_table, titled, wide, with_spread
+from mlfs.export.score_grid import (
+    ABSENT,
+    best_of_rows,
+    number,
+    ranked_table,
+    titled,
+    wide,
+    with_spread,
+)
 from mlfs.export.tables import TextTable
 from mlfs.selection.registry import title_of
-from mlfs.statistics.across import check_level
 from mlfs.statistics.scores import method_among
 from mlfs.statistics.sentences import joined
-from mlfs.statistics.within import CORRECTED_TEST, split_scores
-from mlfs.study.results import SMALLEST_K_CAUTION, Results
+from mlfs.statistics.standings import REFERENCES, WORSE, Standings
+from mlfs.study.results import ALL_FEATURES, Results
 
 MOST_LISTED = 30
+WORSE_SIGN = "▼"
 _SIGNS = {1: "•", -1: "◦"}
 
 
-def comparison_table(
-    results: Results,
-    metric: str,
-    control: str | None = None,
-    k: int | float | None = None,
-    alpha: float = 0.05,
-    decimals: int = 4,
+def standings_table(
+    standings: Standings, control: str | None = None, decimals: int = 4
 ) -> TextTable:
-    """`mlfs.to_latex` describes it."""
-    check_level(alpha)
-    scores, is_repeated = split_scores(results, metric, k), results.n_splits > 1
-    means, spreads = scores.means, scores.spreads if is_repeated else None
-    scored = list(means.dropna(axis=1, how="all").columns) or results.methods
-    control = method_among(
-        scored[0] if control is None else control, results.methods, "The control"
+    """Marked against each row's best or, as papers do, against a `control`."""
+    results, view, metric = standings.results, standings.view, metric_named(standings.metric)
+    means = standings.means.drop(columns=[n for n in REFERENCES if standings.means[n].isna().all()])
+    cells = with_spread(means, standings.spreads[means.columns], decimals)
+    is_unranked = means.notna() & view.scores.reindex_like(means).isna()
+    is_unranked &= ~means.columns.isin(list(REFERENCES))
+    cells = cells.mask(is_unranked, "(" + with_spread(means, None, decimals) + ")")
+    is_repeated = results.n_splits > 1
+    splitting = "; ".join(dict.fromkeys(map(results.split_words, means.index)))
+    what = f"mean ± standard deviation across splits ({splitting})"
+    caption = (
+        f"{standings.view_words} ({'higher' if metric.higher_is_better else 'lower'} is better): "
+        f"{what if is_repeated else 'on one split, so chance is unmeasured'}; "
+        f"{results.settings.protocol} protocol."
     )
-    at = f"at k = {k:.0%} of the features" if isinstance(k, float) else f"at k = {k}"
-    if is_repeated:
-        each = "its mean over k" if k is None else f"its score {at}"
-        what = (
-            f"mean ± standard deviation across splits ({_splitting(results)}), each split giving "
-            f"{each}"
-        )
-    elif k is None:
-        what = "mean ± standard deviation over k, on one split"
-        rows = results.summary[results.summary["metric"] == metric]
-        spreads = wide(rows, "std", scores.datasets, results.methods)
-    else:
-        what = f"{at}, on one split"
-    caption = f"{metric_named(metric).axis_title}: {what}; {results.settings.protocol} protocol."
-    signs, tally = None, None
-    if len(results.methods) > 1:
-        outcomes, name = scores.outcomes(control, alpha), title_of(control)
-        tally = outcomes.apply(_tally).rename("Win/tie/loss")
-        tally[control] = "control"
+    test = (
+        f"by Nadeau and Bengio's corrected t-test at the {standings.alpha:g} level, with Holm's "
+        "correction within each row"
+    )
+    signs, tally, has_rivals = None, None, view.scores.shape[1] > 1
+    if control is not None:
+        control = method_among(control, list(view.scores.columns), "The control")
+    if has_rivals and control is not None:
+        outcomes, name = standings.outcomes(control), title_of(control)
+        tally = outcomes.apply(lambda won: "/".join(str(sum(won == o)) for o in (1, 0, -1)))
+        tally = tally.rename("Win/tie/loss").mask(tally.index == control, "control")
         if is_repeated:
             signs = outcomes.map(lambda outcome: _SIGNS.get(outcome, ""))
             caption += (
-                f" {name} is significantly better (•) or worse (◦) than the marked method by "
-                f"{CORRECTED_TEST} at the {alpha:g} level, not adjusted for the number of tests. "
+                f" {name} is significantly better (•) or worse (◦) than the marked method {test}. "
                 "Win/tie/loss counts these marks."
             )
         else:
             caption += f" Win/tie/loss counts where {name} is better, equal and worse, untested."
-    cells = with_spread(means, spreads, decimals)
-    return ranked_table(caption, means, scores.higher_is_better, cells, signs, tally, metric)
-
-
-def _tally(outcomes: pd.Series) -> str:
-    counts = "/".join(str((outcomes == outcome).sum()) for outcome in (1, 0, -1))
-    return counts if outcomes.notna().any() else ABSENT
-
-
-def _splitting(results: Results) -> str:
-    return "; ".join(dict.fromkeys(results.split_words(facts.name) for facts in results.facts))
+    elif has_rivals and is_repeated:
+        verdicts = standings.table.pivot(index="dataset", columns="method", values="versus_best")
+        signs = verdicts.map(lambda verdict: WORSE_SIGN * (verdict == WORSE))
+        caption += f" {WORSE_SIGN} is clearly worse than the row's best, {test}."
+    caption = " ".join([caption, *view.notes])
+    caption += " Scores in brackets are not ranked." * bool(is_unranked.any(axis=None))
+    return ranked_table(caption, view, cells.rename(columns=REFERENCES), signs, tally)
 
 
 def datasets_table(results: Results) -> TextTable:
@@ -165,23 +162,29 @@ def selected_table(results: Results, dataset: str) -> TextTable:
     return TextTable(caption, cells, is_text=True)
 
 
-def smallest_k_table(results: Results, metric: str, margin: float) -> TextTable:
+def smallest_k_table(results: Results, metric: str, margin: float) -> TextTable | None:
+    """None for one split, where k could only be picked on the rows that then score it."""
     found, order = results.smallest_k(metric, margin), (_names(results), results.methods)
-    ks, shares = (wide(found, column, *order) for column in ("k", "share"))
+    if results.n_splits == 1 or found.empty:
+        return None
+    ks, held_out = (wide(found, column, *order) for column in ("k", "held_out"))
     is_done = wide(found.assign(done=1), "done", *order).notna()
     ends = pd.Series({f.name: f"over {results.settings.ks_for(f)[-1]}" for f in results.facts})
-    cells = ks.map("{:.0f}".format) + shares.map(" ({:.0%})".format)
+    cells = ks.map("{:.0f}".format) + held_out.map(" ({:.3f})".format)
     cells = cells.where(ks.notna(), ends, axis=0).where(is_done, ABSENT)
+    with_all = found.groupby("dataset")["all_features"].first().reindex(cells.index)
+    cells[REFERENCES[ALL_FEATURES]] = with_all.map(lambda score: number(score, 3))
     caption = (
-        f"The smallest k, and its share of the features, whose {metric_named(metric).title} is "
-        f"within {margin:.0%} of that with all features. {SMALLEST_K_CAUTION}"
+        f"The smallest k whose {metric_named(metric).title} is within {margin:.0%} of that with "
+        "all features. In brackets, what a split scores at the k chosen on the other splits."
     )
     if short := list(pd.unique(found["dataset"][found["k"].isna()])):
         caption += (
             f" On {joined(short)}, some answers lie past the largest k that was tried: raise it, "
             "or widen the margin."
         )
-    return TextTable(caption, titled(cells), best_of_rows(ks, higher_is_better=False))
+    marked = best_of_rows(ks, higher_is_better=False).reindex_like(cells).eq(True)
+    return TextTable(caption, titled(cells), marked)
 
 
 def _names(results: Results) -> list[str]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from mlfs.export.tables import TextTable
 from mlfs.selection.registry import title_of
-from mlfs.statistics.scores import merit_of
+from mlfs.statistics.scores import ScoreTable, merit_of
 
 ABSENT = "n/a"
 
@@ -42,34 +42,27 @@ def best_of_rows(scores: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
 
 def ranked_table(
     caption: str,
-    means: pd.DataFrame,
-    higher_is_better: bool,
+    ranked: ScoreTable,
     cells: pd.DataFrame,
     signs: pd.DataFrame | None = None,
-    last_row: pd.Series | None = None,
-    label: str = "",
+    tally: pd.Series | None = None,
 ) -> TextTable:
-    """`cells` with the best of each row marked, over average ranks and any `last_row`."""
-    merit = merit_of(means, higher_is_better).dropna(axis=1, how="all")
-    ranks = merit.dropna().rank(axis=1, ascending=False).mean().reindex(means.columns)
-    parts, marks = [cells], [best_of_rows(means, higher_is_better)]
-    caption += " The best of each row is bold." * (means.shape[1] > 1)
-    if min(merit.dropna().shape) > 1:
-        parts.append(ranks.map(lambda rank: number(rank, 2)).to_frame("Average rank").T)
-        marks.append((ranks == ranks.min()).to_frame().T)
-        caption += " Rows with a gap are not ranked." * (len(merit.dropna()) < len(means))
-    if last_row is not None:
-        parts.append(last_row.to_frame().T)
-    whole = pd.concat(parts)
+    """`cells`, of which `ranked` is part, with each row's best marked, over the average ranks."""
+    (n_sets, n_methods), totals = ranked.scores.shape, []
+    marked = best_of_rows(ranked.scores, ranked.higher_is_better) & (n_methods > 1)
+    marked = marked.reindex(cells.index, fill_value=False)
+    caption += " The best of each row is bold." * (n_methods > 1)
+    if min(n_sets, n_methods) > 1:
+        ranks = ranked.average_ranks
+        totals.append(ranks.map("{:.2f}".format).rename("Average rank"))
+        marked = pd.concat([marked, (ranks == ranks.min()).to_frame().T])
+    totals += [] if tally is None else [tally]
+    whole = pd.concat([cells, *(row.to_frame().T for row in totals)]).fillna("")
 
     def filled(top: pd.DataFrame, rest: object) -> pd.DataFrame:
-        return top.reset_index(drop=True).reindex(range(len(whole)), fill_value=rest)
+        by_place = top.reset_index(drop=True)
+        return by_place.reindex(index=range(len(whole)), columns=cells.columns, fill_value=rest)
 
-    return TextTable(
-        caption,
-        titled(whole),
-        filled(pd.concat(marks) & (means.shape[1] > 1), False).set_axis(whole.index),
-        None if signs is None else filled(signs, ""),
-        len(whole) - len(cells),
-        label,
-    )
+    signs = None if signs is None else filled(signs.reindex(cells.index, fill_value=""), "")
+    marked = filled(marked, False).set_axis(whole.index)
+    return TextTable(caption, titled(whole), marked, signs, len(totals), ranked.metric)

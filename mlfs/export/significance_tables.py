@@ -8,14 +8,12 @@ from mlfs.export.tables import TextTable
 from mlfs.selection.registry import title_of
 from mlfs.statistics.across import Significance
 from mlfs.statistics.pairs import TESTS
-from mlfs.statistics.sentences import LIKELY
+from mlfs.statistics.scores import ScoreTable
 
 
 def scores_table(result: Significance) -> TextTable:
-    cells = with_spread(result.scores, None)
-    return ranked_table(
-        "The scores that were ranked.", result.scores, result.higher_is_better, cells
-    )
+    ranked = ScoreTable(result.scores, result.metric, result.higher_is_better)
+    return ranked_table("The scores that were ranked.", ranked, with_spread(result.scores, None))
 
 
 def pairs_table(result: Significance) -> TextTable:
@@ -46,13 +44,19 @@ def effects_table(result: Significance) -> TextTable:
         {
             "Typical lead": texts["lead"],
             f"{result.confidence:.0%} interval": texts["low"] + " to " + texts["high"],
-            **{f"P({name[2:]})": chances[name].map("{:.2f}".format) for name in chances},
         }
     )
-    marked = (chances >= LIKELY).set_axis(cells.columns[2:], axis=1)
     caption = (
         f"{title_of(effects['method'].iloc[0])} against each method: its Hodges-Lehmann lead, "
-        "positive where it does better, with an interval not adjusted for the number of pairs; and "
-        f"the Bayesian signed-rank test, with differences up to {result.rope:g} as equivalent."
+        "positive where it does better, with an interval not adjusted for the number of pairs."
     )
-    return TextTable(caption, cells, marked.reindex(columns=cells.columns, fill_value=False))
+    if result.has_too_few_sets:
+        return TextTable(caption, cells)
+    cells = cells.assign(**{f"P({n[2:]})": chances[n].map("{:.2f}".format) for n in chances})
+    caption += (
+        f" P is by the Bayesian signed-rank test, with differences up to {result.rope:g} as "
+        "equivalent. It is bold where it decides, which better and worse do only for a "
+        "significant pair."
+    )
+    decided = [[column == f"P({one})" for column in cells] for one in result.verdicts]
+    return TextTable(caption, cells, pd.DataFrame(decided))

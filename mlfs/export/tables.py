@@ -42,10 +42,17 @@ class TextTable:
     label: str = ""
     is_text: bool = False
 
-    def to_csv(self) -> str:
+    @property
+    def _plain(self) -> pd.DataFrame:
         cells = self.cells if self.signs is None else self.cells + self.signs.to_numpy()
+        return cells.reset_index(allow_duplicates=True)
+
+    def to_text(self) -> str:
+        return self._plain.to_string(index=False)
+
+    def to_csv(self) -> str:
         # The byte-order mark makes Excel read ± rightly.
-        return "\ufeff" + csv_of(cells.reset_index(allow_duplicates=True))
+        return "\ufeff" + csv_of(self._plain)
 
     def to_html(self) -> str:
         bold, sign = '<strong class="best">{}</strong>', '<span class="sign">{}</span>'

@@ -1,4 +1,4 @@
-"""Figures of a comparison: curves, sensitivity, agreement, and the gain for each label."""
+"""Figures of a comparison: curves, sensitivity, agreement, and each label's score."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,8 @@ from mlfs.plots.panels import Names, curve_panels, sensitivity_panels
 from mlfs.plots.screen import figure_of
 from mlfs.plots.style import CELL_COLOURS, INK, figure, named_axis
 from mlfs.selection.registry import title_of
-from mlfs.study.results import Results
+from mlfs.statistics.standings import REFERENCES
+from mlfs.study.results import NO_FEATURES, Results
 
 MOST_ROWS = 25
 
@@ -56,11 +57,13 @@ def to_pdf(
     is in inches: by default a column's 3.4, or a page's 7 for over four panels or many methods.
     """
     # Imported here because Matplotlib is slow to import and most runs never need it.
-    from mlfs.plots.pdf import pdf_of
+    from mlfs.plots.pdf import file_of
 
     if (drawing := getattr(figure, "_drawing", None)) is None:
-        raise InputError("Give a figure made by curves, sensitivity or critical_difference.")
-    content = pdf_of(drawing, width)
+        raise InputError(
+            "Give a figure made by curves, sensitivity, standings or critical_difference."
+        )
+    content = file_of(drawing, width)
     if path is not None:
         Path(path).write_bytes(content)
     return content
@@ -74,16 +77,13 @@ def agreement(shares: pd.DataFrame) -> go.Figure:
     return _by_method(shares, text, {"colorscale": CELL_COLOURS, "zmin": 0, "zmax": 1})
 
 
-def label_gain(f1: pd.DataFrame, against: str) -> go.Figure:
-    """From `Results.label_f1`: each method's F1 less that of the column `against`."""
-    gain = f1.drop(columns=against).sub(f1[against], axis=0)
-    widest = gain.abs().max(axis=1).nlargest(MOST_ROWS).index
-    gain = gain[gain.index.isin(widest)]
+def label_scores(f1: pd.DataFrame, floor: pd.Series) -> go.Figure:
+    """From `Results.label_f1` and `label_floor`: each F1, shaded by its lead over the floor."""
+    gain = f1.sub(floor, axis=0)
+    shown = pd.concat([floor.rename(NO_FEATURES), f1], axis=1).rename(columns=REFERENCES)
     reach = max(np.nanmax(gain.abs().to_numpy(), initial=0), 0.01)
-    scale = ["#ee93a3", CELL_COLOURS[0], "#6fcdb6"]
-    return _by_method(
-        gain, gain.map("{:+.2f}".format), {"colorscale": scale, "zmin": -reach, "zmax": reach}
-    )
+    scale = {"colorscale": ["#ee93a3", CELL_COLOURS[0], "#6fcdb6"], "zmin": -reach, "zmax": reach}
+    return _by_method(shown.sub(floor, axis=0), shown.map("{:.2f}".format), scale)
 
 
 def _by_method(values: pd.DataFrame, text: pd.DataFrame, scale: dict[str, object]) -> go.Figure:
@@ -92,7 +92,7 @@ def _by_method(values: pd.DataFrame, text: pd.DataFrame, scale: dict[str, object
         text=text.to_numpy(),
         texttemplate="%{text}",
         textfont={"size": 12, "color": INK},
-        hovertemplate="%{y}, %{x}: %{z:.3f}<extra></extra>",
+        hovertemplate="%{y}, %{x}: %{text}<extra></extra>",
         xgap=2,
         ygap=2,
         showscale=False,

@@ -9,17 +9,25 @@ from mlfs.plots.looks import Look
 
 @dataclass(frozen=True)
 class Line:
-    """A band lies `spread` above and below it. With no symbol in its look, it is a reference."""
+    """A band lies `spread` above and below it. With no symbol in its look, it is a reference.
+
+    A draft is still being computed. `is_worse` says that it is clearly below the panel's best.
+    """
 
     look: Look
     x: Array
     y: Array
     spread: Array | None = None
+    is_draft: bool = False
+    is_worse: bool = False
 
 
 @dataclass(frozen=True)
 class Panel:
-    """With `x_names`, x counts them from 0. Otherwise x is k, as a count or a share."""
+    """With `x_names`, x counts them from 0. Otherwise x is k, as a count or a share.
+
+    `at` is the k to mark, and `note` says what holds there.
+    """
 
     title: str
     x_title: str
@@ -27,6 +35,14 @@ class Panel:
     lines: Sequence[Line]
     x_names: Sequence[str] = ()
     is_share: bool = False
+    at: float | None = None
+    note: str = ""
+
+    @property
+    def marks(self) -> list[tuple[Line, float]]:
+        """Each method's finished line that has a point at `at`, with its y there."""
+        lines = (line for line in self.lines if line.look.symbol and not line.is_draft)
+        return [(line, float(y)) for line in lines for y in line.y[line.x == self.at]]
 
 
 @dataclass(frozen=True)
@@ -75,9 +91,21 @@ class Diagram:
     """A critical-difference diagram. Each bar is the leaders that it joins."""
 
     title: str
+    about_bars: str
     leaders: Sequence[Leader]
     bars: Sequence[Sequence[Leader]]
     critical_difference: float | None
 
 
-Drawing = Panels | Diagram
+@dataclass(frozen=True)
+class Slide:
+    """A verdict with its evidence. `footnote` says how that was measured."""
+
+    headline: str
+    remarks: str
+    panels: Panels
+    diagram: Diagram | None
+    footnote: str
+
+
+Drawing = Panels | Diagram | Slide

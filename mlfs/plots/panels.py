@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from numbers import Real
 from typing import Any
 
@@ -16,17 +16,17 @@ from mlfs.plots.drawings import Heat, Line, Panel, Panels
 from mlfs.plots.looks import Look, looks_of
 from mlfs.plots.style import NEUTRAL
 from mlfs.selection.registry import title_of, write_method
-from mlfs.statistics.within import split_scores
-from mlfs.study.results import ALL_FEATURES, Results
+from mlfs.statistics.scores import Names
+from mlfs.statistics.standings import REFERENCES
+from mlfs.study.results import ALL_FEATURES, NO_FEATURES, Results
 
-Names = str | Sequence[str] | None
 # For each series of variants, by name: its method at each setting of the parameters.
 Series = dict[str, dict[tuple[Any, ...], str]]
-_REFERENCE = Look(ALL_FEATURES, NEUTRAL, "", "dash")
-
-
-def band_words(results: Results) -> str:
-    return "Bands are ± one standard deviation across splits." * (results.n_splits > 1)
+BANDS = "Bands are ± one standard deviation across splits."
+_ALL, _FLOOR = (
+    Look(REFERENCES[name], NEUTRAL, "", dash)
+    for name, dash in [(ALL_FEATURES, "dash"), (NO_FEATURES, "dot")]
+)
 
 
 def curve_panels(
@@ -34,6 +34,8 @@ def curve_panels(
 ) -> Panels:
     """One set named alone needs no titles."""
     by_set = curves_by_set(results, datasets, metrics, as_share)
+    if not by_set:
+        raise InputError("Name at least one data set to draw.")
     if isinstance(datasets, str):
         return by_set[datasets]
     return Panels([replace(p, title=name) for name, one in by_set.items() for p in one.panels])
@@ -45,42 +47,48 @@ def curves_by_set(
     metrics = [metrics] if isinstance(metrics, str) else list(metrics)
     if not (titles := [metric_named(metric).axis_title for metric in metrics]):
         raise InputError("Name at least one metric to draw.")
-    looks, found = looks_of(results.methods), {}
+    looks = looks_of(results.methods)
     k_title = "k, as a share of the features" if as_share else "k, features selected"
     facts = {facts.name: facts for facts in results.facts}
-    places = results.curves.groupby(["dataset", "metric", "method"], sort=False).indices
-    every_k, every_value = (results.curves[column].to_numpy() for column in ("k", "value"))
-    with_all = results.baseline.groupby(["dataset", "metric"])["value"].mean().to_dict()
-    for name in _chosen(results, datasets):
-        ks, unit = results.settings.ks_for(facts[name]), facts[name].n_features if as_share else 1
-        ends = ks[[0, -1]] if len(ks) > 1 else ks[0] * np.array([0.5, 1.5])
-        panels = []
-        for metric, y_title in zip(metrics, titles, strict=True):
-            lines = [
-                _curve(look, every_k[rows] / unit, every_value[rows])
-                for method, look in looks.items()
-                if (rows := places.get((name, metric, method))) is not None
+    units = {name: one.n_features if as_share else 1 for name, one in facts.items()}
+    lines: dict[tuple[str, str], list[Line]] = {}
+    for frame, is_draft in [(results.curves, False)]:
+        rows = frame[frame["metric"].isin(metrics)]
+        ks, values = (rows[column].to_numpy(float) for column in ("k", "value"))
+        places = rows.groupby(["dataset", "metric", "method"], sort=False).indices
+        for name, metric, method in product(facts, metrics, looks):
+            if (own := places.get((name, metric, method))) is not None:
+                line = _curve(looks[method], ks[own] / units[name], values[own], is_draft)
+                lines.setdefault((name, metric), []).append(line)
+    for frame, look in (results.baseline, _ALL), (results.no_features, _FLOOR):
+        for (name, metric), level in frame.groupby(["dataset", "metric"])["value"].mean().items():
+            ks = results.settings.ks_for(facts[name]) / units[name]
+            ends = ks[[0, -1]] if len(ks) > 1 else ks[0] * np.array([0.5, 1.5])
+            lines.setdefault((name, metric), []).append(Line(look, ends, np.full(2, level)))
+    return {
+        name: Panels(
+            [
+                Panel("", k_title, y_title, lines.get((name, metric), []), is_share=as_share)
+                for metric, y_title in zip(metrics, titles, strict=True)
             ]
-            if (name, metric) in with_all:
-                lines.append(Line(_REFERENCE, ends / unit, np.full(2, with_all[name, metric])))
-            panels.append(Panel("", k_title, y_title, lines, is_share=as_share))
-        found[name] = Panels(panels)
-    return found
+        )
+        for name in _chosen(results, datasets)
+    }
 
 
-def _curve(look: Look, x: Array, values: Array) -> Line:
-    points = np.unique(x)
-    splits = values[np.argsort(x, kind="stable")].reshape(len(points), -1)
-    spread = splits.std(axis=1) if splits.shape[1] > 1 else None
-    return Line(look, points, splits.mean(axis=1), spread)
+def _curve(look: Look, x: Array, values: Array, is_draft: bool) -> Line:
+    points, place, counts = np.unique(x, return_inverse=True, return_counts=True)
+    means = np.bincount(place, values) / counts
+    spread = np.sqrt(np.bincount(place, (values - means[place]) ** 2) / counts)
+    return Line(look, points, means, None if is_draft or counts.max() == 1 else spread, is_draft)
 
 
 def _chosen(results: Results, datasets: Names) -> list[str]:
     known = [facts.name for facts in results.facts]
     given = known if datasets is None else [datasets] if isinstance(datasets, str) else datasets
     names = [getattr(data, "name", data) for data in given]
-    if not names or set(names) - set(known):
-        absent = listed(name for name in names if name not in known) or "none"
+    if set(names) - set(known):
+        absent = listed(name for name in names if name not in known)
         raise InputError(f"The results are for {listed(known)}, not {absent}.")
     return names
 
@@ -111,7 +119,7 @@ def sensitivity_panels(results: Results, parameters: Names, metric: str, dataset
             f"{near_match(varied[0], set(offered) - set(varied))} "
             + (f"They vary in {listed(offered)}." if offered else "Compare a sweep of it first.")
         )
-    about, scores = metric_named(metric), split_scores(results, metric)
+    about, scores = metric_named(metric), results.standings(metric)
     means, spreads, looks = scores.means, scores.spreads, looks_of(list(series))
     axes = [
         sorted({key[axis] for methods in series.values() for key in methods}, key=_in_order)

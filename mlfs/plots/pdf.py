@@ -1,7 +1,9 @@
-"""Drawings as vector PDF, by Matplotlib, which needs no browser. Lengths are in inches."""
+"""Drawings as PDF or PNG, by Matplotlib, which needs no browser. Lengths are in inches."""
 
 import io
+import textwrap
 import threading
+from collections.abc import Callable
 from functools import cache
 from itertools import cycle
 from typing import Any
@@ -11,17 +13,21 @@ import numpy as np
 from matplotlib import font_manager, ticker
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
 from mlfs.errors import InputError
 from mlfs.escaping import short_names, shortened
-from mlfs.plots.drawings import Diagram, Drawing, Heat, Panel, Panels
+from mlfs.plots.drawings import Diagram, Drawing, Heat, Panel, Panels, Slide
 from mlfs.plots.looks import DASHES, SYMBOLS, Look
-from mlfs.plots.style import CELL_COLOURS
+from mlfs.plots.style import CELL_COLOURS, INK
 
 COLUMN, PAGE = 3.4, 7.0
+# At 240 dots an inch this is 1920 x 1080, and 7-point text reads from the back of a room.
+_SLIDE, _DOTS = (8.0, 4.5), 240
+# Gives a surface of this width and height to draw on.
+Canvas = Callable[[tuple[float, float]], Figure | SubFigure]
 _FONT, _POINTS, _ROW = "DejaVu Sans", 7, 0.14
 _STYLE = {
     "font.family": _FONT,
@@ -55,36 +61,82 @@ _KEY = 4 * _POINTS / 72
 _lock = threading.Lock()
 
 
-def pdf_of(drawing: Drawing, width: float | None = None) -> bytes:
+def file_of(drawing: Drawing, width: float | None = None, format: str = "pdf") -> bytes:
+    if width is not None and isinstance(drawing, Slide):
+        raise InputError("A slide is 8 by 4.5 inches, and scales. Leave out `width=`.")
     if width is not None and not 2.5 <= width <= 20:
         raise InputError(f"`width=` must be from 2.5 to 20 inches, not {width}.")
     with _lock, matplotlib.style.context(["default", _STYLE]):
-        figure = (
-            _diagram(drawing, width) if isinstance(drawing, Diagram) else _panels(drawing, width)
-        )
-        saved = io.BytesIO()
+        figure, saved = Figure(_SLIDE), io.BytesIO()
+
+        def whole(size: tuple[float, float]) -> Figure:
+            figure.set_size_inches(size)
+            return figure
+
+        if isinstance(drawing, Slide):
+            _slide(drawing, figure)
+        elif isinstance(drawing, Diagram):
+            _diagram(drawing, whole, width)
+        else:
+            _panels(drawing, whole, width)
         # With no date, the same results give the same bytes.
-        figure.savefig(saved, format="pdf", metadata={"CreationDate": None})
+        figure.savefig(saved, format=format, dpi=_DOTS, metadata={"CreationDate": None})
     return saved.getvalue()
 
 
-def _panels(drawing: Panels, width: float | None) -> Figure:
+def _slide(slide: Slide, figure: Figure) -> None:
+    (width, height), edge = _SLIDE, 0.28
+
+    def paragraph(text: str, top: float, points: float, **font: Any) -> float:
+        """Gives the depth at which it ends."""
+        room = (width - 2 * edge) * _POINTS / points / (_length(text, "weight" in font) or 1)
+        lines = textwrap.wrap(_drawable(text), max(1, int(0.97 * room * len(_drawable(text)))))
+        place = edge / width, 1 - top / height
+        figure.text(*place, "\n".join(lines), size=points, va="top", linespacing=1.3, **font)
+        return top + len(lines) * points * 1.4 / 72
+
+    def at(left: float, middle: float) -> Canvas:
+        def part(size: tuple[float, float]) -> SubFigure:
+            x, y = left / width, 1 - (middle + size[1] / 2) / height
+            across, up = [x, size[0] / width, 1 - x - size[0] / width], [size[1] / height, y]
+            grid = figure.add_gridspec(3, 3, width_ratios=across, height_ratios=[1 - sum(up), *up])
+            return figure.add_subfigure(grid[1, 1], frameon=False)
+
+        return part
+
+    top = paragraph(slide.headline, 0.22, 11.5, weight="bold", color=INK)
+    top, bottom = paragraph(slide.remarks, top + 0.04, 8.5, color=INK) + 0.08, height - 0.34
+    paragraph(slide.footnote, bottom + 0.06, 6, color="0.4")
+    beside = 0.0
+    if slide.diagram:
+        beside = max(2.8, sum(_name_widths(slide.diagram)) + 0.8)
+        _diagram(slide.diagram, at(width - 0.15 - beside, (top + bottom) / 2), beside, bottom - top)
+    _panels(slide.panels, at(0.2, (top + bottom) / 2), width - 0.45 - beside, bottom - top)
+
+
+def _panels(
+    drawing: Panels, canvas: Canvas, width: float | None, height: float | None = None
+) -> None:
     panels, is_shared = drawing.panels, drawing.shares_y_title
     is_crowded = any(isinstance(p, Heat) and len(p.x_names) > 4 for p in panels)
     width = width or (COLUMN if len(panels) <= 4 and len(drawing.looks) <= 16 else PAGE)
     most = max(1, int(width / (2.2 if is_crowded else 1.65)))
+    most = max(most, 3, round((1.7 * len(panels)) ** 0.5)) if height else most
     n_rows = -(-len(panels) // most)
     n_columns = -(-len(panels) // n_rows)
+    notes = [panel.note if isinstance(panel, Panel) else "" for panel in panels]
     pens = _pens(drawing.looks)
     legend = _legend_columns(drawing.looks, width)
     head = 0.08 + _ROW * (max(map(len, legend), default=0) + bool(drawing.heading))
     left, foot = 0.16 * is_shared, 0.16
     beside, under = 0.36 + 0.2 * (not is_shared), 0.2
-    above = 0.04 + _ROW * any(panel.title for panel in panels)
+    above = 0.04 + _ROW * any(panel.title for panel in panels) + 0.11 * any(notes)
     wide = (width - left - 0.08) / n_columns - beside
     tall = max(0.7 * min(wide, 2.6), 1.0 if is_shared and n_rows > 1 else 1.45)
-    height = head + n_rows * (above + tall + under) + foot
-    figure = Figure((width, height))
+    if height:
+        tall = max((height - head - foot) / n_rows - above - under, 0.05)
+    height = height or head + n_rows * (above + tall + under) + foot
+    figure = canvas((width, height))
     for place, panel in enumerate(panels):
         row, column = divmod(place, n_columns)
         x = left + beside + column * (beside + wide)
@@ -95,7 +147,13 @@ def _panels(drawing: Panels, width: float | None) -> Figure:
         else:
             _lines(axes, panel, pens)
         title = _drawable(shortened(panel.title, int(wide * 17)))
-        axes.set_title(title, fontsize=_POINTS, y=1, pad=3)
+        if any(notes):
+            points = min(6, _POINTS * (wide + 0.3) / (_length(notes[place]) or 1))
+            under_title = {"xycoords": "axes fraction", "textcoords": "offset points"}
+            note = _drawable(notes[place])
+            axes.annotate(note, (0.5, 1), (0, 3), ha="center", size=points, **under_title)
+        weight, pad = ("bold", 11) if any(notes) else ("normal", 3)
+        axes.set_title(title, fontsize=_POINTS, y=1, pad=pad, weight=weight)
         if not is_shared:
             axes.set_ylabel(_drawable(panel.y_title).replace(" (", "\n("), labelpad=2)
     middle = 0.5 + (left + beside) / width / 2
@@ -112,7 +170,6 @@ def _panels(drawing: Panels, width: float | None) -> Figure:
             ncols=len(legend),
             **_LEGEND,
         )
-    return figure
 
 
 def _legend_columns(looks: list[Look], width: float) -> list[list[Look]]:
@@ -136,7 +193,7 @@ def _pens(looks: list[Look]) -> dict[Look, dict[str, Any]]:
             "color": colour,
             "linewidth": 0.8,
             "linestyle": (0, dashes) if dashes else "-",
-            "marker": SYMBOLS.get(look.symbol, ""),
+            "marker": SYMBOLS[look.symbol][0] if look.symbol else "",
             "markersize": 3.2,
             "markeredgewidth": 0.7,
             "markerfacecolor": "white" if place % 2 else colour,
@@ -158,6 +215,12 @@ def _lines(axes: Axes, panel: Panel, pens: dict[Look, dict[str, Any]]) -> None:
         first = place * step // len(panel.lines)
         layer = 3 - place / len(panel.lines)
         axes.plot(line.x, line.y, markevery=(first, step), zorder=layer, **pens[line.look])
+    if panel.at is not None:
+        axes.axvline(panel.at, color="0.55", linewidth=0.5, zorder=1)
+    for line, y in panel.marks:
+        mark = {"marker": "v", "s": 34} if line.is_worse else {"marker": "o", "s": 24}
+        rim = {"edgecolors": "white", "linewidths": 0.4, "zorder": 4, "clip_on": False}
+        axes.scatter(panel.at, y, color=_darker(line.look.colour), **mark, **rim)
     axes.yaxis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
     axes.grid(axis="y", color="0.9", linewidth=0.4)
     axes.set_axisbelow(True)
@@ -189,20 +252,23 @@ def _heat(axes: Axes, panel: Heat, wide: float) -> None:
     axes.spines[:].set_visible(False)
 
 
-def _diagram(diagram: Diagram, width: float | None) -> Figure:
+def _name_widths(diagram: Diagram) -> list[float]:
+    """Of the left side and the right."""
+    sides = ([one for one in diagram.leaders if one.is_left == side] for side in (True, False))
+    return [0.42 + max(_length(one.look.label, one.is_control) for one in side) for side in sides]
+
+
+def _diagram(diagram: Diagram, canvas: Canvas, width: float | None, most: float = np.inf) -> None:
+    """`most` is the greatest height."""
     leaders, cd, n_methods = diagram.leaders, diagram.critical_difference, len(diagram.leaders)
-    left, right = (
-        0.42
-        + max(_length(one.look.label, one.is_control) for one in leaders if one.is_left == side)
-        for side in (True, False)
-    )
+    left, right = _name_widths(diagram)
     width = width or (COLUMN if left + right < COLUMN - 1.1 and n_methods <= 12 else PAGE)
     if left + right > width - 0.6:
         raise InputError(f"These names need a `width=` of {left + right + 0.7:.1f} inches or more.")
     unit = (width - left - right) / max(n_methods - 1, cd or 0)
     top, first_name = -0.42 if cd else -0.2, 0.16 + 0.07 * len(diagram.bars)
-    bottom = first_name + _ROW * max(leader.row for leader in leaders) + 0.28
-    figure = Figure((width, bottom - top))
+    bottom = first_name + _ROW * max(leader.row for leader in leaders) + 0.4
+    figure = canvas((width, min(bottom - top, most)))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(bottom, top))
     axes.set_axis_off()
 
@@ -236,11 +302,10 @@ def _diagram(diagram: Diagram, width: float | None) -> Figure:
     for place, bar in enumerate(diagram.bars):
         depths = [0.09 + 0.07 * place] * len(bar)
         stroke([at(one.rank) for one in bar], depths, linewidth=1.6, marker="o", markersize=2.4)
-    points = min(_POINTS, _POINTS * 0.98 * width / _length(diagram.title))
-    axes.text(
-        width / 2, bottom - 0.03, _drawable(diagram.title), size=points, ha="center", va="bottom"
-    )
-    return figure
+    caption = diagram.title, diagram.about_bars
+    points = min(_POINTS, _POINTS * 0.98 * width / max(map(_length, caption)))
+    text = "\n".join(map(_drawable, caption))
+    axes.text(width / 2, bottom - 0.03, text, size=points, ha="center", va="bottom")
 
 
 def _names(names: Any) -> list[str]:

@@ -3,12 +3,12 @@
 import plotly.graph_objects as go
 
 from mlfs.escaping import shortened
-from mlfs.evaluation.metrics import metric_title
 from mlfs.plots.drawings import Diagram, Leader
 from mlfs.plots.looks import looks_of
 from mlfs.plots.screen import figure_of
 from mlfs.statistics.across import Significance
 from mlfs.statistics.pairs import TESTS
+from mlfs.statistics.sentences import view_words
 
 
 def critical_difference(result: Significance) -> go.Figure:
@@ -19,8 +19,9 @@ def critical_difference(result: Significance) -> go.Figure:
     return figure_of(diagram_of(result))
 
 
-def diagram_of(result: Significance) -> Diagram:
-    looks, last = looks_of(list(result.scores.columns)), len(result.average_ranks) - 1
+def diagram_of(result: Significance, among: list[str] | None = None) -> Diagram:
+    """`among` are the methods of the figures beside it, whose colours it shares."""
+    looks, last = looks_of(among or list(result.scores.columns)), len(result.average_ranks) - 1
     leaders = {
         method: Leader(
             looks[method],
@@ -31,9 +32,10 @@ def diagram_of(result: Significance) -> Diagram:
         )
         for place, (method, rank) in enumerate(result.average_ranks.items())
     }
-    metric = shortened(metric_title(result.metric), 40)
+    bars = f"A bar joins those that {TESTS[result.test]} does not tell apart"
     return Diagram(
-        f"Average rank by {metric} (1 is best); bars by {TESTS[result.test]}",
+        f"Average rank in {shortened(view_words(result.metric, result.k), 44)} (1 is best)",
+        "Too few data sets for this test to tell them apart" if result.has_too_few_sets else bars,
         list(leaders.values()),
         [[leaders[method] for method in group] for group in result.groups],
         result.critical_difference,

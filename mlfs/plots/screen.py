@@ -1,13 +1,25 @@
 """Drawings as Plotly figures."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from mlfs.escaping import for_plotly
-from mlfs.plots.drawings import Diagram, Drawing, Heat, Leader, Line, Panel, Panels
-from mlfs.plots.style import CELL_COLOURS, INK, NEUTRAL, Spec, axis, named_axis, spec, translucent
+from mlfs.plots.drawings import Diagram, Drawing, Heat, Leader, Line, Panel, Panels, Slide
+from mlfs.plots.looks import Look
+from mlfs.plots.style import (
+    CELL_COLOURS,
+    INK,
+    NEUTRAL,
+    Spec,
+    axis,
+    line_at,
+    named_axis,
+    spec,
+    translucent,
+)
 
 # In pixels. A diagram's heights are below its rank axis, so rows stay apart whatever their number.
 _PANEL, _UNDER_PANEL, _TITLE = 215, 76, 26
@@ -23,21 +35,71 @@ def figure_of(drawing: Drawing) -> go.Figure:
 
 
 def spec_of(drawing: Drawing) -> Spec:
+    if isinstance(drawing, Slide):
+        return _slide(drawing)
     return _diagram(drawing) if isinstance(drawing, Diagram) else _panels(drawing)
+
+
+def small_panel(panel: Panel, height: int) -> Spec:
+    """For a page that sets the titles and the legend itself."""
+    small = {"title": None, "fixedrange": True, "tickfont": {"size": 11}, "nticks": 6}
+    x_axis, y_axis = (one | small for one in _axes(panel, has_y_title=False))
+    margin = {"l": 34, "r": 8, "t": 4, "b": 20}
+    traces, shapes = _traces(panel, {}), _k_line(panel, "")
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes, "hovermode": "x unified"}
+    return spec(traces, height, margin=margin, hoverlabel={"font": {"size": 11}}, **layout)
+
+
+def _slide(slide: Slide) -> Spec:
+    """The sentences go in the panels' top margin, and the diagram under the panels."""
+    whole = _panels(slide.panels)
+    layout, margin = whole["layout"], whole["layout"]["margin"]
+    lines = [f"<b>{for_plotly(line)}</b>" for line in textwrap.wrap(slide.headline, 84)]
+    lines += map(for_plotly, textwrap.wrap(slide.remarks, 92))
+    inner = layout["height"] - margin["t"] - margin["b"]
+    corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "align": "left", "xshift": -60}
+    footnote = "<br>".join(map(for_plotly, textwrap.wrap(slide.footnote, 110)))
+    layout["annotations"] += [
+        _text("<br>".join(lines), 0, 1, yanchor="bottom", yshift=margin["t"], **corner),
+        _text(footnote, 0, 0, yanchor="top", yshift=-58, font={"size": 11}, **corner),
+    ]
+    margin["t"] += 20 * len(lines) + 12
+    margin["b"] += 16 * (footnote.count("<br>") + 1) + 8
+    if slide.diagram:
+        below = _diagram(slide.diagram)
+        own, number = below["layout"], len(slide.panels.panels) + 1
+        # A domain must lie inside the panels' frame, so that frame grows to hold the diagram.
+        added = own["height"] + margin["b"]
+        margin["b"], start = 8, added / (inner + added)
+        for name in (name for name in layout if name.startswith("yaxis")):
+            layout[name]["domain"] = [
+                min(start + (1 - start) * y, 1) for y in layout[name]["domain"]
+            ]
+        for placed in *layout["annotations"], layout["legend"]:
+            placed["y"] = start + (1 - start) * placed["y"]
+        x, y = f"x{number}", f"y{number}"
+        layout[f"xaxis{number}"] = own["xaxis"] | {"domain": [0.2, 0.75], "anchor": y}
+        layout[f"yaxis{number}"] = own["yaxis"] | {"domain": [0, start * own["height"] / added]}
+        layout["annotations"] += [{**text, "xref": x, "yref": y} for text in own["annotations"]]
+        whole["data"] += [t | {"xaxis": x, "yaxis": y, "showlegend": False} for t in below["data"]]
+        inner += added
+    layout |= {"height": margin["t"] + inner + margin["b"], "hovermode": "closest"}
+    return whole
 
 
 def _panels(drawing: Panels) -> Spec:
     panels, is_shared = drawing.panels, drawing.shares_y_title
     n_columns = min(len(panels), 3 if is_shared and len(panels) != 4 else 2)
     n_rows = -(-len(panels) // n_columns)
-    title = _TITLE * any(panel.title for panel in panels)
+    notes = [panel.note if isinstance(panel, Panel) else "" for panel in panels]
+    title = _TITLE * any(panel.title for panel in panels) + 16 * any(notes)
     tall = _PANEL + 80 * (n_rows == 1)
     inner = n_rows * tall + (n_rows - 1) * (_UNDER_PANEL + title)
     # Wide enough for tick labels and a y title in a figure of 700 pixels, Plotly's default.
     gap = 0.09 if is_shared else 0.14
     width = (1 - gap * (n_columns - 1)) / n_columns
     traces: list[dict[str, Any]] = []
-    layout: dict[str, Any] = {"annotations": []}
+    layout: dict[str, Any] = {"annotations": [], "shapes": []}
     unlisted = {look: place for place, look in enumerate(drawing.looks)}
     for place, panel in enumerate(panels):
         row, column = divmod(place, n_columns)
@@ -50,11 +112,12 @@ def _panels(drawing: Panels) -> Spec:
         if isinstance(panel, Heat):
             own = [_heat(panel)]
         else:
-            own = [_band(line) for line in panel.lines if line.spread is not None]
-            own += [_line(line, unlisted.pop(line.look, None)) for line in panel.lines]
+            own = _traces(panel, unlisted)
+            layout["shapes"] += _k_line(panel, number)
         traces += [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in own]
         if panel.title:
             heading = f"<b>{for_plotly(panel.title, 30)}</b>"
+            heading += f"<br><sub>{for_plotly(notes[place]) or ' '}</sub>" * any(notes)
             layout["annotations"].append(_above(heading, left + width / 2, top))
     if drawing.heading:
         layout["annotations"].append(_above(for_plotly(drawing.heading), 0.5, 1 + title / inner))
@@ -88,7 +151,35 @@ def _axes(panel: Panel | Heat, has_y_title: bool) -> tuple[dict[str, Any], dict[
     return x_axis | ticks, y_axis
 
 
-def _line(line: Line, place_in_legend: int | None) -> dict[str, Any]:
+def _traces(panel: Panel, unlisted: dict[Look, int]) -> list[dict[str, Any]]:
+    """The looks that get their entry in the legend here are taken out of `unlisted`."""
+    bands = [_band(line) for line in panel.lines if line.spread is not None]
+    lines = [_line(line, unlisted.pop(line.look, None), panel) for line in panel.lines]
+    return [*bands, *lines, *(_mark(line, panel.at, y) for line, y in panel.marks)]
+
+
+def _k_line(panel: Panel, number: str) -> list[dict[str, Any]]:
+    axes = {"xref": f"x{number}", "yref": f"y{number} domain", "layer": "below"}
+    return [] if panel.at is None else [line_at(panel.at) | axes]
+
+
+def _mark(line: Line, x: float | None, y: float) -> dict[str, Any]:
+    symbol, size = ("triangle-down", 13) if line.is_worse else ("circle", 10)
+    rim = {"color": "#ffffff", "width": 1}
+    return {
+        "x": [x],
+        "y": [y],
+        "name": "mark",
+        "legendgroup": line.look.label,
+        "showlegend": False,
+        "mode": "markers",
+        "marker": {"symbol": symbol, "size": size, "color": line.look.colour, "line": rim},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _line(line: Line, place_in_legend: int | None, panel: Panel) -> dict[str, Any]:
     look = line.look
     trace = {
         "x": line.x.tolist(),
@@ -99,9 +190,12 @@ def _line(line: Line, place_in_legend: int | None) -> dict[str, Any]:
         "showlegend": place_in_legend is not None,
         "mode": "lines+markers" if look.symbol else "lines",
         "line": {"color": look.colour, "dash": look.dash, "width": 2 if look.symbol else 1.5},
+        "opacity": 0.5 if line.is_draft else 1,
         "yhoverformat": ".4f",
     }
-    marker = {"symbol": look.symbol, "size": 7, "maxdisplayed": 0 if len(line.x) <= 20 else 10}
+    # Beside a verdict they are few and small, so that the marks at k stand out.
+    size, most = (5, 4) if panel.note else (7, 0 if len(line.x) <= 20 else 10)
+    marker = {"symbol": look.symbol, "size": size, "maxdisplayed": most}
     return trace | ({"marker": marker} if look.symbol else {})
 
 
@@ -157,14 +251,19 @@ def _diagram(diagram: Diagram) -> Spec:
         traces.append(_stroke([1, 1, 1, 1 + cd, 1 + cd, 1 + cd], heights, "ruler"))
         texts.append(_text(f"CD = {cd:.3f}", 1 + cd / 2, _RULER - 14))
         top, right = _RULER - 28, max(right, 1 + cd + overhang)
-    bottom = first_name + _NAME_GAP * max(leader.row for leader in diagram.leaders) + 46
-    texts.append(_text(for_plotly(diagram.title), (1 + n_methods) / 2, bottom - 14))
-    side = 64 + 8 * max(len(leader.look.label) for leader in diagram.leaders)
+    bottom = first_name + _NAME_GAP * max(leader.row for leader in diagram.leaders) + 58
+    caption = f"{for_plotly(diagram.title)}<br>{diagram.about_bars}"
+    left_margin, right_margin = (
+        44 + 7 * max(len(one.look.label) for one in diagram.leaders if one.is_left == side)
+        for side in (True, False)
+    )
+    middle = {"xshift": (right_margin - left_margin) / 2, "font": {"size": 12}}
+    texts.append(_text(caption, (1 - overhang + right) / 2, bottom - 18, **middle))
     fixed = {"visible": False, "fixedrange": True}
     return spec(
         traces,
         bottom - top + 16,
-        margin={"l": side, "r": side, "t": 8, "b": 8},
+        margin={"l": left_margin, "r": right_margin, "t": 8, "b": 8},
         annotations=texts,
         xaxis={**fixed, "range": [1 - overhang, right]},
         yaxis={**fixed, "range": [bottom, top]},

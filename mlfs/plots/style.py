@@ -12,7 +12,6 @@ WARM = "#e8833a"
 GOOD = "#1fa187"
 COST = "#d9556b"
 NEUTRAL = "#8a90a0"
-FAINT = "rgba(138,144,160,0.35)"
 PALETTE = (
     ACCENT, WARM, GOOD, "#c95fc2", "#3ba7e0", "#c2a01c", COST, "#76ad3c", "#9a7ce0", "#a9744f",
     "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",

@@ -1,7 +1,7 @@
 """Do the methods differ over data sets, by how much, and does it matter?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from mlfs.errors import InputError, listed, quoted
+from mlfs.selection.registry import title_of
 from mlfs.statistics import effects, hypotheses, sentences
 from mlfs.statistics.pairs import TESTS, groups_of, leads_of, tested_pairs
 from mlfs.statistics.scores import ScoreTable, merit_of, method_among, score_table
 
+# Under this many sets, a test that finds nothing has hardly looked.
 FEW_DATASETS = 5
 
 
@@ -32,6 +34,7 @@ class Significance:
         are adjusted for the number of pairs.
     groups : the maximal sets of methods that the test does not tell apart
     notes : what was left out, and why to take care
+    k : the count or share of features that the scores are for, if one was given
     rope : the largest difference that does not matter, in the metric's units
     reading : for a table of scores, what was taken as its methods and data sets
     """
@@ -54,10 +57,35 @@ class Significance:
     notes: list[str]
     rope: float = 0.0
     reading: str = ""
+    k: int | float | None = None
 
     @property
     def _subject(self) -> str:
         return self.control or self.average_ranks.index[0]
+
+    @property
+    def has_too_few_sets(self) -> bool:
+        """Whether nothing was found, on so few sets that little or nothing could have been."""
+        (n_sets, n_methods), cd = self.scores.shape, self.critical_difference
+        # The least p of the sign test and of Wilcoxon's, after Holm's correction.
+        least_p = 2 * len(self.pairs) / 2**n_sets
+        is_blind = least_p >= self.alpha if cd is None or n_methods == 2 else cd > n_methods - 1
+        return (is_blind or n_sets < FEW_DATASETS) and not self.pairs["significant"].any()
+
+    @property
+    def finding(self) -> str:
+        """What the test says of the control or the best-ranked method, as part of a sentence."""
+        ranks, level, test = self.average_ranks, f"at the {self.alpha:g} level", TESTS[self.test]
+        if self.pairs["significant"].any():
+            name = title_of(self._subject)
+            name = f"the control, {name}," if self.control else name
+            standing = sentences.standing(self._subject, list(ranks.index), self.pairs)
+            return f"by {test} {level}, {name} {standing}"
+        if self.has_too_few_sets:
+            return f"{len(self.scores)} data sets are too few to tell the methods apart"
+        if self.rejects:
+            return f"Friedman's test finds a difference {level}, but {test} cannot say where"
+        return f"Friedman's test finds no difference that holds across the sets {level}"
 
     @cached_property
     def effects(self) -> pd.DataFrame:
@@ -84,27 +112,32 @@ class Significance:
 
     @property
     def conclusion(self) -> str:
-        ranks, level = self.average_ranks, f"at the {self.alpha:g} level"
-        opening = sentences.who_leads(ranks, len(self.scores))
-        if self.pairs["significant"].any():
-            name = sentences.subject_after(
-                self._subject, sentences.firsts(ranks), bool(self.control)
-            )
-            standing = sentences.standing(self._subject, list(ranks.index), self.pairs)
-            return f"{opening}; by {TESTS[self.test]} {level}, {name} {standing}."
-        if ranks.nunique() == 1:
-            return f"All methods have the same average rank, so none differs {level}."
-        if self.rejects:
-            return (
-                f"{opening}; Friedman's test finds a difference {level}, but {TESTS[self.test]} "
-                "cannot say which methods differ."
-            )
-        return f"{opening}, but Friedman's test finds no difference between the methods {level}."
+        view = sentences.view_words(self.metric, self.k)
+        return f"{sentences.who_leads(self.average_ranks, len(self.scores), view)}; {self.finding}."
+
+    @property
+    def verdicts(self) -> pd.Series:
+        """By method in `effects`: "better", "equivalent", "worse", or "" if that is not shown.
+
+        The Bayesian test alone names a winner among equal methods too often, above all on few
+        sets. So better and worse need a significant pair as well.
+        """
+        chances = self.effects.set_index("against").filter(like="p_")
+        likeliest = chances.idxmax(axis=1).str.removeprefix("p_")
+        beaten, beating = sentences.told_apart(self._subject, self.pairs)
+        is_backed = (
+            ((likeliest == "better") & chances.index.isin(beaten))
+            | ((likeliest == "worse") & chances.index.isin(beating))
+            | ((likeliest == "equivalent") & (not self.has_too_few_sets))
+        )
+        return likeliest.where(is_backed & (chances.max(axis=1) >= sentences.LIKELY), "")
 
     @property
     def practical_conclusion(self) -> str:
         """Not significant is not "as good as": this is the sentence that can say so."""
-        return sentences.in_practice(self._subject, self.effects, self.rope)
+        if self.has_too_few_sets:
+            return f"{len(self.scores)} data sets are too few to say whether a difference matters."
+        return sentences.in_practice(self._subject, self.verdicts, self.rope)
 
     @property
     def friedman_line(self) -> str:
@@ -157,7 +190,7 @@ def significance(
     control : the method that the sentences and `effects` are about. Bonferroni-Dunn tests only
         its pairs, and takes the first method by default.
     k : test the value at this k, and not the mean over k
-    higher_is_better : needed for a metric that is not one of the eight
+    higher_is_better : needed for a metric that is not built in
     decimal : as in `load`
     rope : the region of practical equivalence, ± this much of the metric. By default 1% of the
         median score.
@@ -183,7 +216,11 @@ def significance(
 
 
 def significance_of(
-    table: ScoreTable, test: str, alpha: float, control: str | None, rope: float | None
+    table: ScoreTable,
+    test: str = "nemenyi",
+    alpha: float = 0.05,
+    control: str | None = None,
+    rope: float | None = None,
 ) -> Significance:
     if test not in TESTS:
         raise InputError(f"The tests are {listed(TESTS)}, not {quoted(test)}.")
@@ -192,6 +229,13 @@ def significance_of(
         raise InputError(f"`rope=` must be 0 or more, in the metric's units, not {rope}.")
     scores = table.scores
     n_sets, n_methods = scores.shape
+    if min(n_sets, n_methods) < 2:
+        refusal = (
+            "A test over data sets needs two or more methods, each scored on the same two or more "
+            f"data sets; here are {n_methods} method(s) on {n_sets} data set(s). Add data sets or "
+            "methods. Folds and values of k cannot stand in for data sets."
+        )
+        raise InputError(" ".join([*table.notes, refusal]))
     if control is not None:
         control = method_among(control, list(scores.columns), "The control")
     against = None
@@ -203,7 +247,7 @@ def significance_of(
     # Wilcoxon on two methods is a test in its own right; otherwise Friedman's comes first.
     may_differ = p_value < alpha or (test == "wilcoxon" and n_methods == 2)
     pairs["significant"] = (pairs["p_value"] < alpha) & may_differ
-    return Significance(
+    found = Significance(
         metric=table.metric,
         higher_is_better=table.higher_is_better,
         test=test,
@@ -219,22 +263,15 @@ def significance_of(
         critical_difference=critical_difference,
         pairs=pairs,
         groups=groups_of(list(ranks.index), pairs, against),
-        notes=[*table.notes, *_cautions(scores, critical_difference, len(pairs), alpha)],
+        notes=table.notes,
         rope=effects.usual_rope(scores.to_numpy()) if rope is None else float(rope),
         reading=table.reading,
+        k=table.k,
     )
+    caution = f"{n_sets} data sets are too few for this test. Add sets, or test within each set."
+    return replace(found, notes=[*table.notes, caution]) if found.has_too_few_sets else found
 
 
 def check_level(alpha: float) -> None:
     if not 0 < alpha < 1:
         raise InputError(f"The level must be between 0 and 1, such as 0.05, not {alpha}.")
-
-
-def _cautions(scores: pd.DataFrame, cd: float | None, n_pairs: int, alpha: float) -> list[str]:
-    n_sets, n_methods = scores.shape
-    too_few = f"{n_sets} data sets are too few"
-    if 2 * n_pairs / 2**n_sets >= alpha if cd is None else cd > n_methods - 1:
-        return [f"{too_few} for this test to tell any of {n_methods} methods apart."]
-    if n_sets < FEW_DATASETS:
-        return [f"{too_few} to trust these p-values. Use {FEW_DATASETS} or more."]
-    return []

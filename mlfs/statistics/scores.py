@@ -13,8 +13,10 @@ from mlfs.evaluation.metrics import METRICS
 from mlfs.io.files import File
 from mlfs.io.scores.tidying import UNNAMED_METRIC, Scores, read_scores
 from mlfs.selection.registry import title_of
+from mlfs.study.opening import load_results
 from mlfs.study.results import Results
 
+Names = str | Sequence[str] | None
 # Scores that agree to this many decimals are tied.
 TIE_DECIMALS = 10
 _KNOWN_METRICS = {plain_name(n): name for name, m in METRICS.items() for n in (name, m.title)}
@@ -31,6 +33,7 @@ class ScoreTable:
     scores: pd.DataFrame
     metric: str
     higher_is_better: bool
+    k: int | float | None = None
     notes: list[str] = field(default_factory=list)
     reading: str = ""
 
@@ -66,29 +69,35 @@ def score_table(
     *,
     k: int | float | None = None,
     higher_is_better: bool | None = None,
-    decimal: str | None = None,
-    methods: Sequence[str] | None = None,
-    datasets: Sequence[str] | None = None,
-    methods_in: str | None = None,
+    methods: Names = None,
+    datasets: Names = None,
+    **reading: str | None,
 ) -> ScoreTable:
-    """`significance` describes the arguments."""
-    methods, datasets = (
-        None if names is None else [names] if isinstance(names, str) else list(names)
-        for names in (methods, datasets)
-    )
-    sources = list(source) if _is_list_of_sources(source) else [source]
-    tables = []
+    """`significance` describes the arguments. `reading` holds those of `read_scores`."""
+    given = list(source) if _is_list_of_sources(source) else [source]
+    sources = [_opened(one) for one in given]
+    reading = {name: value for name, value in reading.items() if value is not None}
+    if reading and all(isinstance(one, Results) for one in sources):
+        raise InputError(f"`{next(iter(reading))}=` is for a table of scores. Leave it out.")
+    wanted, tables = [*_as_list(methods), *_as_list(datasets)], []
     for one in sources:
         if isinstance(one, Results):
-            if methods_in is not None:
-                raise InputError("`methods_in=` is for a table of scores. Leave it out.")
-            read = scores_of_results(one, k)
+            name = metric_among(metric, one.metrics)
+            table = table_of_results(one, one.split_scores(name, k), name, k)
         else:
-            wanted = [*(methods or ()), *(datasets or ())]
-            read = _at(read_scores(_readable(one, k), decimal, methods_in, wanted), k)
-        tables.append(_one_metric(read, metric, higher_is_better))
+            table = _of_table(read_scores(one, wanted=wanted, **reading), metric, k)
+        tables.append(table)
     table = tables[0] if len(tables) == 1 else _merged(tables, sources)
-    return _complete(_chosen(table, methods, datasets), methods is not None, datasets is not None)
+    if higher_is_better is not None:
+        table = replace(table, higher_is_better=higher_is_better)
+    elif table.metric not in METRICS:
+        question = f"Is a higher {quoted(table.metric)} better? Say so with `higher_is_better=`."
+        raise ChoiceNeededError(question, "higher_is_better", ["True", "False"])
+    return without_gaps(table, methods, datasets)
+
+
+def _as_list(names: Names) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
 
 
 def _is_list_of_sources(source: Any) -> bool:
@@ -100,61 +109,56 @@ def _is_list_of_sources(source: Any) -> bool:
     )
 
 
-def _readable(source: Any, k: int | float | None) -> Any:
+def _opened(source: Any) -> Any:
     if not isinstance(source, str | Path):
         return source
-    if not Path(source).is_dir():
-        return File.at(source)
-    inside = Path(source) / ("summary.csv" if k is None else "curves.csv")
-    if not inside.is_file():
-        raise InputError(f"{source} is not a results folder: it has no {inside.name}.")
-    return File.at(inside)
+    return load_results(source) if Path(source).is_dir() else File.at(source)
 
 
-def scores_of_results(results: Results, k: int | float | None = None) -> Scores:
-    rows = results.summary if k is None else results.at(k)
-    if rows.empty and k is not None:
+def table_of_results(
+    results: Results, by_split: pd.DataFrame, metric: str, k: int | float | None
+) -> ScoreTable:
+    """`by_split` is from `Results.split_scores`."""
+    beyond = [
+        f.name for f in results.facts if k is not None and results.settings.step_at(k, f) is None
+    ]
+    if len(beyond) == len(results.facts):
         raise InputError(f"No data set was scored at k = {k}. Choose a k within the range.")
-    names = [data.name for data in results.facts]
-    scored = set(rows["dataset"])
-    beyond = [name for name in results.summary["dataset"].unique() if name not in scored]
-    notes = [f"That k is outside the range that was scored on {listed(beyond)}."] if beyond else []
-    return Scores(rows.rename(columns={"mean": "value"}), names, results.methods, notes=notes)
+    names = [facts.name for facts in results.facts if facts.name not in beyond]
+    means = by_split.groupby(["dataset", "method"])["value"].mean().unstack()
+    scores = means.reindex(index=names, columns=results.methods).astype(float)
+    notes = [f"Left out, as not scored at this k: {listed(beyond, 20)}."] if beyond else []
+    return ScoreTable(scores, metric, METRICS[metric].higher_is_better, k, notes)
 
 
-def _at(read: Scores, k: int | float | None) -> Scores:
-    if k is None:
-        return read
-    if isinstance(k, float):
-        raise InputError("A table does not say how many features a set has. Give `k=` as a count.")
-    if "k" not in read.rows or not (read.rows["k"] == k).any():
-        raise InputError(f"The table has no scores at k = {k}. Use curves.csv and a k in it.")
-    return replace(read, rows=read.rows[read.rows["k"] == k])
-
-
-def _one_metric(read: Scores, metric: str | None, higher_is_better: bool | None) -> ScoreTable:
-    rows, metrics = read.rows, metrics_in(read.rows)
-    present = list(pd.unique(metrics))
+def metric_among(metric: str | None, present: Sequence[str]) -> str:
     if not present:
         raise InputError("There are no scores to test yet.")
     if metric is None and len(present) > 1:
         raise ChoiceNeededError(f"Choose a metric: {listed(present)}.", "metric", present)
     spelling = {plain_name(name): name for name in present} | _KNOWN_METRICS
     metric = present[0] if metric is None else spelling.get(plain_name(metric), metric)
-    if present != [UNNAMED_METRIC]:
-        if metric not in present:
-            raise InputError(
-                f"There are no scores for {quoted(metric)}.{near_match(metric, present)} "
-                f"The table has {listed(present)}."
-            )
-        rows = rows[metrics == metric]
-    if higher_is_better is None and metric not in METRICS:
-        question = f"Is a higher {quoted(metric)} better? Say so with `higher_is_better=`."
-        raise ChoiceNeededError(question, "higher_is_better", ["True", "False"])
-    cells = rows.groupby(["dataset", "method"], sort=False)["value"]
+    if metric not in present and list(present) != [UNNAMED_METRIC]:
+        raise InputError(
+            f"There are no scores for {quoted(metric)}.{near_match(metric, present)} "
+            f"There are scores for {listed(present, 12)}."
+        )
+    return metric
+
+
+def _of_table(read: Scores, metric: str | None, k: int | float | None) -> ScoreTable:
+    rows = read.rows
+    if isinstance(k, float):
+        raise InputError("A table does not say how many features a set has. Give `k=` as a count.")
+    if k is not None and ("k" not in rows or (rows := rows[rows["k"] == k]).empty):
+        raise InputError(f"The table has no scores at k = {k}. Use curves.csv and a k in it.")
+    metrics = metrics_in(rows)
+    metric = metric_among(metric, list(pd.unique(metrics)))
+    rows = rows[metrics == metric] if metrics.nunique() > 1 else rows
+    grouped = rows.groupby(["dataset", "method"], sort=False)["value"]
     means, counts = (
         part.unstack().reindex(index=read.datasets, columns=read.methods).astype(float)
-        for part in (cells.mean(), cells.count())
+        for part in (grouped.mean(), grouped.count())
     )
     # A mean over fewer splits or ks than its rivals' is not comparable with theirs.
     scores = means.where(counts.eq(counts.max(axis=1), axis=0))
@@ -164,8 +168,8 @@ def _one_metric(read: Scores, metric: str | None, higher_is_better: bool | None)
             f"Up to {most:.0f} scores that differ in {listed(read.repeats)} are averaged into one "
             "for each data set and method."
         )
-    direction = METRICS[metric].higher_is_better if higher_is_better is None else higher_is_better
-    return ScoreTable(scores, metric, direction, notes, read.reading)
+    direction = metric not in METRICS or METRICS[metric].higher_is_better
+    return ScoreTable(scores, metric, direction, k, notes, read.reading)
 
 
 def _merged(tables: list[ScoreTable], sources: list[Any]) -> ScoreTable:
@@ -207,41 +211,41 @@ def _named_by_content(tables: list[ScoreTable], sources: list[Any]) -> list[pd.D
     return frames
 
 
-def _chosen(
-    table: ScoreTable, methods: Sequence[str] | None, datasets: Sequence[str] | None
-) -> ScoreTable:
-    scores = table.scores
+def _chosen(scores: pd.DataFrame, methods: Names, datasets: Names) -> pd.DataFrame:
     if methods is not None:
-        found = (method_among(m, list(scores.columns), "Each of `methods=`") for m in methods)
+        every = list(scores.columns)
+        found = (method_among(m, every, "Each of `methods=`") for m in _as_list(methods))
         scores = scores[list(dict.fromkeys(found))]
     if datasets is not None:
-        known = {folded(name): name for name in scores.index}
-        if absent := [name for name in datasets if folded(str(name)) not in known]:
+        known, names = {folded(name): name for name in scores.index}, _as_list(datasets)
+        if absent := [name for name in names if folded(str(name)) not in known]:
             raise InputError(f"The data sets are {listed(scores.index, 30)}, not {listed(absent)}.")
-        found = (n if n in scores.index else known[folded(str(n))] for n in datasets)
+        found = (n if n in scores.index else known[folded(str(n))] for n in names)
         scores = scores.loc[list(dict.fromkeys(found))]
-    return replace(table, scores=scores.rename_axis(index="dataset", columns="method"))
+    return scores.rename_axis(index="dataset", columns="method")
 
 
-def _complete(table: ScoreTable, keep_methods: bool, keep_datasets: bool) -> ScoreTable:
-    """The table without its gaps, which must never be ranked. What was asked for stays."""
-    present = table.scores.dropna(axis=1, how="all").dropna(how="all")
-    options = [(keep_methods, present.dropna()), (keep_datasets, present.dropna(axis=1))]
-    usable = [(is_asked, option) for is_asked, option in options if min(option.shape) >= 2]
-    if not usable:
-        refusal = (
-            "A test over data sets needs two or more methods, each scored on the same two or more "
-            f"data sets; here are {present.shape[1]} method(s) on {len(present)} data set(s)"
-            f"{' with gaps' if present.isna().to_numpy().any() else ''}. Add data sets or methods. "
-            "Folds and values of k cannot stand in for data sets."
-        )
-        raise InputError(" ".join([*table.notes, refusal]))
-    kept = max(usable, key=lambda option: (option[0], option[1].size))[1]
-    sets = table.scores.index.difference(kept.index, sort=False)
-    methods = table.scores.columns.difference(kept.columns, sort=False)
-    if not (left_out := [*sets, *map(title_of, methods)]):
-        return table
+def without_gaps(table: ScoreTable, methods: Names, datasets: Names) -> ScoreTable:
+    """The part of the table that can be ranked, with a note on the rest.
+
+    A gap costs its data set or its method: whichever leaves a comparison, then whichever was not
+    asked for by name, then whichever keeps more scores.
+    """
+    scores = _chosen(table.scores, methods, datasets)
+    present = scores.dropna(axis=1, how="all").dropna(how="all")
+    fullest = present.loc[present.count(axis=1).nlargest(1).index]
+    options = [
+        (present.dropna(), methods is not None),
+        (present.dropna(axis=1), datasets is not None),
+        (fullest.dropna(axis=1), False),
+    ]
+
+    def worth(option: tuple[pd.DataFrame, bool]) -> tuple[int, ...]:
+        part, is_asked = option
+        return not part.empty, part.shape[1] > 1, len(part) > 1, is_asked, part.size
+
+    kept = max(options, key=worth)[0]
+    sets = scores.index.difference(kept.index, sort=False)
+    left_out = [*sets, *map(title_of, scores.columns.difference(kept.columns, sort=False))]
     note = f"Left out for missing scores: {listed(left_out, 20)}."
-    if kept.shape[1] < present.shape[1] and len(present.dropna()) >= 2:
-        note += " To rank a method on the data sets that it finished, name it in `methods=`."
-    return replace(table, scores=kept, notes=[*table.notes, note])
+    return replace(table, scores=kept, notes=[*table.notes, note] if left_out else table.notes)

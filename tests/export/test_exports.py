@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -10,8 +11,8 @@ from made_up import HOSTILE
 import mlfs
 from mlfs.cli import main
 from mlfs.escaping import for_file_name
-from mlfs.export import recipes, tables
-from mlfs.export.result_tables import comparison_table
+from mlfs.export import recipes
+from mlfs.export.result_tables import standings_table
 from mlfs.export.shell import command_line
 
 
@@ -38,11 +39,10 @@ def test_select_forces_excludes_and_traces(cli, tmp_path):
 
 def test_names_stay_text_in_spreadsheets_html_and_file_names(hostile_set):
     results = mlfs.compare([hostile_set], dict.fromkeys(HOSTILE, "wfrfs"), max_k=4)
-    for text in tables.csv_of(results.rankings), comparison_table(results, "coverage").to_csv():
-        cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
-        assert "'" + HOSTILE[0] in cells and not any(
-            cell.startswith(("=", "-", "+", "@")) for cell in cells
-        )
+    text = standings_table(results.standings("coverage")).to_csv()
+    cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+    assert text.startswith("\ufeff") and "'" + HOSTILE[0] in cells
+    assert not any(cell.startswith(("=", "-", "+", "@")) for cell in cells)
     assert "<img src=x" not in mlfs.report(results)
     assert for_file_name("../a") != for_file_name("..\\a") and "/" not in for_file_name("../a")
 
@@ -70,12 +70,27 @@ def test_recipes_of_a_comparison_and_its_test(
     result = mlfs.significance(
         results, "coverage", test="bonferroni-dunn", control="mine", alpha=0.1, k=k
     )
-    printed, names = run_recipe(recipes.significance_recipe(result, results, k))
+    printed, names = run_recipe(recipes.significance_recipe(result, results))
     assert names["results"].curves.equals(results.curves)
     assert pd.read_csv("results/curves.csv")["value"].tolist() == pytest.approx(
         results.curves["value"].tolist()
     )
     assert printed.splitlines()[0] == names["result"].conclusion == result.conclusion
+    standings = results.standings("hamming_loss", k)
+    printed, names = run_recipe(recipes.standings_recipe(standings))
+    assert printed.splitlines()[-1] == names["result"].conclusion == standings.conclusion
+
+
+def test_the_recipe_of_a_table_keeps_its_k_and_every_option(run_recipe, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = product("pqrstuvw", enumerate(["a", "b", "c"]), [1, 5])
+    scores = [(name, method, k, place * (3 - k) + k) for name, (place, method), k in rows]
+    pd.DataFrame(scores, columns=["dataset", "method", "k", "score"]).to_csv("t.csv", index=False)
+    given = {"rope": 0.5, "methods": ["a", "c"], "datasets": list("pqrstuv")}
+    result = mlfs.significance("t.csv", k=5, higher_is_better=False, test="wilcoxon", **given)
+    printed, names = run_recipe(recipes.significance_recipe(result, "t.csv", **given))
+    assert result.rejects and names["result"].to_dict() == result.to_dict()
+    assert result.conclusion in printed and result.practical_conclusion in printed
 
 
 def test_the_recipe_keeps_each_rankings_own_base(run_recipe, tmp_path, monkeypatch, write):

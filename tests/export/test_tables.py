@@ -4,20 +4,17 @@ import html
 import shutil
 import subprocess
 
-import numpy as np
 import pandas as pd
 import pytest
 from conftest import require
 from made_up import HOSTILE
 from made_up_tables import LABELS, accounts
-from scipy import stats
 
 import mlfs
 from mlfs.export import reproduction, result_tables, significance_tables
 from mlfs.export.latex import table_files
-from mlfs.export.result_tables import comparison_table
+from mlfs.export.result_tables import standings_table
 from mlfs.export.tables import TextTable
-from mlfs.statistics.verdict import answer
 from mlfs.study import paper
 
 SETS, METHODS = ["sensors", "topics"], ["wfrfs", "d2f", "random"]
@@ -39,34 +36,34 @@ def test_the_table_marks_the_best_and_loads_back_as_scores(write, repeated):
     assert table.cells.loc["Average rank", "WFRFS"] == "1.77"
     found = mlfs.significance(write("t.csv", table.to_csv()), "coverage")
     assert found.iman_davenport == pytest.approx(12.287, abs=1e-3)
-    signed = write("u.csv", comparison_table(repeated, "macro_f1").to_csv())
+    signed = write("u.csv", standings_table(repeated.standings()).to_csv())
     found, expected = (mlfs.significance(one, "macro_f1").scores for one in (signed, repeated))
     assert found.to_numpy() == pytest.approx(expected.to_numpy(), abs=5e-5)
 
 
 @pytest.mark.parametrize(("metric", "k"), [("macro_f1", None), ("hamming_loss", 2)])
-def test_several_splits_give_their_spread_and_the_corrected_test(repeated, metric, k):
-    table = comparison_table(repeated, metric, "D2F", k)
-    assert "across splits" in table.caption and "Nadeau and Bengio" in table.caption
-    rows = repeated.curves.query("metric == @metric" + " and k == @k" * bool(k))
-    by_split, signs = rows.groupby(["dataset", "method", "fold"])["value"].mean(), []
-    for place, name in enumerate(SETS):
-        own = by_split[name, "random"]
-        assert table.cells.iloc[place, 2] == f"{own.mean():.4f} ± {own.std(ddof=0):.4f}"
-        leads = (by_split[name, "d2f"] - own) * (1 if metric == "macro_f1" else -1)
-        sizes = repeated.splits.query("dataset == @name").sum()
-        t = leads.mean() / np.sqrt(leads.var() * (1 / 4 + sizes["test_rows"] / sizes["train_rows"]))
-        signs.append("" if abs(t) < stats.t.isf(0.025, 3) else "•" if t > 0 else "◦")
-    assert table.signs.iloc[:2, 2].tolist() == signs
-    tally = "/".join(str(signs.count(sign)) for sign in ("•", "", "◦"))
-    assert table.cells.loc["Win/tie/loss"].tolist()[1:] == ["control", tally]
+def test_the_table_prints_the_standings(repeated, metric, k):
+    standings = repeated.standings(metric, k)
+    table, rows = standings_table(standings), standings.table
+    assert "across splits" in table.caption and standings.view_words in table.caption
+    cells, signs = (part.iloc[:2, :3].to_numpy().ravel() for part in (table.cells, table.signs))
+    assert list(cells) == [f"{row.mean:.4f} ± {row.spread:.4f}" for row in rows.itertuples()]
+    assert list(signs == "▼") == list(rows["versus_best"] == "worse")
+    floor = repeated.no_features.query("metric == @metric and dataset == 'topics'")["value"]
+    assert table.cells.loc["topics", "Constant answer"].startswith(f"{floor.mean():.4f}")
+    for name, own in rows.groupby("dataset"):
+        best = own["method"][own["versus_best"] == "best"].iloc[0]
+        against = standings_table(standings, best)
+        marks = against.signs.iloc[SETS.index(name), :3]
+        assert list(marks == "•") == list(own["versus_best"] == "worse")
+        tally = "/".join(str((against.signs.iloc[:2, 2] == s).sum()) for s in ("•", "", "◦"))
+        assert against.cells.loc["Win/tie/loss", "Random"] == tally
 
 
-def test_one_split_gives_the_spread_over_k_and_tests_nothing(single):
-    table = comparison_table(single, "macro_f1", "random")
-    first = single.summary.iloc[0]
-    assert table.cells.iloc[0, 0] == f"{first['mean']:.4f} ± {first['std']:.4f}"
-    assert "over k" in table.caption and "Nadeau" not in table.caption and table.signs is None
+def test_one_split_has_no_error_bar_and_tests_nothing(single):
+    table = standings_table(single.standings(), "random")
+    assert table.cells.iloc[0, 0] == f"{single.summary['mean'][0]:.4f}"
+    assert "unmeasured" in table.caption and "Nadeau" not in table.caption and table.signs is None
     assert table.cells.loc["Win/tie/loss", "WFRFS"] == "0/0/2"
 
 
@@ -96,24 +93,12 @@ def test_a_table_that_cannot_be_made_says_why(single, options, message):
         mlfs.to_latex(single, **options)
 
 
-def test_the_smallest_k_says_where_it_was_picked_and_when_it_lies_past_the_range():
-    results = mlfs.compare(["digits"], ["random"], max_k=2, n_jobs=1)
+def test_the_smallest_k_is_offered_only_with_other_splits_to_choose_it_on(single):
+    assert result_tables.smallest_k_table(single, "macro_f1", 0.05) is None
+    results = mlfs.compare(["digits"], ["random"], max_k=2, folds=2, n_jobs=1)
     table = result_tables.smallest_k_table(results, "macro_f1", 0.05)
-    assert table.cells.iloc[0, 0] == "over 2"
-    assert "test rows" in table.caption and "past the largest k" in table.caption
+    assert table.cells.iloc[0, 0] == "over 2" and "past the largest k" in table.caption
     assert "past" not in result_tables.smallest_k_table(results, "macro_f1", 1).caption
-
-
-def test_the_answer_fits_what_was_compared(repeated):
-    def of(sets, methods, **options):
-        return answer(mlfs.compare(sets, methods, max_k=4, n_jobs=1, **options))
-
-    assert answer(repeated).endswith(mlfs.significance(repeated, "macro_f1").conclusion)
-    assert "one split cannot show" in of(["topics"], ["random", "wfrfs"])
-    with_folds = of(["topics"], ["random", "wfrfs"], folds=5)
-    assert with_folds.startswith("On topics, WFRFS has the best")
-    assert with_folds.endswith("it is significantly better than Random.")
-    assert "with all features" in of(SETS, ["wfrfs"])
 
 
 def test_the_report_answers_first_and_lists_features_choices_times_and_warnings():
@@ -121,7 +106,7 @@ def test_the_report_answers_first_and_lists_features_choices_times_and_warnings(
     methods = [mlfs.Tuned("wfrfs", {"focus": [1, 8]}), *mlfs.sweep("d2f", n_bins=[2, 4])]
     results = mlfs.compare([data], methods, folds=2, max_k=3, sample=200, n_jobs=1)
     text = html.unescape(mlfs.report(results).partition("<body>")[2])
-    assert text.index(answer(results)) < text.index("<h2")
+    assert text.index(results.standings().conclusion) < text.index("<h2")
     first = results.rankings.query("method == 'd2f:n_bins=2' and rank == 1")["feature"].iloc[0]
     for part in f"<td>{first} (", "What tuning chose", "Run times", "sample of 200", "to n_bins":
         assert part in text
@@ -131,10 +116,11 @@ def test_the_report_answers_first_and_lists_features_choices_times_and_warnings(
 def test_table_6_on_some_sets_says_so_and_compares_like_with_like():
     published = mlfs.published()
     some = published[published["dataset"].isin(paper.paper_datasets()[:6])]
-    table = reproduction.friedman_table(some)
+    table = reproduction.friedman_table(some, "standard")
     assert "on 6 data sets" in table.caption and "not corrected for ties" in table.caption
+    assert "standard protocol" in table.caption
     assert table.cells["Ours"].equals(table.cells["Published cells, same sets"])
-    whole = reproduction.friedman_table(published)
+    whole = reproduction.friedman_table(published, "paper")
     assert "rests on" not in whole.caption and whole.cells.loc["Macro-F1", "Ours"] == "19.123"
 
 
@@ -154,7 +140,10 @@ def test_latex_compiles(hostile_set, tmp_path):
         significance_tables.pairs_table(result),
         significance_tables.scores_table(result),
         significance_tables.effects_table(result),
-        reproduction.beside_published_table(paper.beside_published(mlfs.published()), "coverage"),
+        reproduction.beside_published_table(
+            paper.beside_published(mlfs.published()), "coverage", "paper"
+        ),
+        standings_table(results.standings()),
     ]
     body = "".join(table.to_latex() for table in made)
     body += "".join(mlfs.to_latex(results, n) for n in ("macro_f1", "datasets", "timings", "tuned"))

@@ -1,7 +1,9 @@
+import io
 import re
 import shutil
 import subprocess
 
+import matplotlib.image
 import numpy as np
 import plotly.graph_objects as go
 import pytest
@@ -12,6 +14,8 @@ import mlfs
 from mlfs import plots
 from mlfs.export import figures
 from mlfs.plots.panels import swept
+from mlfs.plots.pdf import file_of
+from mlfs.plots.slide import slide_of
 
 SETS = ["sensors", "lopsided"]
 
@@ -31,7 +35,7 @@ def test_curves_of_several_sets_share_a_legend_and_have_bands_across_splits(resu
     figure = plots.curves(results, SETS, "coverage")
     assert [note.text for note in figure.layout.annotations] == [f"<b>{n}</b>" for n in SETS]
     names = [trace.name for trace in figure.data if trace.showlegend]
-    assert len(names) == len(set(names)) == 8
+    assert len(names) == len(set(names)) == 9
     band, line = (t for t in figure.data if t.legendgroup == "D2F" and t.xaxis == "x2")
     rows = results.curves.query(
         "dataset == 'lopsided' and method == 'd2f' and metric == 'coverage'"
@@ -39,6 +43,24 @@ def test_curves_of_several_sets_share_a_legend_and_have_bands_across_splits(resu
     by_k = rows.groupby("k")["value"]
     assert line.y == pytest.approx(by_k.mean().tolist())
     assert band.y[:3] == pytest.approx((by_k.mean() + by_k.std(ddof=0)).tolist())
+
+
+def test_the_picture_of_standings_has_their_verdict_marks_floor_and_ranks(results):
+    standings = results.standings("macro_f1", 2)
+    figure = plots.standings(standings)
+    texts = " ".join(note.text for note in figure.layout.annotations)
+    assert standings.conclusion in re.sub("</?b>", "", texts).replace("<br>", " ")
+    marks = [trace for trace in figure.data if trace.name == "mark"]
+    assert [(*m.x, *m.y) for m in marks] == [(2, pytest.approx(y)) for y in standings.table["mean"]]
+    is_worse = [mark.marker.symbol == "triangle-down" for mark in marks]
+    assert is_worse == list(standings.table["versus_best"] == "worse")
+    floors = [trace.y[0] for trace in figure.data if trace.name == "Constant answer"]
+    expected = results.no_features.query("metric == 'macro_f1'").groupby("dataset", sort=False)
+    assert floors == pytest.approx(expected["value"].mean().tolist())
+    ranks = [trace.x[0] for trace in figure.data if trace.name == "method"]
+    assert ranks == standings.significance.average_ranks.tolist()
+    picture = matplotlib.image.imread(io.BytesIO(file_of(slide_of(standings), format="png")))
+    assert picture.shape[:2] == (1080, 1920)
 
 
 def test_figures_are_white_and_leave_room_for_each_y_title(results):
@@ -86,7 +108,7 @@ def test_a_figure_that_cannot_be_made_says_why(results):
 
 def test_pdfs_are_vector_with_real_text_at_a_columns_width(results, tmp_path, monkeypatch):
     require(shutil.which("pdftotext"), "pdftotext is not installed")
-    monkeypatch.setattr(figures, "METRICS", ["macro_f1"])
+    monkeypatch.setitem(vars(results), "metrics", ["macro_f1"])
     files = figures.figure_files(results)
     stems = "curves", "ranks", "sensitivity-focus-n_bins"
     assert list(files) == [f"{stem}-macro_f1.pdf" for stem in stems]

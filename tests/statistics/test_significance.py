@@ -123,6 +123,7 @@ def test_no_pair_differs_unless_friedman_rejects():
 def test_two_agreeing_data_sets_prove_nothing():
     result = result_of(pd.DataFrame({"a": [2, 2], "b": [1, 1]}))
     assert result.p_value == 0.5 and "too few" in result.notes[0]
+    assert "too few" in result.conclusion and "too few" in result.practical_conclusion
     assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["iman_davenport"] is None
 
 
@@ -246,4 +247,14 @@ def test_a_results_folder_is_a_source(cli, tmp_path):
         pd.testing.assert_frame_equal(found.scores, expected.scores)
         printed = cli("significance", tmp_path / "out", "--metric", "coverage", *words)
         assert printed.startswith(expected.conclusion)
-    assert "not a results folder" in cli("significance", tmp_path, status=2)
+    assert "no results folder" in cli("significance", tmp_path, status=2)
+
+
+def test_folders_know_their_sets_by_content_and_their_protocol(tmp_path):
+    for protocol, ending in ("standard", ""), ("paper", " again"):
+        sets = [replace(mlfs.load(name), name=name + ending) for name in ("teaching", "garden")]
+        mlfs.save_results(
+            compared(sets, ["wfrfs", "random"], protocol=protocol), tmp_path / protocol
+        )
+    found = mlfs.significance([tmp_path / "standard", str(tmp_path / "paper")], "coverage")
+    assert len(found.scores) == 2 and any('differ in "protocol"' in note for note in found.notes)

@@ -1,0 +1,251 @@
+"""`Standings`: results under one metric and one k, tested within and across data sets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mlfs.arrays import Array
+from mlfs.evaluation.metrics import metric_named
+from mlfs.statistics.across import Significance, check_level, significance_of
+from mlfs.statistics.hypotheses import corrected_t, holm
+from mlfs.statistics.scores import (
+    TIE_DECIMALS,
+    Names,
+    ScoreTable,
+    merit_of,
+    table_of_results,
+    without_gaps,
+)
+from mlfs.statistics.sentences import MOST_NAMED, joined, named, view_words, who_leads
+from mlfs.study.results import ALL_FEATURES, NO_FEATURES, Results
+
+BEST, WORSE, NOT_TOLD_APART, UNTESTED = "best", "worse", "not told apart", "untested"
+REFERENCES = {ALL_FEATURES: "All features", NO_FEATURES: "Constant answer"}
+_MOST_CLAUSES = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Standings:
+    """One view of a comparison, which its headline, table, diagram and exports all print.
+
+    The view holds only methods that have a score on every one of its data sets.
+
+    Attributes
+    ----------
+    table : dataset, method, mean, spread, rank, versus_best, p_value
+    conclusion : the verdict, which names the metric, k and whatever was left out
+    significance : the test across data sets; None with one set or one method
+    """
+
+    results: Results
+    view: ScoreTable
+    by_split: pd.DataFrame
+    alpha: float
+    test: str = "nemenyi"
+    control: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<Standings: {self.conclusion}>"
+
+    @property
+    def metric(self) -> str:
+        return self.view.metric
+
+    @property
+    def k(self) -> int | float | None:
+        return self.view.k
+
+    @property
+    def view_words(self) -> str:
+        return view_words(self.metric, self.k, ", as a mean over k")
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        """Data sets x methods, with what the view leaves out and the two references."""
+        return self._over_splits(self.by_split.groupby(level=0).mean())
+
+    @cached_property
+    def spreads(self) -> pd.DataFrame:
+        """Like `means`: the standard deviation across splits, and NaN for one split."""
+        by_set = self.by_split.groupby(level=0)
+        return self._over_splits(by_set.std(ddof=0).where(by_set.count() > 1))
+
+    def _over_splits(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.reindex([facts.name for facts in self.results.facts])
+
+    @cached_property
+    def _merit(self) -> pd.DataFrame:
+        return merit_of(self.view.scores, self.view.higher_is_better)
+
+    @cached_property
+    def _p_values(self) -> Array:
+        """Data sets x methods x methods, and NaN for a set with one split.
+
+        Holm's correction covers all pairs of a set, since the best method is known only afterwards.
+        """
+        n_sets, n_methods = self._merit.shape
+        found = np.full((n_sets, n_methods, n_methods), np.nan)
+        first, second = np.triu_indices(n_methods, 1)
+        sizes = self.results.splits.groupby("dataset")[["train_rows", "test_rows"]].sum()
+        for place, name in enumerate(self._merit.index):
+            scores = self.by_split.loc[name][self._merit.columns].dropna().to_numpy()
+            if len(scores) > 1:
+                ratio = sizes["test_rows"][name] / sizes["train_rows"][name]
+                leads = (scores[:, first] - scores[:, second]).round(TIE_DECIMALS)
+                found[place] = 1
+                found[place, first, second] = holm(corrected_t(leads, ratio))
+                found[place, second, first] = found[place, first, second]
+        return found
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """`versus_best` is "best", "worse", "not told apart", or "untested" on one split."""
+        scores, merit = self.view.scores, self._merit.to_numpy()
+        is_best = merit == merit.max(axis=1, keepdims=True, initial=-np.inf)
+        # Against each of several methods that share the first place.
+        p_values = self._p_values.max(axis=1, where=is_best[:, :, None], initial=0)
+        cases = [is_best, np.isnan(p_values), p_values < self.alpha]
+        columns = {
+            "mean": scores,
+            "spread": self.spreads.loc[scores.index, scores.columns],
+            "rank": self._merit.rank(axis=1, ascending=False),
+            "versus_best": np.select(cases, [BEST, UNTESTED, WORSE], NOT_TOLD_APART),
+            "p_value": np.where(is_best, np.nan, p_values),
+        }
+        index = pd.MultiIndex.from_product(scores.axes, names=["dataset", "method"])
+        return pd.DataFrame({n: np.ravel(v) for n, v in columns.items()}, index).reset_index()
+
+    def outcomes(self, control: str) -> pd.DataFrame:
+        """Data sets x methods: 1 where the control wins, -1 where it loses, and 0 for a tie.
+
+        With several splits, a difference that is not significant is a tie.
+        """
+        p_values = self._p_values[:, self._merit.columns.get_loc(control)]
+        return np.sign(self._merit.rsub(self._merit[control], axis=0)) * ~(p_values >= self.alpha)
+
+    @property
+    def is_untested(self) -> bool:
+        """Whether some lead rests on one split."""
+        return bool((self.table["versus_best"] == UNTESTED).any())
+
+    @cached_property
+    def significance(self) -> Significance | None:
+        if min(self.view.scores.shape) < 2:
+            return None
+        return significance_of(self.view, self.test, self.alpha, self.control)
+
+    @property
+    def conclusion(self) -> str:
+        return " ".join([self.headline, *self.remarks])
+
+    @property
+    def headline(self) -> str:
+        """The first sentence of the conclusion: who is ahead, and in what."""
+        scores, view = self.view.scores, self.view_words
+        if scores.empty:
+            return f"There is no score yet in {view}."
+        if self.significance:
+            return f"{who_leads(self.significance.average_ranks, len(scores), view)}."
+        best = self.methods_on(scores.index[0], BEST)
+        where = scores.index[0] if len(scores) == 1 else f"average over {len(scores)} data sets"
+        score = f"{scores[best[0]].mean():.3f}"
+        if scores.shape[1] == 1:
+            return f"On {where}, {named(best)} scores {score} in {view}."
+        verb = "has" if len(best) == 1 else "share"
+        return f"On {where}, {named(best)} {verb} the best {view} ({score})."
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        """The rest of the conclusion: what chance could explain, the floor, what was left out."""
+        if self.view.scores.empty:
+            return []
+        if self.view.scores.shape[1] == 1:
+            means = self.means.loc[self.view.scores.index].mean(skipna=False)
+            names = {ALL_FEATURES: "all features score", NO_FEATURES: "a constant answer scores"}
+            parts = [f"{text} {means[n]:.3f}" for n, text in names.items() if pd.notna(means[n])]
+            return [*([f"{joined(parts).capitalize()}."] if parts else []), *self.view.notes]
+        return [*self._within(), *self._across(), *self._floor(), *self.view.notes]
+
+    def methods_on(self, dataset: str, verdict: str, level: float | None = None) -> list[str]:
+        """Those with this `versus_best`, and a p under `level` if given; best first."""
+        rows = self.table[self.table["dataset"] == dataset].sort_values("rank", kind="stable")
+        rows = rows if level is None else rows[rows["p_value"] < level]
+        return list(rows["method"][rows["versus_best"] == verdict])
+
+    def _within(self) -> list[str]:
+        """A sentence about all sets has as many chances to err, so it asks more than the table."""
+        names = list(self.view.scores.index)
+        tested = [n for n, p in zip(names, self._p_values, strict=True) if not np.isnan(p).any()]
+        wins: dict[str, dict[str, list[str]]] = {}
+        weak, unclear = [], []
+        for name in tested:
+            if beaten := self.methods_on(name, WORSE, self.alpha / len(tested)):
+                winner = named(self.methods_on(name, BEST))
+                wins.setdefault(winner, {}).setdefault(named(beaten), []).append(name)
+            else:
+                (weak if self.methods_on(name, WORSE) else unclear).append(name)
+        found = [_clear_leads(wins)] if wins else []
+        if weak:
+            found.append(
+                f"The marks on {_sets(weak)} pass the test within a set, but among "
+                f"{len(tested)} sets they could be chance."
+            )
+        if unclear:
+            found.append(f"On {_sets(unclear)}, the lead could be chance.")
+        elif len(names) == 1 and wins and (close := self.methods_on(names[0], NOT_TOLD_APART)):
+            found.append(f"Its lead over {named(close)} could be chance.")
+        if len(tested) < len(names):
+            where = f" of {_sets([n for n in names if n not in tested])}" * bool(tested)
+            found.append(f"With one split{where}, chance is unmeasured: repeat the splits.")
+        return found
+
+    def _across(self) -> list[str]:
+        if (result := self.significance) is None:
+            return []
+        if result.pairs["significant"].any() or result.has_too_few_sets or result.rejects:
+            return [f"Across sets, {result.finding}."]
+        return ["Across sets, Friedman's test does not tell the methods apart."]
+
+    def _floor(self) -> list[str]:
+        floor = merit_of(self.means, self.view.higher_is_better)[NO_FEATURES]
+        beaten = [name for name, best in self._merit.max(axis=1).items() if best <= floor[name]]
+        return [f"On {_sets(beaten)}, no method beats a constant answer."] if beaten else []
+
+
+def _sets(names: list[str]) -> str:
+    return joined(names, MOST_NAMED)
+
+
+def _clear_leads(wins: dict[str, dict[str, list[str]]]) -> str:
+    """`wins` holds the data sets by winner and by the methods beaten."""
+    is_brief = sum(map(len, wins.values())) <= _MOST_CLAUSES
+    clauses = []
+    for winner, by_rivals in wins.items():
+        parts = [f"{rivals} on {_sets(sets)}" for rivals, sets in by_rivals.items()]
+        if len(parts) > 1 and not is_brief:
+            parts = [f"some rivals on {_sets([n for sets in by_rivals.values() for n in sets])}"]
+        clauses.append(f"{winner} is clearly better than {', and than '.join(parts)}")
+    return f"{'; '.join(clauses)}."
+
+
+def standings_of(
+    results: Results,
+    metric: str = "macro_f1",
+    k: int | float | None = None,
+    *,
+    alpha: float = 0.05,
+    methods: Names = None,
+    datasets: Names = None,
+    test: str = "nemenyi",
+    control: str | None = None,
+) -> Standings:
+    """`mlfs.significance` describes the arguments."""
+    check_level(alpha)
+    metric_named(metric)
+    rows = results.split_scores(metric, k, references=True)
+    view = without_gaps(table_of_results(results, rows, metric, k), methods, datasets)
+    by_split = rows.pivot(index=["dataset", "fold"], columns="method", values="value")
+    by_split = by_split.reindex(columns=[*results.methods, *REFERENCES]).astype(float)
+    return Standings(results, view, by_split, alpha, test, control)
