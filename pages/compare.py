@@ -3,27 +3,32 @@
 import streamlit as st
 
 from mlfs.ui import frame
-from mlfs.ui.comparing import form, result_tabs
+from mlfs.ui.comparing import exports, first_screen, form, result_tabs, view
 from mlfs.ui.studies import saved
 from mlfs.ui.studies.run_panel import run_panel, show_progress
-from mlfs.ui.studies.shown import COMPARE, EXAMPLE, OWN, shown_results
+from mlfs.ui.studies.shown import COMPARE, EXAMPLE, shown_results
 
 frame.enter()
 
 shown = shown_results()
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Compare", anchor=False)
-    saved.popover()
-with st.container(key="sentence"):
-    result_tabs.sentence(shown)
-with st.container(horizontal=True, gap="medium"):
-    controls, outcome = st.container(border=True, width=370), st.container(key="outcome")
-with controls:
-    study = form.draw(outcome)
-    run_panel(COMPARE, "Run comparison", study, shown, form.KEYS, status=outcome)
-with outcome:
-    if shown.kind == EXAMPLE:
+first_screen.style()
+asking = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="asking")
+news, sentence = st.container(key="news"), st.container(key="sentence", gap=None)
+viewing = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="viewing")
+picture, footer = st.container(gap="xsmall"), st.container()
+
+with asking:
+    st.title("Compare", anchor=False, width="content")
+    study = form.draw(news)
+    is_settled = shown.results.is_complete and study == shown.results.study
+    status, is_repeating = footer if is_settled else news, first_screen.is_repeat_asked()
+    run_panel(COMPARE, "Run comparison", study, shown, form.KEYS, status, start=is_repeating)
+if shown.kind == EXAMPLE:
+    with news:
         show_progress(shown)
-    if shown.kind != OWN and study and study != shown.results.study:
-        st.caption("These results are not for your settings yet. Run the comparison to see yours.")
-    result_tabs.draw(shown.results)
+with viewing:
+    standings = shown.results.standings(*view.metric_and_k(shown.results))
+    exports.buttons(standings)
+    saved.popover()
+first_screen.draw(shown, standings, study, sentence, picture)
+result_tabs.draw(standings, shown.key)

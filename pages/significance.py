@@ -64,7 +64,7 @@ with answer:
 
 diagram = plots.critical_difference(result)
 parts.chart(diagram, "diagram", "Critical-difference diagram", f"ranks-{kind}-{metric}", pdf=True)
-st.caption(f"A bar joins methods that the test does not tell apart. {result.friedman_line}")
+st.caption(result.friedman_line)
 
 sizes, pairs, ranked = st.tabs(["Does it matter?", "Pair by pair", "Scores"])
 with sizes:
@@ -87,5 +87,5 @@ with pairs:
     parts.table(pairs_table(result), f"pairs-{kind}-{metric}")
 with ranked:
     parts.table(scores_table(result), f"scores-{kind}-{metric}")
-if recipe := significance_recipe(result, source.origin, options["k"], **chosen):
+if recipe := significance_recipe(result, source.origin, **chosen):
     parts.recipe(recipe)

@@ -1,17 +1,25 @@
-"""A comparison's figures, as PDF files."""
+"""A comparison's figures, as files."""
 
 from mlfs.escaping import for_file_name
 from mlfs.plots.comparison import to_pdf as to_pdf
 from mlfs.plots.drawings import Drawing
 from mlfs.plots.panels import curve_panels, main_sweeps, sensitivity_panels
 from mlfs.plots.ranks import diagram_of
+from mlfs.plots.slide import slide_of
 from mlfs.progress import tracked
+from mlfs.statistics.standings import Standings
 from mlfs.study.results import Results
+
+
+def slide_file(standings: Standings, format: str) -> bytes:
+    # Imported here because Matplotlib is slow to import and most runs never need it.
+    from mlfs.plots.pdf import file_of
+
+    return file_of(slide_of(standings), format=format)
 
 
 def figure_files(results: Results) -> dict[str, bytes]:
     """For each metric: the curves on all sets, the ranks if there is a test, and each sweep."""
-    # Imported here because Matplotlib is slow to import and most runs never need it.
     from mlfs.plots.pdf import file_of
 
     scored = list(dict.fromkeys(results.summary["dataset"]))

@@ -2,16 +2,20 @@
 
 import pandas as pd
 
+from mlfs.escaping import spreadsheet_csv
 from mlfs.evaluation.metrics import METRICS, PAPER_METRICS
 from mlfs.export import report
 from mlfs.export.score_grid import number, ranked_table, titled, wide, with_spread
-from mlfs.export.tables import TextTable, csv_of
+from mlfs.export.tables import TextTable
 from mlfs.plots.panels import curve_panels
 from mlfs.statistics.across import significance
 from mlfs.statistics.hypotheses import f_threshold, iman_davenport
 from mlfs.statistics.scores import ScoreTable, score_table
+from mlfs.statistics.sentences import counted
 from mlfs.study import paper
 from mlfs.study.results import Results
+
+WITH_AND_WITHOUT = ("wfrfs", "wfrfs-static")
 
 
 def paper_files(results: Results) -> dict[str, str]:
@@ -22,7 +26,7 @@ def paper_files(results: Results) -> dict[str, str]:
         for metric in PAPER_METRICS
     }
     tables[6] = friedman_table(results.summary, protocol)
-    files = {"beside-published.csv": csv_of(both)}
+    files = {"beside-published.csv": spreadsheet_csv(both).decode()}
     for place, table in tables.items():
         files |= {f"table-{place}.csv": table.to_csv(), f"table-{place}.tex": table.to_latex()}
     figures: list[report.Block] = []
@@ -114,3 +118,36 @@ def friedman_table(summary: pd.DataFrame, protocol: str) -> TextTable:
 
 def _statistic(table: ScoreTable) -> float:
     return iman_davenport(table.average_ranks.to_numpy(), len(table.scores))
+
+
+def weight_effect(results: Results, metric: str) -> tuple[str, TextTable]:
+    """What WFRFS's weight changes, from a study of `WITH_AND_WITHOUT` on one split."""
+    standings = results.standings(metric, test="wilcoxon")
+    counts, scores = {}, standings.view.scores
+    for name in scores.index:
+        own = results.rankings[results.rankings["dataset"] == name]
+        weighted, equal = (own["index"][own["method"] == m].to_numpy() for m in WITH_AND_WITHOUT)
+        counts[name] = len(equal), sum(weighted != equal), len(set(weighted) - set(equal))
+    picks = pd.DataFrame(counts, ["Picks", "Other feature at that pick", "Not in the other list"]).T
+    n_picks, n_moved, n_new = picks.sum()
+    outcomes = standings.outcomes(WITH_AND_WITHOUT[0])[WITH_AND_WITHOUT[1]]
+    wins, ties, losses = (sum(outcomes == outcome) for outcome in (1, 0, -1))
+    sentence = (
+        f"Over {counted(len(scores), 'data set')}, the weights change {n_moved / n_picks:.0%} of "
+        f"the picks, but {n_new / n_picks:.0%} of the features in the final lists. In "
+        f"{standings.view_words}, they win on {wins}, tie on {ties} and lose on {losses}"
+    )
+    if result := standings.significance:
+        is_real = result.pairs["significant"][0]
+        sentence += (
+            f", which is {'' if is_real else 'not '}significant (Wilcoxon's p = "
+            f"{result.pairs['p_value'][0]:.2g}){'; the sets are too few' * result.has_too_few_sets}"
+        )
+    cells = picks.join(with_spread(scores, None).set_axis(["Weights", "Equal weights"], axis=1))
+    cells["Difference"] = (scores.iloc[:, 0] - scores.iloc[:, 1]).map("{:+.4f}".format)
+    caption = (
+        f"WFRFS with its weights and with equal ones, under the {results.settings.protocol} "
+        "protocol. A pick changes when two features only swap places; the final list changes only "
+        f"when a feature is replaced. Scores are {METRICS[metric].axis_title}, as a mean over k."
+    )
+    return f"{sentence}.", TextTable(caption, cells.rename_axis("Data set"))

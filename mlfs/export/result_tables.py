@@ -1,7 +1,11 @@
 """A comparison as tables: its scores, data sets, run times, choices and features."""
 
+from collections.abc import Mapping
+from itertools import product
+
 import pandas as pd
 
+from mlfs.data.dataset import Dataset
 from mlfs.evaluation.metrics import metric_named
 from mlfs.export.score_grid import (
     ABSENT,
@@ -160,6 +164,22 @@ def selected_table(results: Results, dataset: str) -> TextTable:
     caption += f" The results folder's rankings.csv has all {most}." * bool(most > count)
     cells = cells[pd.unique(rows["method"])].rename(columns=title_of)
     return TextTable(caption, cells, is_text=True)
+
+
+def feature_lists(standings: Standings, rows: Mapping[str, Dataset | None]) -> pd.DataFrame:
+    """Each method's features at the view's k. Without a set's `rows`, those of its first split."""
+    results, lists = standings.results, []
+    for name, method in product(*standings.view.scores.axes):
+        k, is_given = standings.k_on(name), name in results.study.on_given_splits
+        if is_given or rows[name]:
+            chosen = results.selected(name, method, k, rows[name])
+            source = "the training rows" if is_given else "all rows"
+        else:
+            saved = results.rankings.query("dataset == @name and method == @method and fold == 0")
+            chosen, source = saved["index"].to_numpy()[:k], "the first split's training rows"
+        names = results.study.facts_of(name).feature_names
+        lists += [(name, method, n, j, names[j], source) for n, j in enumerate(chosen, 1)]
+    return pd.DataFrame(lists, columns=["dataset", "method", "rank", "index", "feature", "chosen_on"])
 
 
 def smallest_k_table(results: Results, metric: str, margin: float) -> TextTable | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mlfs.escaping import for_latex, for_spreadsheet
+from mlfs.escaping import for_latex, for_spreadsheet, spreadsheet_csv
 
 # About how many characters fit across a page and across one of two columns, at 7 points.
 _PAGE_CHARACTERS, _COLUMN_CHARACTERS = 140, 56
@@ -51,8 +51,7 @@ class TextTable:
         return self._plain.to_string(index=False)
 
     def to_csv(self) -> str:
-        # The byte-order mark makes Excel read ± rightly.
-        return "\ufeff" + csv_of(self._plain)
+        return spreadsheet_csv(self._plain).decode()
 
     def to_html(self) -> str:
         bold, sign = '<strong class="best">{}</strong>', '<span class="sign">{}</span>'

@@ -83,7 +83,8 @@ def label_scores(f1: pd.DataFrame, floor: pd.Series) -> go.Figure:
     shown = pd.concat([floor.rename(NO_FEATURES), f1], axis=1).rename(columns=REFERENCES)
     reach = max(np.nanmax(gain.abs().to_numpy(), initial=0), 0.01)
     scale = {"colorscale": ["#ee93a3", CELL_COLOURS[0], "#6fcdb6"], "zmin": -reach, "zmax": reach}
-    return _by_method(shown.sub(floor, axis=0), shown.map("{:.2f}".format), scale)
+    texts = shown.map(lambda value: "" if np.isnan(value) else f"{value:.2f}")
+    return _by_method(shown.sub(floor, axis=0).fillna(0), texts, scale)
 
 
 def _by_method(values: pd.DataFrame, text: pd.DataFrame, scale: dict[str, object]) -> go.Figure:

@@ -56,6 +56,7 @@ class Heat:
     y_names: Sequence[str]
     values: Array
     higher_is_better: bool
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -124,7 +124,7 @@ def _panels(
     most = max(most, 3, round((1.7 * len(panels)) ** 0.5)) if height else most
     n_rows = -(-len(panels) // most)
     n_columns = -(-len(panels) // n_rows)
-    notes = [panel.note if isinstance(panel, Panel) else "" for panel in panels]
+    notes = [panel.note for panel in panels]
     pens = _pens(drawing.looks)
     legend = _legend_columns(drawing.looks, width)
     head = 0.08 + _ROW * (max(map(len, legend), default=0) + bool(drawing.heading))

@@ -91,7 +91,7 @@ def _panels(drawing: Panels) -> Spec:
     panels, is_shared = drawing.panels, drawing.shares_y_title
     n_columns = min(len(panels), 3 if is_shared and len(panels) != 4 else 2)
     n_rows = -(-len(panels) // n_columns)
-    notes = [panel.note if isinstance(panel, Panel) else "" for panel in panels]
+    notes = [panel.note for panel in panels]
     title = _TITLE * any(panel.title for panel in panels) + 16 * any(notes)
     tall = _PANEL + 80 * (n_rows == 1)
     inner = n_rows * tall + (n_rows - 1) * (_UNDER_PANEL + title)

@@ -36,8 +36,6 @@ def _marked(panel: Panel, name: str, standings: Standings) -> Panel:
     results, looks = standings.results, looks_of(standings.results.methods)
     if name not in standings.view.scores.index:
         return replace(panel, title=name, note="Not ranked" * results.is_complete)
-    facts = next(facts for facts in results.facts if facts.name == name)
-    step = None if standings.k is None else results.settings.step_at(standings.k, facts)
     (best, *tied), worse = (standings.methods_on(name, verdict) for verdict in (BEST, WORSE))
     who = f"{len(tied) + 1} tied at" if tied else looks[best].label
     note = f"{who} {standings.means.loc[name, best]:.3f}"
@@ -45,5 +43,5 @@ def _marked(panel: Panel, name: str, standings: Standings) -> Panel:
         note += f" · ▼ {len(worse)} clearly worse" if worse else " · may be chance"
     beaten = {looks[method] for method in worse}
     lines = [replace(line, is_worse=line.look in beaten) for line in panel.lines]
-    at = None if step is None else float(results.settings.ks_for(facts)[step])
+    at = None if standings.k is None else standings.k_on(name)
     return replace(panel, title=name, lines=lines, at=at, note=note)

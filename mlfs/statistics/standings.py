@@ -61,6 +61,12 @@ class Standings:
     def view_words(self) -> str:
         return view_words(self.metric, self.k, ", as a mean over k")
 
+    def k_on(self, dataset: str) -> int:
+        """k as a count on this set; its largest k for a mean over k, or if k is out of its range."""
+        settings, facts = self.results.settings, self.results.study.facts_of(dataset)
+        step = None if self.k is None else settings.step_at(self.k, facts)
+        return int(settings.ks_for(facts)[-1 if step is None else step])
+
     @cached_property
     def means(self) -> pd.DataFrame:
         """Data sets x methods, with what the view leaves out and the two references."""

@@ -1,91 +1,121 @@
 """Choosing what to compare."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlfs.data.dataset import Dataset
+from mlfs.data.rankings import Ranking
 from mlfs.errors import InputError
 from mlfs.evaluation.classifiers.refitted import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.protocols import PROTOCOLS
-from mlfs.io.samples import TEACHING, samples
+from mlfs.io import catalogue
+from mlfs.io.samples import samples
+from mlfs.study.method_list import method_of
 from mlfs.study.settings import Settings
 from mlfs.study.study import Study
 from mlfs.ui import library, parts
 from mlfs.ui.comparing import method_picker
-from mlfs.ui.controls import extend, remember, remembered
+from mlfs.ui.controls import recalled, remember, remembered
+from mlfs.ui.data.uploads import download_sets
 from mlfs.ui.frame import reporting_bad_input
 from mlfs.ui.studies.example import example_sets
-from mlfs.ui.tabs import workspace
+from mlfs.ui.tabs import tab
 
 _SETS = "compared sets"
 KEYS = (
     *(_SETS, method_picker.KEY, "k unit", "k share", "k from", "k to", "folds", "test size"),
     *("repeats", "protocol", "classifier", "seed", "sample", "bins", "strategy"),
 )
-_FEW_FEATURES = 40
+_USUAL_MAX_K = 50
+# Unasked, a study is repeated as often as fits this many seconds of one core.
+_REPEATS, _QUICK_SECONDS = (10, 5), 90
 _HELD_OUT = 1
-_FOLDS = {0: "One split", _HELD_OUT: "A share", 3: "3 folds", 5: "5 folds", 10: "10 folds"}
+_FOLDS = {0: "Given, or a third", _HELD_OUT: "A share", 3: "3 folds", 5: "5 folds", 10: "10 folds"}
+_K_UNITS = {"auto": f"Up to {_USUAL_MAX_K}", "count": "Counts", "share": "Shares"}
 
 
 def draw(messages: DeltaGenerator) -> Study | None:
     """The study on screen; or None, with the reason among the `messages`."""
     names = _datasets()
-    with st.container(gap=None):
-        picker = st.container()
-        helpers = st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall")
-    with st.container(horizontal=True, vertical_alignment="top"):
-        given = _range_of_k()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        given |= _splits()
-        with st.popover("More", type="tertiary"):
-            given |= _seldom_changed()
+    picker, helpers = st.empty(), st.popover("More methods", key="more methods")
+    with st.popover("Settings", icon=":material/tune:", key="settings"), st.container(width=440):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            given = _splits()
+        with st.container(horizontal=True, vertical_alignment="top"):
+            given |= _range_of_k()
+        given |= _seldom_changed()
     with helpers:
         method_picker.helpers(given, lambda: list(map(_dataset, names)))
     # After its helpers, since a widget cannot be changed once it is drawn.
     with picker:
         chosen = method_picker.picker()
     with messages, reporting_bad_input():
-        methods = method_picker.methods_named(chosen)
-        study = Study.of(list(map(_dataset, names)), methods, Settings(**given))
+        if _offer_downloads(names):
+            return None
+        study = _study(list(map(_dataset, names)), chosen, given)
         parts.caveats([method.base for method in study.methods if method.base])
-        _offer_a_sample(study)
+        _state_the_cost(study)
         return study
     return None
 
 
 def compare_only(name: str) -> None:
     remember(_SETS, [name])
-    remember("shown set", name)
-    workspace().controls["last current"] = name
-    # A fifth of a few features is too short a curve to read.
-    if _has_few_features(name):
-        remember("k share", (0, 100))
 
 
-def _follow_the_current_set() -> None:
-    """A set chosen on another page joins the visitor's own choice, or replaces the example's."""
-    current, choices = library.current_name(), workspace().controls
-    if choices.get("last current") != current and current != TEACHING:
-        if choices.get(_SETS, example_sets()) != example_sets():
-            extend(_SETS, [current])
-        elif current not in samples():
-            compare_only(current)
-        remember("shown set", current)
-    choices["last current"] = current
+def compare_ranking(name: str, ranking: Ranking) -> None:
+    """Set the form to this ranking of the set `name`, beside the methods that are chosen."""
+    compare_only(name)
+    method_picker.add_methods({ranking.name: method_of(ranking)})
+
+
+def repeat() -> None:
+    remember("repeats", _REPEATS[-1])
 
 
 def _datasets() -> list[str]:
-    _follow_the_current_set()
-    options = library.names()
+    at_hand, current = library.names(), library.current_name()
+    if tab().is_new_page and not recalled(_SETS) and current not in samples():
+        compare_only(current)
     names: list[str] = remembered(
-        st.multiselect, "Data sets", _SETS, example_sets(), options=options, wrap=True
+        st.multiselect,
+        "Data sets",
+        _SETS,
+        [],
+        options=list(dict.fromkeys([*at_hand, *catalogue.entries()])),
+        placeholder="The six samples",
+        wrap=True,
     )
-    if not set(names) & set(example_sets()):
-        adding: dict[str, Any] = {"on_click": extend, "args": (_SETS, example_sets())}
-        st.button("Add the six samples", type="tertiary", icon=":material/add:", **adding)
-    return names
+    return names or example_sets()
+
+
+def _offer_downloads(names: list[str]) -> bool:
+    """Whether some of these sets must be downloaded first."""
+    at_hand = library.names()
+    if absent := [name for name in names if name not in at_hand]:
+        size = sum(catalogue.entries()[name].size for name in absent) / 1e6
+        if st.button(f"Download {', '.join(absent)} ({size:.1f} MB)", icon=":material/download:"):
+            download_sets(absent)
+            st.rerun()
+    return bool(absent)
+
+
+def _study(datasets: list[Dataset], methods: list[str], given: dict[str, Any]) -> Study:
+    """What was left to the page follows the sets: the range of k, and the repeats."""
+    if "max_k" not in given and given["protocol"] != "paper":
+        given = given | {"max_k": min(_USUAL_MAX_K, max(data.n_features for data in datasets))}
+    settings = Settings(**given | {"repeats": given["repeats"] or 1})
+    study = Study.of(datasets, method_picker.methods_named(methods), settings)
+    # Folds are several splits already. The paper's protocol is about its given splits, and a
+    # ranking made on a given split's training rows has seen the test rows of any other.
+    is_fixed = settings.folds or settings.protocol == "paper"
+    if given["repeats"] or is_fixed or any(method.is_imported for method in study.methods):
+        return study
+    repeats = next((n for n in _REPEATS if n * study.seconds <= _QUICK_SECONDS), 1)
+    return replace(study, settings=replace(settings, repeats=repeats))
 
 
 def _dataset(name: str) -> Dataset:
@@ -95,26 +125,27 @@ def _dataset(name: str) -> Dataset:
         raise InputError(f"{name} does not load yet. See it on the Data page. {error}") from error
 
 
-def _has_few_features(name: str) -> bool:
-    try:
-        return library.dataset(name).n_features <= _FEW_FEATURES
-    except InputError:
-        return False
-
-
 def _range_of_k() -> dict[str, Any]:
-    units = ["share", "count"]
     unit = remembered(
-        st.segmented_control, "Give k as a", "k unit", "share", options=units, required=True
+        st.selectbox,
+        "Range of k",
+        "k unit",
+        "auto",
+        options=list(_K_UNITS),
+        format_func=_K_UNITS.__getitem__,
+        help="Every k in the range is scored. A set with fewer features stops at all of them.",
+        width=160,
     )
+    if unit == "auto":
+        return {}
     if unit == "count":
         return {
-            "min_k": remembered(st.number_input, "Min k", "k from", 1, min_value=1, width=80),
-            "max_k": remembered(st.number_input, "Max k", "k to", 10, min_value=1, width=80),
+            "min_k": remembered(st.number_input, "Min k", "k from", 1, min_value=1, width=110),
+            "max_k": remembered(st.number_input, "Max k", "k to", 10, min_value=1, width=110),
         }
     low, high = remembered(
         st.slider,
-        "Features to select, k",
+        "Of each set's features",
         "k share",
         (0, 20),
         min_value=0,
@@ -133,9 +164,9 @@ def _splits() -> dict[str, Any]:
         0,
         options=list(_FOLDS),
         format_func=_FOLDS.__getitem__,
-        help="One split is the given one, or else a third of the rows. Splits keep to the groups "
-        "or time set under Columns on the Data page.",
-        width=125,
+        help="Repeats pool a given split and split it anew. Splits keep to the groups or time "
+        "set on the Data page.",
+        width=160,
     )
     given: dict[str, Any] = {"folds": folds or None}
     if folds == _HELD_OUT:
@@ -144,20 +175,21 @@ def _splits() -> dict[str, Any]:
         )
         given = {"test_size": percent / 100}
     repeats = remembered(
-        st.number_input,
+        st.selectbox,
         "Repeats",
         "repeats",
-        1,
-        min_value=1,
-        max_value=100,
-        help="Split this many times, each with other rows, to see the spread.",
-        width=90,
+        0,
+        options=sorted({0, 1, 2, 3, 5, 10, 20, 50, 100, recalled("repeats", 0)}),
+        format_func=lambda count: str(count or "If quick"),
+        help="Several splits show what is chance. If quick means 10 or 5, where that takes about a "
+        "minute or less, and otherwise 1.",
+        width=120,
     )
     return given | {"repeats": repeats}
 
 
 def _seldom_changed() -> dict[str, Any]:
-    with st.container(horizontal=True, width=440):
+    with st.container(horizontal=True):
         protocol = remembered(
             st.selectbox, "Protocol", "protocol", "standard", options=list(PROTOCOLS), width=140
         )
@@ -171,10 +203,10 @@ def _seldom_changed() -> dict[str, Any]:
             help="F1 comes from the SVM and the other metrics from ML-kNN. Chain and "
             "powerset are refitted at ten values of k.",
         )
-    st.caption(PROTOCOLS[protocol], width=440)
-    with st.container(horizontal=True, width=440):
+    st.caption(PROTOCOLS[protocol])
+    with st.container(horizontal=True):
         n_bins, strategy = library.binning_controls()
-    with st.container(horizontal=True, width=440):
+    with st.container(horizontal=True):
         seed = remembered(st.number_input, "Seed", "seed", 0, min_value=0, max_value=2**31)
         meaning = "At most this many rows of each set, drawn with the seed. 0 is all rows."
         sample = remembered(
@@ -190,7 +222,7 @@ def _seldom_changed() -> dict[str, Any]:
     }
 
 
-def _offer_a_sample(study: Study) -> None:
+def _state_the_cost(study: Study) -> None:
     if study.cost_notice:
         rows = study.suggested_sample
         with st.container(horizontal=True, vertical_alignment="center"):

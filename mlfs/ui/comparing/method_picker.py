@@ -15,7 +15,7 @@ from mlfs.statistics.sentences import counted
 from mlfs.study.entries import method_from
 from mlfs.study.method_list import method_of
 from mlfs.ui.comparing import adding
-from mlfs.ui.controls import extend, recalled, remember, remembered
+from mlfs.ui.controls import recalled, remember, remembered
 from mlfs.ui.dialogs import close_dialog, dialog_button
 from mlfs.ui.studies import example
 from mlfs.ui.studies.reopening import METHODS_KEY
@@ -27,16 +27,15 @@ _IS_CHANGED = "methods changed in the dialog"
 
 def picker() -> list[str]:
     options = [name for names in _families().values() for name in names]
-    chosen: list[str] = remembered(
-        st.multiselect,
-        "Methods",
-        KEY,
-        example.METHODS,
-        options=options,
-        format_func=_title,
-        wrap=True,
-    )
-    return chosen
+    usual = ", ".join(map(title_of, example.METHODS))
+    look = {"format_func": _title, "placeholder": usual, "wrap": True}
+    remembered(st.multiselect, "Methods", KEY, [], options=options, **look)
+    return _chosen()
+
+
+def _chosen() -> list[str]:
+    """An empty picker stands for the usual methods, so that a choice needs no clearing first."""
+    return list(recalled(KEY) or example.METHODS)
 
 
 def helpers(settings: Mapping[str, Any], datasets: Callable[[], list[Dataset]]) -> None:
@@ -51,11 +50,15 @@ def methods_named(names: list[str]) -> list[Method]:
     return [method_from(own[name]) if name in own else method_of(name) for name in names]
 
 
-def _add(methods: Mapping[str, Method]) -> None:
+def add_methods(methods: Mapping[str, Method]) -> None:
     workspace().own_methods.update(
         {k: method.entry for k, method in methods.items() if k not in METHODS}
     )
-    extend(KEY, list(methods))
+    remember(KEY, list(dict.fromkeys([*_chosen(), *methods])))
+
+
+def _add(methods: Mapping[str, Method]) -> None:
+    add_methods(methods)
     close_dialog()
 
 
@@ -75,8 +78,8 @@ def _title(name: str) -> str:
 def _by_family() -> None:
     def take(key: str, names: list[str]) -> None:
         picked = st.session_state[key]
-        _choose([name for name in recalled(KEY) if name not in names or name in picked])
-        extend(KEY, picked)
+        kept = [name for name in recalled(KEY) if name not in names or name in picked]
+        _choose(list(dict.fromkeys([*kept, *picked])))
 
     # Only the dialog has been redrawn, and the browser would send the picker's old value back.
     if st.session_state.pop(_IS_CHANGED, False):
@@ -103,7 +106,7 @@ def _by_family() -> None:
         if unused := [name for name in workspace().own_methods if name not in recalled(KEY)]:
             label = f"Delete the {len(unused)} of yours not chosen"
             st.button(label, type="tertiary", on_click=_delete, args=[unused])
-        done = f"Done: {counted(len(recalled(KEY)), 'method')}"
+        done = f"Done: {counted(len(_chosen()), 'method')}"
         if st.button(done, "done browsing", type="primary"):
             close_dialog()
 

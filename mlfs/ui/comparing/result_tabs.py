@@ -1,142 +1,99 @@
-"""A comparison's results, one question to a tab."""
+"""What lies behind the verdict, one question to a tab, all under its metric and k."""
 
 import pandas as pd
 import streamlit as st
 
 from mlfs import plots
-from mlfs.escaping import for_markdown
-from mlfs.evaluation.metrics import METRICS, PAPER_METRICS, metric_title
+from mlfs.evaluation.metrics import PAPER_METRICS, metric_title
 from mlfs.export import result_tables
-from mlfs.export.recipes import compare_recipe
+from mlfs.export.recipes import standings_recipe
 from mlfs.export.report import failure_lines
 from mlfs.export.tables import TextTable
 from mlfs.plots import comparison
-from mlfs.plots.panels import band_words, swept
+from mlfs.plots.panels import BANDS, swept
 from mlfs.selection.registry import title_of
-from mlfs.statistics.sentences import counted
-from mlfs.statistics.verdict import answer
-from mlfs.study.results import Results
+from mlfs.statistics.standings import Standings
 from mlfs.ui import parts
-from mlfs.ui.comparing import exports
-from mlfs.ui.comparing.pickers import METRIC, dataset_and_k, dataset_picker
-from mlfs.ui.controls import recalled, remembered
+from mlfs.ui.controls import remembered
 from mlfs.ui.frame import page
-from mlfs.ui.studies.shown import Shown
 
 
-def sentence(shown: Shown) -> None:
-    text = answer(shown.results, recalled(METRIC, next(iter(METRICS))))
-    if not text:
-        study = shown.results.study
-        size = f"{counted(len(study.methods), 'method')} on {counted(len(study.facts), 'data set')}"
-        text = f"Comparing {size}…" if shown.job else f"There is no result for {size}."
-    elif not shown.results.is_complete:
-        text = f"So far only. {text}"
-    st.markdown(f"{shown.badge} {for_markdown(text)}")
-
-
-def draw(results: Results) -> None:
-    failures = failure_lines(results)
-    if len(failures) > 2 and not results.summary.empty:
+def draw(standings: Standings, study_key: str) -> None:
+    results = standings.results
+    failures, is_empty = failure_lines(results), standings.view.scores.empty
+    if len(failures) > 2 and not is_empty:
         with st.expander(f"{len(failures)} results are missing", icon=":material/warning:"):
             parts.notes(failures, st.caption)
     else:
         parts.notes(failures, st.warning)
     parts.notes(results.notes, st.caption)
-    if results.summary.empty:
+    if is_empty:
         return
     drawings = {
-        "Curves": _curves,
         "Table": _table,
+        "Each label": _labels,
+        "Which features?": _agreement,
+        "How many features?": _smallest_k,
+        "Other metrics": _curves,
         **({} if results.tuned.empty else {"Tuning": _tuning}),
         **({"Sensitivity": _sensitivity} if swept(results) else {}),
-        "How many features?": _smallest_k,
-        "Which features?": _agreement,
-        "Gain by label": _label_gain,
         "Data and times": _data_and_times,
-        "Export": exports.draw,
     }
     name, tab = parts.open_tab(drawings, "results")
     with tab:
-        drawings[name](results)
-    if recipe := compare_recipe(results):
+        drawings[name](standings)
+    if recipe := standings_recipe(standings):
         parts.recipe(recipe)
-    question = "Are the differences significant?"
-    st.page_link(page("significance"), label=question, icon=":material/arrow_forward:")
+    if standings.significance:
+        label, same_view = "Finer tests across the data sets", {**st.query_params, "study": study_key}
+        icon = ":material/arrow_forward:"
+        st.page_link(page("significance"), label=label, icon=icon, query_params=same_view)
 
 
-def _curves(results: Results) -> None:
-    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        name = dataset_picker(results).name
-        metrics = remembered(
-            st.multiselect,
-            "Metrics",
-            "shown metrics",
-            list(PAPER_METRICS),
-            options=list(METRICS),
-            format_func=metric_title,
-        )
-        as_share = remembered(st.toggle, "k as a share", "k shown as share", False)
-    if metrics:
-        figure = plots.curves(results, name, metrics, as_share=as_share)
-        parts.chart(figure, "curves", "Performance against k", f"curves-{name}", pdf=True)
-    parts.notes(filter(None, [band_words(results)]), st.caption)
+def _dataset(standings: Standings) -> str:
+    names = list(standings.means[standings.results.methods].dropna(how="all").index)
+    return str(remembered(st.selectbox, "Data set", "shown set", names[0], options=names, width=220))
 
 
-def _table(results: Results) -> None:
-    methods = results.methods
-    with st.container(horizontal=True, gap="medium"):
-        metric = parts.metric_picker(METRIC)
+def _table(standings: Standings) -> None:
+    place, stem = st.container(), f"summary-{standings.metric}"
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         control = remembered(
             st.selectbox,
-            "Control",
+            "Mark against",
             "control",
-            methods[0],
-            options=methods,
-            format_func=title_of,
+            "",
+            options=["", *standings.view.scores.columns],
+            format_func=lambda method: title_of(method) if method else "The best of each row",
             width=220,
         )
-    parts.table(result_tables.comparison_table(results, metric, control), f"summary-{metric}")
+        table = result_tables.standings_table(standings, control or None)
+        st.space("stretch")
+        parts.download("CSV", table.to_csv, stem, "csv")
+        parts.download("LaTeX", table.to_latex, stem, "tex")
+    with place:
+        parts.table(table)
 
 
-def _tuning(results: Results) -> None:
-    if chosen := result_tables.tuned_table(results):
-        parts.table(chosen, "tuned")
-
-
-def _sensitivity(results: Results) -> None:
-    sweeps = {" and ".join(options): options for options in swept(results)}
-    with st.container(horizontal=True, gap="medium"):
-        names = list(sweeps)
-        name = remembered(st.selectbox, "Option", "shown sweep", names[0], options=names, width=220)
-        metric = parts.metric_picker(METRIC)
-    figure = plots.sensitivity(results, sweeps[name], metric)
-    parts.chart(
-        figure, "sensitivity", "Score by the options' values", f"sensitivity-{metric}", pdf=True
+def _labels(standings: Standings) -> None:
+    results, name = standings.results, _dataset(standings)
+    k, floor = standings.k_on(name), results.label_floor(name)
+    st.caption(
+        f"Each label's F1 with {k} features, beside that of always answering yes. Green is above "
+        "that floor and red below it."
     )
+    with st.container(height=560 if len(floor) > comparison.MOST_ROWS else "content", border=False):
+        figure = comparison.label_scores(results.label_f1(name, k), floor)
+        parts.chart(figure, "labels", "F1 by label and method", f"labels-{name}")
 
 
-def _smallest_k(results: Results) -> None:
-    with st.container(horizontal=True, gap="medium"):
-        metric = parts.metric_picker(METRIC)
-        percent = remembered(
-            st.slider, "Margin", "margin", 5, min_value=0, max_value=50, format="%d%%", width=320
-        )
-    parts.table(result_tables.smallest_k_table(results, metric, percent / 100), "smallest-k")
-    st.page_link(page("choose"), label="Choose k without seeing the test rows")
-
-
-def _agreement(results: Results) -> None:
-    with st.container(horizontal=True, gap="medium"):
-        name, k, finished = dataset_and_k(results)
-    if not finished:
-        st.info("No method has a result on this set yet.")
-        return
-    shares = results.agreement(name, k)
+def _agreement(standings: Standings) -> None:
+    results, name = standings.results, _dataset(standings)
+    shares = results.agreement(name, k := standings.k_on(name))
     meaning = (
-        "A cell is the share of splits in which the method took the feature."
+        "A percentage is the share of splits in which the method took the feature."
         if results.n_splits > 1
-        else "To see how stable each selection is, run with folds or repeats."
+        else "To see how stable each selection is, repeat the splits."
     )
     st.caption(
         f"{len(shares)} features are among some method's first {k}; the most agreed-on come "
@@ -151,25 +108,46 @@ def _agreement(results: Results) -> None:
         parts.table(TextTable(caption, cells.to_frame("Stability")), "stability")
 
 
-def _label_gain(results: Results) -> None:
-    with st.container(horizontal=True, gap="medium"):
-        name, k, _ = dataset_and_k(results)
-        f1 = results.label_f1(name, k)
-        if f1.shape[1] < 2:
-            st.info("This needs two results on the set.")
-            return
-        references = list(f1.columns[::-1])
-        settings = {"options": references, "format_func": title_of, "width": 220}
-        against = remembered(st.selectbox, "Gain over", "gain over", references[0], **settings)
-    some = f" These are the {comparison.MOST_ROWS} labels that differ most."
-    st.caption(
-        f"Each label's F1 with {k} features, less its F1 in the chosen reference. "
-        f"Higher is better.{some * (len(f1) > comparison.MOST_ROWS)}"
-    )
-    figure = comparison.label_gain(f1, against)
-    parts.chart(figure, "gain", "Gain in F1 by label and method", f"gain-{name}")
+def _smallest_k(standings: Standings) -> None:
+    if standings.results.n_splits == 1:
+        st.info("This needs several splits, to choose k on some and score it on another.")
+    else:
+        percent = remembered(
+            st.slider, "Margin", "margin", 5, min_value=0, max_value=50, format="%d%%", width=320
+        )
+        if table := result_tables.smallest_k_table(standings.results, standings.metric, percent / 100):
+            parts.table(table, "smallest-k")
+    st.page_link(page("choose"), label="Choose the columns to keep", icon=":material/arrow_forward:")
 
 
-def _data_and_times(results: Results) -> None:
-    parts.table(result_tables.datasets_table(results), "datasets")
-    parts.table(result_tables.timings_table(results), "timings")
+def _curves(standings: Standings) -> None:
+    results = standings.results
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+        name = _dataset(standings)
+        offered = {"options": results.metrics, "format_func": metric_title}
+        metrics = remembered(st.multiselect, "Metrics", "shown metrics", [*PAPER_METRICS], **offered)
+        as_share = remembered(st.toggle, "k as a share", "k shown as share", False)
+    if metrics:
+        figure = plots.curves(results, name, metrics, as_share=as_share)
+        parts.chart(figure, "curves", "Performance against k", f"curves-{name}", pdf=True)
+    if results.n_splits > 1:
+        st.caption(BANDS)
+
+
+def _tuning(standings: Standings) -> None:
+    if chosen := result_tables.tuned_table(standings.results):
+        parts.table(chosen, "tuned")
+
+
+def _sensitivity(standings: Standings) -> None:
+    sweeps = {" and ".join(options): options for options in swept(standings.results)}
+    names, stem = list(sweeps), f"sensitivity-{standings.metric}"
+    name = remembered(st.selectbox, "Option", "shown sweep", names[0], options=names, width=220)
+    st.caption("Each score here is a mean over k.")
+    figure = plots.sensitivity(standings.results, sweeps[name], standings.metric)
+    parts.chart(figure, "sensitivity", "Score by the options' values", stem, pdf=True)
+
+
+def _data_and_times(standings: Standings) -> None:
+    parts.table(result_tables.datasets_table(standings.results), "datasets")
+    parts.table(result_tables.timings_table(standings.results), "timings")

@@ -41,12 +41,13 @@ def choose_sets(at_hand: dict[str, str]) -> list[str]:
 
 
 def show_recomputed(results: Results, metric: str) -> None:
-    both = paper.beside_published(results.summary)
-    st.markdown(f"**{paper.agreement_sentence(both)}**")
+    both, protocol = paper.beside_published(results.summary), results.settings.protocol
+    st.markdown(f"**Under the {protocol} protocol, {paper.agreement_sentence(both)}**")
     st.caption(paper.KNOWN_DIFFERENCES)
     tables, curves, friedman = st.tabs(["Tables 2-5", "Curves", "Table 6"])
     with tables:
-        parts.table(beside_published_table(both, metric), f"table-{paper.table_number(metric)}")
+        table = beside_published_table(both, metric, protocol)
+        parts.table(table, f"table-{paper.table_number(metric)}")
     with curves:
         names = [facts.name for facts in results.facts]
         name = remembered(st.selectbox, "Data set", "paper set", names[0], options=names, width=220)
@@ -58,7 +59,7 @@ def show_recomputed(results: Results, metric: str) -> None:
             pdf=True,
         )
     with friedman:
-        parts.table(friedman_table(results.summary), "table-6")
+        parts.table(friedman_table(results.summary, protocol), "table-6")
 
     def files() -> bytes:
         return zipped({name: text.encode() for name, text in paper_files(results).items()})

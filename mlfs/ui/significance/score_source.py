@@ -16,11 +16,12 @@ from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.scores.layout import COLUMNS, ROWS
 from mlfs.io.scores.tidying import Scores, read_scores, text_columns
 from mlfs.selection.registry import title_of
-from mlfs.statistics.scores import metrics_in, scores_of_results
+from mlfs.statistics.scores import metrics_in
 from mlfs.study.paper import published
 from mlfs.study.results import Results
 from mlfs.ui import parts
-from mlfs.ui.controls import remember, remembered
+from mlfs.ui.comparing.view import metric_and_k
+from mlfs.ui.controls import remembered
 from mlfs.ui.data.uploads import as_file
 from mlfs.ui.frame import page
 from mlfs.ui.studies.run_panel import show_progress
@@ -56,26 +57,23 @@ class Source:
 
 
 def kind_picker() -> str:
-    shown, choices = shown_results(), workspace().controls
-    # Whoever has just run or reopened a study has come to test that one.
-    if choices.setdefault("tested study", shown.key) != shown.key:
-        choices["tested study"] = shown.key
-        remember("score source", _STUDY)
     titles = {
-        _STUDY: _STUDY_TITLES[shown.kind],
+        _STUDY: _STUDY_TITLES[shown_results().kind],
         PUBLISHED: "The paper's tables",
         _UPLOAD: "Your own table",
     }
-    return remembered(
-        st.segmented_control,
+    # Only the address holds this, so that whoever comes from a comparison is shown that one.
+    kind = st.segmented_control(
         "Scores from",
-        "score source",
-        _STUDY,
-        options=list(titles),
+        list(titles),
+        default=_STUDY,
         format_func=titles.__getitem__,
+        key="scores",
+        bind="query-params",
         required=True,
         label_visibility="collapsed",
     )
+    return str(kind)
 
 
 def source_of(kind: str) -> Source:
@@ -94,12 +92,13 @@ def source_of(kind: str) -> Source:
         st.stop()
     if results.summary["dataset"].nunique() < 2:
         st.info(
-            "A test over data sets needs a comparison on two or more of them; five or more is "
-            "better. On one set with several splits, Compare's table tests the differences."
+            "A test across data sets needs a comparison on two or more of them; five or more is "
+            "better. Compare has the verdict within a set."
         )
         st.page_link(page("compare"), label="Go to Compare", icon=":material/arrow_forward:")
         st.stop()
-    return Source(results, scores_of_results(results), results, shown.key, shown.badge)
+    names = Scores(results.summary, [facts.name for facts in results.facts], results.methods)
+    return Source(results, names, results, shown.key, shown.badge)
 
 
 def _uploaded() -> Source:
@@ -150,8 +149,17 @@ def _take_upload() -> None:
 
 def score_controls(source: Source) -> tuple[str, dict[str, Any]]:
     """The metric, and `significance`'s options for its direction and for k."""
-    metric = parts.metric_picker("tested metric", pd.unique(metrics_in(source.read.rows)))
-    options: dict[str, Any] = {"k": _k_picker(source)}
+    if isinstance(source.scores, Results):
+        metric, k = metric_and_k(source.scores)
+        return metric, {"k": k}
+    rows = source.read.rows
+    metric = parts.metric_picker(f"tested metric {source.key}", pd.unique(metrics_in(rows)))
+    options: dict[str, Any] = {}
+    if "k" in rows and rows["k"].notna().all():
+        ks = [0, *sorted(map(int, pd.unique(rows["k"])))]
+        look = {"format_func": lambda k: f"At k = {k}" if k else "Mean over k", "width": 150}
+        k = remembered(st.selectbox, "Score", f"tested k {source.key}", 0, options=ks, **look)
+        options["k"] = k or None
     if metric not in METRICS:
         better = remembered(
             st.segmented_control,
@@ -165,23 +173,6 @@ def score_controls(source: Source) -> tuple[str, dict[str, Any]]:
             st.stop()
         options["higher_is_better"] = better == "higher"
     return metric, options
-
-
-def _k_picker(source: Source) -> int | float | None:
-    is_study = isinstance(source.scores, Results)
-    rows = source.scores.curves if isinstance(source.scores, Results) else source.read.rows
-    if "k" not in rows or rows["k"].isna().any():
-        return None
-    ways = ["Mean over k", "At a count k", *["At a share of features"] * is_study]
-    way = remembered(st.selectbox, "Score", "tested score", ways[0], options=ways, width=190)
-    if way == ways[0]:
-        return None
-    if way == ways[1]:
-        ks = sorted(map(int, pd.unique(rows["k"])))
-        start = int(rows.groupby("dataset")["k"].max().min())
-        return remembered(st.selectbox, "k", "tested k", start, options=ks, width=90)
-    bounds = {"min_value": 1, "max_value": 100}
-    return remembered(st.number_input, "Share, %", "tested share", 10, width=130, **bounds) / 100
 
 
 def subset_controls(source: Source) -> dict[str, list[str]]:

@@ -1,0 +1,100 @@
+"""The verdict, each data set's curves and the diagram, which fit on one screen."""
+
+import html
+from importlib.resources import files
+
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mlfs.escaping import for_markdown
+from mlfs.plots.drawings import Panels, Slide
+from mlfs.plots.looks import SYMBOLS, Look
+from mlfs.plots.screen import figure_of, small_panel
+from mlfs.plots.slide import slide_of
+from mlfs.statistics.sentences import counted
+from mlfs.statistics.standings import Standings
+from mlfs.study.study import Study
+from mlfs.ui import parts
+from mlfs.ui.comparing import form
+from mlfs.ui.studies.shown import Shown
+
+_REPEAT = "repeat the splits"
+# In pixels: what a screen of 768 leaves for the panels, and what a panel's title takes of it.
+_ROOM, _TITLE, _LEAST_PLOT = 330, 26, 76
+
+
+def style() -> None:
+    css = (files("mlfs.ui.comparing") / "compare.css").read_text(encoding="utf-8")
+    st.html(f"<style>{css}</style>")
+
+
+def is_repeat_asked() -> bool:
+    return bool(st.session_state.get(_REPEAT))
+
+
+def draw(
+    shown: Shown,
+    standings: Standings,
+    asked: Study | None,
+    sentence: DeltaGenerator,
+    picture: DeltaGenerator,
+) -> None:
+    """`asked` is the study in the form."""
+    slide, results = slide_of(standings), shown.results
+    with sentence:
+        _sentence(shown, standings, slide, asked)
+    if not (shown.job or slide.panels.looks):
+        return
+    with picture:
+        with st.container(horizontal=True, gap="medium", key="picture"):
+            with st.container(key="panels", gap=None):
+                _panels(slide.panels, is_narrow=bool(slide.diagram))
+            if slide.diagram:
+                with st.container(key="ranks", width=420):
+                    parts.chart(figure_of(slide.diagram), "diagram", "Critical-difference diagram")
+        drafts = " Faint curves are still being computed." * (not results.is_complete)
+        axes = f"{slide.panels.panels[0].y_title} against k."
+        st.caption(for_markdown(f"{axes} {slide.footnote}{drafts * bool(shown.job)}"))
+
+
+def _sentence(shown: Shown, standings: Standings, slide: Slide, asked: Study | None) -> None:
+    results, headline, remarks = shown.results, slide.headline, slide.remarks
+    size = f"{counted(len(results.methods), 'method')} on {counted(len(results.facts), 'data set')}"
+    if shown.job:
+        # A verdict on half of the results would be overturned a moment later.
+        headline, remarks = f"Comparing {size}…", "The verdict follows when all have finished."
+    elif standings.view.scores.empty:
+        headline = f"There is no result for {size}."
+    st.markdown(f"{shown.badge} **{for_markdown(headline)}**")
+    with st.container(horizontal=True, vertical_alignment="center", key="remarks"):
+        st.markdown(for_markdown(remarks), width="stretch")
+        is_same = asked and all(
+            [one.name for one in getattr(asked, part)]
+            == [one.name for one in getattr(results.study, part)]
+            for part in ("facts", "methods")
+        )
+        if is_same and standings.is_untested and not shown.job:
+            st.button("Repeat the splits", _REPEAT, icon=":material/repeat:", on_click=form.repeat)
+
+
+def _panels(drawing: Panels, is_narrow: bool) -> None:
+    """One chart each, so that they wrap on a phone."""
+    n_panels = len(drawing.panels)
+    n_rows = -(-n_panels // max(3, round((n_panels * (1.6 if is_narrow else 2.4)) ** 0.5)))
+    height = max(_ROOM // n_rows - _TITLE - 16 * (n_rows == 1), _LEAST_PLOT)
+    st.html(f'<div class="legend">{"".join(map(_key, drawing.looks))}</div>')
+    with st.container(key=f"grid-{min(-(-n_panels // n_rows), 6)}"):
+        for place, panel in enumerate(drawing.panels):
+            title, note = html.escape(panel.title), html.escape(panel.note)
+            with st.container(gap=None):
+                st.html(f'<div class="panel-title"><b>{title}</b> <span>{note}</span></div>')
+                figure = go.Figure(small_panel(panel, height), _validate=False)
+                parts.chart(figure, f"panel-{place}", f"Curves on {panel.title}")
+
+
+def _key(look: Look) -> str:
+    line = {"solid": "solid", "dot": "dotted"}.get(look.dash, "dashed")
+    symbol = SYMBOLS[look.symbol][1] if look.symbol else ""
+    sample = f'<i style="color: {look.colour}; --line: {line}">{symbol}</i>'
+    return f"<span>{sample}{html.escape(look.label)}</span>"
