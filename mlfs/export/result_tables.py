@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import product
 
+import numpy as np
 import pandas as pd
 
 from mlfs.data.dataset import Dataset
@@ -33,11 +34,16 @@ def standings_table(
 ) -> TextTable:
     """Marked against each row's best or, as papers do, against a `control`."""
     results, view, metric = standings.results, standings.view, metric_named(standings.metric)
-    means = standings.means.drop(columns=[n for n in REFERENCES if standings.means[n].isna().all()])
-    cells = with_spread(means, standings.spreads[means.columns], decimals)
-    is_unranked = means.notna() & view.scores.reindex_like(means).isna()
-    is_unranked &= ~means.columns.isin(list(REFERENCES))
-    cells = cells.mask(is_unranked, "(" + with_spread(means, None, decimals) + ")")
+    means = standings.means
+    is_unranked = ~np.outer(means.index.isin(view.scores.index), means.columns.isin(view.scores))
+    is_unranked &= ~means.columns.isin(REFERENCES) & means.notna().to_numpy()
+    cells = with_spread(means, standings.spreads, decimals)
+    if is_unranked.any():
+        cells = cells.mask(is_unranked, "(" + with_spread(means, None, decimals) + ")")
+        notes = [*view.notes, "Scores in brackets are not ranked."]
+    else:
+        notes = view.notes
+    cells = cells.drop(columns=[name for name in REFERENCES if means[name].isna().all()])
     is_repeated = results.n_splits > 1
     splitting = "; ".join(dict.fromkeys(map(results.split_words, means.index)))
     what = f"mean ± standard deviation across splits ({splitting})"
@@ -55,8 +61,9 @@ def standings_table(
         control = method_among(control, list(view.scores.columns), "The control")
     if has_rivals and control is not None:
         outcomes, name = standings.outcomes(control), title_of(control)
-        tally = outcomes.apply(lambda won: "/".join(str(sum(won == o)) for o in (1, 0, -1)))
-        tally = tally.rename("Win/tie/loss").mask(tally.index == control, "control")
+        counts = np.array([(outcomes.to_numpy() == outcome).sum(axis=0) for outcome in (1, 0, -1)])
+        tally = {m: "{}/{}/{}".format(*n) for m, n in zip(outcomes, counts.T, strict=True)}
+        tally[control] = "control"
         if is_repeated:
             signs = outcomes.map(lambda outcome: _SIGNS.get(outcome, ""))
             caption += (
@@ -66,11 +73,10 @@ def standings_table(
         else:
             caption += f" Win/tie/loss counts where {name} is better, equal and worse, untested."
     elif has_rivals and is_repeated:
-        verdicts = standings.table.pivot(index="dataset", columns="method", values="versus_best")
-        signs = verdicts.map(lambda verdict: WORSE_SIGN * (verdict == WORSE))
+        marks = np.where(standings.table["versus_best"] == WORSE, WORSE_SIGN, "")
+        signs = pd.DataFrame(marks.reshape(view.scores.shape), *view.scores.axes, object)
         caption += f" {WORSE_SIGN} is clearly worse than the row's best, {test}."
-    caption = " ".join([caption, *view.notes])
-    caption += " Scores in brackets are not ranked." * bool(is_unranked.any(axis=None))
+    caption = " ".join([caption, *notes])
     return ranked_table(caption, view, cells.rename(columns=REFERENCES), signs, tally)
 
 
@@ -179,7 +185,9 @@ def feature_lists(standings: Standings, rows: Mapping[str, Dataset | None]) -> p
             chosen, source = saved["index"].to_numpy()[:k], "the first split's training rows"
         names = results.study.facts_of(name).feature_names
         lists += [(name, method, n, j, names[j], source) for n, j in enumerate(chosen, 1)]
-    return pd.DataFrame(lists, columns=["dataset", "method", "rank", "index", "feature", "chosen_on"])
+    return pd.DataFrame(
+        lists, columns=["dataset", "method", "rank", "index", "feature", "chosen_on"]
+    )
 
 
 def smallest_k_table(results: Results, metric: str, margin: float) -> TextTable | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from mlfs.export.tables import TextTable
@@ -29,10 +30,12 @@ def number(value: float, decimals: int = 4) -> str:
 def with_spread(
     means: pd.DataFrame, spreads: pd.DataFrame | None, decimals: int = 4
 ) -> pd.DataFrame:
-    cells = means.map(number, decimals=decimals)
-    if spreads is None:
-        return cells
-    return (cells + " ± " + spreads.map(number, decimals=decimals)).where(spreads.notna(), cells)
+    def text(mean: float, spread: float) -> str:
+        return number(mean, decimals) + ("" if np.isnan(spread) else f" ± {spread:.{decimals}f}")
+
+    beside = np.nan if spreads is None else spreads.to_numpy(float)
+    texts = np.frompyfunc(text, 2, 1)(means.to_numpy(float), beside)
+    return pd.DataFrame(texts, means.index, means.columns, object)
 
 
 def best_of_rows(scores: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
@@ -45,24 +48,24 @@ def ranked_table(
     ranked: ScoreTable,
     cells: pd.DataFrame,
     signs: pd.DataFrame | None = None,
-    tally: pd.Series | None = None,
+    tally: dict[str, str] | None = None,
 ) -> TextTable:
     """`cells`, of which `ranked` is part, with each row's best marked, over the average ranks."""
-    (n_sets, n_methods), totals = ranked.scores.shape, []
-    marked = best_of_rows(ranked.scores, ranked.higher_is_better) & (n_methods > 1)
-    marked = marked.reindex(cells.index, fill_value=False)
-    caption += " The best of each row is bold." * (n_methods > 1)
-    if min(n_sets, n_methods) > 1:
-        ranks = ranked.average_ranks
-        totals.append(ranks.map("{:.2f}".format).rename("Average rank"))
-        marked = pd.concat([marked, (ranks == ranks.min()).to_frame().T])
-    totals += [] if tally is None else [tally]
-    whole = pd.concat([cells, *(row.to_frame().T for row in totals)]).fillna("")
-
-    def filled(top: pd.DataFrame, rest: object) -> pd.DataFrame:
-        by_place = top.reset_index(drop=True)
-        return by_place.reindex(index=range(len(whole)), columns=cells.columns, fill_value=rest)
-
-    signs = None if signs is None else filled(signs.reindex(cells.index, fill_value=""), "")
-    marked = filled(marked, False).set_axis(whole.index)
-    return TextTable(caption, titled(whole), marked, signs, len(totals), ranked.metric)
+    scores, totals = ranked.scores, {}
+    columns = cells.columns.get_indexer(scores.columns)
+    marked = np.zeros((len(cells) + 2, cells.shape[1]), bool)
+    if scores.shape[1] > 1:
+        caption += " The best of each row is bold."
+        best = best_of_rows(scores, ranked.higher_is_better)
+        marked[np.ix_(cells.index.get_indexer(scores.index), columns)] = best
+        if len(scores) > 1:
+            ranks = ranked.average_ranks[scores.columns]
+            totals["Average rank"] = ranks.map("{:.2f}".format)
+            marked[len(cells), columns] = ranks == ranks.min()
+    totals |= {} if tally is None else {"Win/tie/loss": tally}
+    texts = [*cells.to_numpy(), *([row.get(c, "") for c in cells] for row in totals.values())]
+    whole = titled(pd.DataFrame(texts, [*cells.index, *totals], cells.columns, object))
+    if signs is not None:
+        signs = signs.reindex(index=whole.index, columns=cells.columns, fill_value="")
+    bold = pd.DataFrame(marked[: len(whole)], whole.index, cells.columns)
+    return TextTable(caption, whole, bold, signs, len(totals), ranked.metric)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mlfs.data.words import folded, plain_name
@@ -14,7 +15,7 @@ from mlfs.io.files import File
 from mlfs.io.scores.tidying import UNNAMED_METRIC, Scores, read_scores
 from mlfs.selection.registry import title_of
 from mlfs.study.opening import load_results
-from mlfs.study.results import Results
+from mlfs.study.results import ALL_FEATURES, NO_FEATURES, Results
 
 Names = str | Sequence[str] | None
 # Scores that agree to this many decimals are tied.
@@ -83,7 +84,7 @@ def score_table(
     for one in sources:
         if isinstance(one, Results):
             name = metric_among(metric, one.metrics)
-            table = table_of_results(one, one.split_scores(name, k), name, k)
+            table = table_of_results(one, by_split_of(one, name, k), name, k)
         else:
             table = _of_table(read_scores(one, wanted=wanted, **reading), metric, k)
         tables.append(table)
@@ -115,18 +116,27 @@ def _opened(source: Any) -> Any:
     return load_results(source) if Path(source).is_dir() else File.at(source)
 
 
+def by_split_of(results: Results, metric: str, k: int | float | None) -> pd.DataFrame:
+    """A row for each split, under its set's name. Columns are methods, then the two references."""
+    rows = results.split_scores(metric, k, references=True)
+    methods = pd.Index([*results.methods, ALL_FEATURES, NO_FEATURES])
+    keys = list(zip(rows["dataset"].tolist(), rows["fold"].tolist(), strict=True))
+    places = {split: place for place, split in enumerate(dict.fromkeys(keys))}
+    values = np.full((len(places), len(methods)), np.nan)
+    values[[places[key] for key in keys], methods.get_indexer(rows["method"])] = rows["value"]
+    return pd.DataFrame(values, [name for name, _ in places], methods)
+
+
 def table_of_results(
     results: Results, by_split: pd.DataFrame, metric: str, k: int | float | None
 ) -> ScoreTable:
-    """`by_split` is from `Results.split_scores`."""
     beyond = [
         f.name for f in results.facts if k is not None and results.settings.step_at(k, f) is None
     ]
     if len(beyond) == len(results.facts):
         raise InputError(f"No data set was scored at k = {k}. Choose a k within the range.")
     names = [facts.name for facts in results.facts if facts.name not in beyond]
-    means = by_split.groupby(["dataset", "method"])["value"].mean().unstack()
-    scores = means.reindex(index=names, columns=results.methods).astype(float)
+    scores = by_split.groupby(level=0).mean().reindex(index=names, columns=results.methods)
     notes = [f"Left out, as not scored at this k: {listed(beyond, 20)}."] if beyond else []
     return ScoreTable(scores, metric, METRICS[metric].higher_is_better, k, notes)
 
@@ -232,6 +242,8 @@ def without_gaps(table: ScoreTable, methods: Names, datasets: Names) -> ScoreTab
     asked for by name, then whichever keeps more scores.
     """
     scores = _chosen(table.scores, methods, datasets)
+    if not np.isnan(scores.to_numpy()).any():
+        return replace(table, scores=scores)
     present = scores.dropna(axis=1, how="all").dropna(how="all")
     fullest = present.loc[present.count(axis=1).nlargest(1).index]
     options = [

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from mlfs.statistics.scores import (
     TIE_DECIMALS,
     Names,
     ScoreTable,
+    by_split_of,
     merit_of,
     table_of_results,
     without_gaps,
@@ -94,11 +96,12 @@ class Standings:
         n_sets, n_methods = self._merit.shape
         found = np.full((n_sets, n_methods, n_methods), np.nan)
         first, second = np.triu_indices(n_methods, 1)
-        sizes = self.results.splits.groupby("dataset")[["train_rows", "test_rows"]].sum()
+        splits = self.results.splits
+        names, train, test = (splits[c].to_numpy() for c in ("dataset", "train_rows", "test_rows"))
+        every = self.by_split[self._merit.columns].dropna()
         for place, name in enumerate(self._merit.index):
-            scores = self.by_split.loc[name][self._merit.columns].dropna().to_numpy()
-            if len(scores) > 1:
-                ratio = sizes["test_rows"][name] / sizes["train_rows"][name]
+            if len(scores := every.to_numpy()[every.index == name]) > 1:
+                ratio = test[names == name].sum() / train[names == name].sum()
                 leads = (scores[:, first] - scores[:, second]).round(TIE_DECIMALS)
                 found[place] = 1
                 found[place, first, second] = holm(corrected_t(leads, ratio))
@@ -120,16 +123,18 @@ class Standings:
             "versus_best": np.select(cases, [BEST, UNTESTED, WORSE], NOT_TOLD_APART),
             "p_value": np.where(is_best, np.nan, p_values),
         }
-        index = pd.MultiIndex.from_product(scores.axes, names=["dataset", "method"])
-        return pd.DataFrame({n: np.ravel(v) for n, v in columns.items()}, index).reset_index()
+        names = np.meshgrid(*(np.array(axis, object) for axis in scores.axes), indexing="ij")
+        columns = dict(zip(["dataset", "method"], names, strict=True)) | columns
+        return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()})
 
     def outcomes(self, control: str) -> pd.DataFrame:
         """Data sets x methods: 1 where the control wins, -1 where it loses, and 0 for a tie.
 
         With several splits, a difference that is not significant is a tie.
         """
-        p_values = self._p_values[:, self._merit.columns.get_loc(control)]
-        return np.sign(self._merit.rsub(self._merit[control], axis=0)) * ~(p_values >= self.alpha)
+        merit, place = self._merit.to_numpy(), self._merit.columns.get_loc(control)
+        is_tie = self._p_values[:, place] >= self.alpha
+        return pd.DataFrame(np.sign(merit[:, [place]] - merit) * ~is_tie, *self._merit.axes)
 
     @property
     def is_untested(self) -> bool:
@@ -176,9 +181,13 @@ class Standings:
 
     def methods_on(self, dataset: str, verdict: str, level: float | None = None) -> list[str]:
         """Those with this `versus_best`, and a p under `level` if given; best first."""
-        rows = self.table[self.table["dataset"] == dataset].sort_values("rank", kind="stable")
-        rows = rows if level is None else rows[rows["p_value"] < level]
-        return list(rows["method"][rows["versus_best"] == verdict])
+        own = (row for row in self._rows[dataset] if row.versus_best == verdict)
+        return [row.method for row in own if level is None or row.p_value < level]
+
+    @cached_property
+    def _rows(self) -> dict[str, list[Any]]:
+        rows = sorted(self.table.itertuples(), key=lambda row: row.rank)
+        return {name: [row for row in rows if row.dataset == name] for name in self._merit.index}
 
     def _within(self) -> list[str]:
         """A sentence about all sets has as many chances to err, so it asks more than the table."""
@@ -250,8 +259,6 @@ def standings_of(
     """`mlfs.significance` describes the arguments."""
     check_level(alpha)
     metric_named(metric)
-    rows = results.split_scores(metric, k, references=True)
-    view = without_gaps(table_of_results(results, rows, metric, k), methods, datasets)
-    by_split = rows.pivot(index=["dataset", "fold"], columns="method", values="value")
-    by_split = by_split.reindex(columns=[*results.methods, *REFERENCES]).astype(float)
+    by_split = by_split_of(results, metric, k)
+    view = without_gaps(table_of_results(results, by_split, metric, k), methods, datasets)
     return Standings(results, view, by_split, alpha, test, control)

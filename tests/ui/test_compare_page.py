@@ -3,9 +3,11 @@
 import pandas as pd
 import pytest
 from app_driver import (
+    button,
     checked,
     compare_page,
     figures,
+    finish,
     go,
     labelled,
     open_page,
@@ -20,21 +22,14 @@ from made_up import awkward_set
 
 import mlfs
 from mlfs.export.recipes import Recipe
+from mlfs.export.result_tables import feature_lists
 from mlfs.io.writing import files_of, zipped
 from mlfs.selection.built_in import PRESETS
 from mlfs.selection.plugins import load_plugins_of_app
 from mlfs.selection.registry import METHODS
-from mlfs.statistics.verdict import answer
 from mlfs.ui.studies.example import worked_example
 
-TABS = [
-    "Table",
-    "How many features?",
-    "Which features?",
-    "Gain by label",
-    "Data and times",
-    "Export",
-]
+TABS = ["Each label", "Which features?", "How many features?", "Other metrics", "Data and times"]
 STALE = "from earlier settings"
 
 
@@ -57,7 +52,9 @@ def test_it_opens_on_a_marked_example_that_python_agrees_with():
     job.wait(120)
     example = job.result
     app = open_page("compare")
-    assert f"[Worked example] {answer(example.results)}" in text_of(app) and figures(app)
+    standings = example.results.standings(k=app.select_slider(key="at").value)
+    assert f"[Worked example] **{standings.headline}**" in text_of(app) and len(figures(app)) == 7
+    assert "chance is unmeasured" in text_of(app) and button(app, "Repeat the splits")
     ours = example.results.summary.query("dataset == 'counts' and method == 'wfrfs'")
     assert ours["mean"].tolist() == mlfs.compare("counts", "wfrfs").summary["mean"].tolist()
 
@@ -68,8 +65,13 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     press(app, "Set or tune").number_input(key="option wfrfs n_bins 3").set_value(5).run()
     app.button(key="add variant").click().run()
     results = run_comparison(app)
+    app.selectbox(key="metric").set_value("hamming_loss")
+    app.select_slider(key="at").set_value(1).run()
     names = {"print": lambda *_: None}
     exec(recipe_of(app).python, names)
+    standings = results.standings("hamming_loss", 1)
+    assert names["result"].conclusion == standings.conclusion
+    assert all(part in text_of(app) for part in [standings.headline, *standings.remarks])
     assert results.methods == ["wfrfs", "ppt-mi", "wfrfs:n_bins=5"]
     assert names["results"].curves.equals(results.curves)
     assert "PPT+MI has no result on teaching" in text_of(app)
@@ -77,15 +79,34 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     assert STALE not in text_of(app)
     assert STALE in text_of(app.number_input(key="seed").set_value(1).run())
     go(app, "significance")
-    assert mlfs.significance(results, "macro_f1").conclusion in text_of(app)
-    for way in "Mean over k", "At a count k":
-        assert figures(checked(app.selectbox(key="tested score").set_value(way).run()))
-    app.selectbox(key="tested score").set_value("At a share of features").run()
-    assert 'outside the range that was scored on "sensors", "counts"' in text_of(app)
-    assert figures(checked(app.number_input(key="tested share").set_value(4).run()))
+    assert standings.significance.conclusion in text_of(app)
+    app.selectbox(key="score").set_value("Mean over k").run()
+    assert mlfs.significance(results, "hamming_loss").conclusion in text_of(checked(app))
+    assert figures(checked(app.selectbox(key="score").set_value("At a share").run()))
     for back in go(app, "compare"), reloaded(app, "compare"):
         assert back.multiselect(key="compared sets").value == sets
         assert back.number_input(key="k to").value == 2
+
+
+def test_k_and_the_repeats_follow_the_sets_and_one_split_can_be_repeated():
+    app = compare_page(["teaching"], ["d2f", "random"], {"k unit": "auto", "repeats": 0})
+    results = run_comparison(app)
+    assert (results.settings.max_k, results.n_splits) == (5, 10)
+    app.multiselect(key="compared sets").set_value(["survey"])
+    app.selectbox(key="repeats").set_value(1)
+    assert run_comparison(app).settings.max_k == 50 and "chance is unmeasured" in text_of(app)
+    app.selectbox(key="k unit").set_value("count")
+    assert "D2F is clearly better than Random" in text_of(finish(press(app, "Repeat the splits")))
+
+
+def test_the_feature_lists_are_those_of_the_view():
+    results = mlfs.compare(["teaching"], ["d2f", "wfrfs"], max_k=3, folds=2, n_jobs=1)
+    data, standings = mlfs.load("teaching"), results.standings(k=2)
+    found = feature_lists(standings, {"teaching": data}).query("method == 'wfrfs'")
+    assert found["index"].tolist() == results.selected("teaching", "wfrfs", 2).tolist()
+    without_rows = feature_lists(standings, {"teaching": None})
+    first = results.rankings.query("fold == 0 and rank <= 2")
+    assert without_rows["feature"].tolist() == first["feature"].tolist()
 
 
 def test_repeats_tuning_and_a_sweep_give_pythons_numbers():
@@ -100,7 +121,7 @@ def test_repeats_tuning_and_a_sweep_give_pythons_numbers():
     expected = mlfs.compare("teaching", methods, repeats=2, test_size=0.25)
     assert results.curves.equals(expected.curves) and results.tuned.equals(expected.tuned)
     visit_tabs(app, "results", ["Tuning", "Sensitivity"])
-    assert "focus" in str(figures(app)[0]["layout"])
+    assert "focus" in str(figures(app)[-1]["layout"])
     press(app, "Set or tune").segmented_control(key="variant way").set_value("Sweep").run()
     app.multiselect(key="Sweep wfrfs").set_value(["focus"]).run()
     labelled(app.text_input, "Values of focus").set_value("0, lots").run()
@@ -130,7 +151,8 @@ def test_the_recipe_tells_uploads_apart(run_recipe, write, tmp_path, monkeypatch
     names = ["digits", "digits (2)", "digits (3)", "jazz", "rock"]
     go(app, "compare").multiselect(key="compared sets").set_value(names)
     app.multiselect(key="compared methods").set_value(["wfrfs"])
-    app.slider(key="k share").set_value((0, 10))
+    app.selectbox(key="repeats").set_value(1)
+    app.selectbox(key="k unit").set_value("share").run().slider(key="k share").set_value((0, 10))
     results = run_comparison(app)
     _, left = run_recipe(recipe_of(app))
     assert left["results"].curves.equals(results.curves)
@@ -154,13 +176,14 @@ def test_a_ranking_is_known_by_its_content_and_never_taken_for_a_method():
 
 
 def test_rankings_counted_from_0_and_from_1_keep_their_bases(run_recipe, write, monkeypatch):
-    app = add_ranking(compare_page(["teaching"], []), "a.csv", "2\n3\n")
+    app = add_ranking(compare_page(["teaching"], ["d2f"]), "a.csv", "2\n3\n")
     assert "“Index base”" in text_of(app) and "--" not in text_of(app)
     app.selectbox(key="index base").set_value("0, as in Python").run()
     press(app, "Your own").selectbox(key="index base").set_value("1, as in MATLAB and R").run()
     upload(app, {"b.csv": "2\n3\n"}, "ranking files")
     for name in "a.csv", "b.csv":
         monkeypatch.chdir(write(name, "2\n3\n").parent)
+    app.multiselect(key="compared methods").unselect("d2f")
     results = run_comparison(app)
     assert results.rankings["index"].tolist() == [2, 1]
     recipe = recipe_of(app)

@@ -35,7 +35,9 @@ def _files(standings: Standings, stem: str) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         page = partial(report, results, standings.metric, standings.k)
         parts.download("Report", page, "report", "html", type="primary")
-        parts.download("Results folder", lambda: zipped(files_of_results(results)), "results", "zip")
+        parts.download(
+            "Results folder", lambda: zipped(files_of_results(results)), "results", "zip"
+        )
         lists = partial(feature_lists, standings, rows)
         parts.download("Feature lists", lambda: spreadsheet_csv(lists()), "features", "csv")
     with st.expander("More files"):
@@ -44,7 +46,9 @@ def _files(standings: Standings, stem: str) -> None:
             parts.download("All figures", lambda: zipped(figure_files(results)), "figures", "zip")
             parts.download("study.toml", lambda: study_text(results.study), "study", "toml")
             parts.download("curves.csv", lambda: spreadsheet_csv(results.curves), "curves", "csv")
-            parts.download("summary.csv", lambda: spreadsheet_csv(results.summary), "summary", "csv")
+            parts.download(
+                "summary.csv", lambda: spreadsheet_csv(results.summary), "summary", "csv"
+            )
         _reduced_set(standings, rows)
 
 
@@ -59,10 +63,14 @@ def _reduced_set(standings: Standings, rows: dict[str, Dataset | None]) -> None:
     k = standings.k_on(name)
 
     def reduced(format: str) -> bytes:
-        return zipped(files_of(data.keep(standings.results.selected(name, method, k, data)), format))
+        return zipped(
+            files_of(data.keep(standings.results.selected(name, method, k, data)), format)
+        )
 
     with st.container(horizontal=True, gap="xsmall"):
         for format in "arff", "csv":
             label, stem = f"Reduced set, {format.upper()}", f"{name}-{method}-k{k}-{format}"
             parts.download(label, partial(reduced, format), stem, "zip")
-    st.caption(f"{k} features, selected on the training rows of a given split, or else on all rows.")
+    st.caption(
+        f"{k} features, selected on the training rows of a given split, or else on all rows."
+    )

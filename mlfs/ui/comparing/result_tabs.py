@@ -45,14 +45,19 @@ def draw(standings: Standings, study_key: str) -> None:
     if recipe := standings_recipe(standings):
         parts.recipe(recipe)
     if standings.significance:
-        label, same_view = "Finer tests across the data sets", {**st.query_params, "study": study_key}
+        label, same_view = (
+            "Finer tests across the data sets",
+            {**st.query_params, "study": study_key},
+        )
         icon = ":material/arrow_forward:"
         st.page_link(page("significance"), label=label, icon=icon, query_params=same_view)
 
 
 def _dataset(standings: Standings) -> str:
     names = list(standings.means[standings.results.methods].dropna(how="all").index)
-    return str(remembered(st.selectbox, "Data set", "shown set", names[0], options=names, width=220))
+    return str(
+        remembered(st.selectbox, "Data set", "shown set", names[0], options=names, width=220)
+    )
 
 
 def _table(standings: Standings) -> None:
@@ -115,9 +120,13 @@ def _smallest_k(standings: Standings) -> None:
         percent = remembered(
             st.slider, "Margin", "margin", 5, min_value=0, max_value=50, format="%d%%", width=320
         )
-        if table := result_tables.smallest_k_table(standings.results, standings.metric, percent / 100):
+        if table := result_tables.smallest_k_table(
+            standings.results, standings.metric, percent / 100
+        ):
             parts.table(table, "smallest-k")
-    st.page_link(page("choose"), label="Choose the columns to keep", icon=":material/arrow_forward:")
+    st.page_link(
+        page("choose"), label="Choose the columns to keep", icon=":material/arrow_forward:"
+    )
 
 
 def _curves(standings: Standings) -> None:
@@ -125,7 +134,9 @@ def _curves(standings: Standings) -> None:
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         name = _dataset(standings)
         offered = {"options": results.metrics, "format_func": metric_title}
-        metrics = remembered(st.multiselect, "Metrics", "shown metrics", [*PAPER_METRICS], **offered)
+        metrics = remembered(
+            st.multiselect, "Metrics", "shown metrics", [*PAPER_METRICS], **offered
+        )
         as_share = remembered(st.toggle, "k as a share", "k shown as share", False)
     if metrics:
         figure = plots.curves(results, name, metrics, as_share=as_share)
