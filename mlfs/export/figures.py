@@ -1,7 +1,6 @@
 """A comparison's figures, as files."""
 
 from mlfs.escaping import for_file_name
-from mlfs.plots.comparison import to_pdf as to_pdf
 from mlfs.plots.drawings import Drawing
 from mlfs.plots.panels import curve_panels, main_sweeps, sensitivity_panels
 from mlfs.plots.ranks import diagram_of

@@ -101,9 +101,9 @@ def diagrams(tests: Iterable[Significance], stem: str) -> list[Block]:
             *(note for note in _notes(result.notes) if note not in blocks),
             chart(diagram_of(result), f"{stem}-{result.metric}"),
             ("text", result.friedman_line),
-            ("text", result.practical_conclusion),
-            table(effects_table(result)),
         ]
+        if not result.has_too_few_sets:
+            blocks += [("text", result.practical_conclusion), table(effects_table(result))]
     return blocks
 
 

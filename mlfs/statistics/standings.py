@@ -64,7 +64,7 @@ class Standings:
         return view_words(self.metric, self.k, ", as a mean over k")
 
     def k_on(self, dataset: str) -> int:
-        """k as a count on this set; its largest k for a mean over k, or if k is out of its range."""
+        """k as a count on this set. For a mean over k, or a k out of range, its largest k."""
         settings, facts = self.results.settings, self.results.study.facts_of(dataset)
         step = None if self.k is None else settings.step_at(self.k, facts)
         return int(settings.ks_for(facts)[-1 if step is None else step])

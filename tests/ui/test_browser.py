@@ -36,25 +36,22 @@ def test_from_an_upload_to_a_diagram_and_again_at_an_installed_wheel(
     open_tab(page, "Compare")
     expect(sentence(page)).to_contain_text(re.compile("Worked example.* 6 data sets"))
     expect(page.get_by_role("progressbar")).to_have_count(0)
-    click(page, "Add the six samples")
-    expect(page.get_by_test_id("stMultiSelect").first).to_contain_text("lopsided")
-    # The upload's few features widened k. Back at the example's range, its cells are reused.
-    for _ in range(8):
-        page.get_by_role("slider").last.press("PageDown")
-    expect(page.get_by_role("slider").last).to_have_value("20")
+    choose(page, "Data sets", "survey")
+    click(page, "Settings")
+    choose(page, "Repeats", "1")
     click(page, "Run comparison")
-    expect(page.get_by_text("Finished: 6 computed, 36 reused")).to_be_visible()
-    expect(page.locator(PLOT)).to_contain_text("all features")
+    expect(page.get_by_text("Finished: 12 computed")).to_be_visible()
+    page.get_by_role("tab", name="Other metrics").click()
+    expect(page.get_by_role("button", name="Save SVG")).to_be_visible()
     assert b"Macro-F1" in saved(page, "Save SVG")
     assert saved(page, "Save PNG").startswith(b"\x89PNG")
-    page.get_by_role("tab", name="Table").click()
-    assert b"\\toprule" in saved(page, "LaTeX")
-    page.get_by_role("tab", name="Export").click()
+    click(page, "Export")
+    page.get_by_text("More files").click()
     assert b"songs" in saved(page, "study.toml")
 
     open_tab(page, "Significance")
-    expect(sentence(page)).to_contain_text("over 7 data sets")
-    expect(page.locator(PLOT).first).to_contain_text("CD = 2.305")
+    expect(sentence(page)).to_contain_text("over 2 data sets")
+    expect(page.locator(PLOT).first).to_contain_text("CD = 4.313")
 
     stranger = visit(f"{address}/step?data=songs")
     expect(sentence(stranger)).to_contain_text("rain forecast")
@@ -79,7 +76,7 @@ def test_from_an_upload_to_a_diagram_and_again_at_an_installed_wheel(
             expect(page).to_have_title(f"{title} · mlfs")
             expect_whole(page, name)
             if name == "compare":
-                expect(sentence(page)).to_contain_text(re.compile("Your comparison.* 7 data sets"))
+                expect(sentence(page)).to_contain_text(re.compile("Your comparison.* 2 data sets"))
         assert handshake(restarted, "elsewhere.test") == 403
     assert list(site.glob("mlfs/ui/__pycache__/frame.*")), "the server ran the wheel's copy"
 
@@ -111,8 +108,8 @@ def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address
     page, others = visit(f"{address}/compare"), [visit(f"{address}/step?data={n}") for n in names]
     for other in others:
         expect(sentence(other)).to_contain_text("Nothing is selected")
+    click(page, "Settings")
     choose(page, "Test rows", "5 folds")
-    click(page, "More")
     choose(page, "Classifier", "Classifier chain")
     page.get_by_role("heading", name="Compare").click()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
@@ -124,15 +121,15 @@ def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address
         pick = mlfs.WFRFS(2).fit_rows(data.train).selected_[1]
         expect(sentence(other)).to_contain_text(f"Pick 2 is {data.feature_names[pick]}")
     page.reload()
-    expect(page.locator(PLOT)).to_contain_text("WFRFS")
-    expect(page.get_by_test_id("stMultiSelect").first).to_contain_text("lopsided")
+    expect(page.locator(".legend")).to_contain_text("WFRFS")
     click(page, "Cancel")
     expect(page.get_by_text(re.compile(r"Stopped with \d+ of 180 done"))).to_be_visible()
-    expect(page.locator(PLOT)).to_contain_text("WFRFS")
+    expect(page.locator(".legend")).to_contain_text("WFRFS")
 
 
 def test_what_is_chosen_in_the_dialog_stays_in_the_picker(address, visit):
     page = visit(f"{address}/compare")
+    click(page, "More methods")
     click(page, "Browse")
     for choice, count in ("Does the weight help?", 3), ("MGFS", 4), ("PMFS", 5):
         page.get_by_role("dialog").get_by_role("button", name=choice).click()
@@ -170,7 +167,7 @@ def test_the_report_opens_offline(visit, tmp_path, cli):
         "compare", "sensors", "counts", "--methods", "wfrfs,random", "--seed", 77, "--out", tmp_path
     )
     page = visit((tmp_path / "report.html").as_uri())
-    expect(page.locator(PLOT)).to_have_count(8 + 2)
+    expect(page.locator(PLOT)).to_have_count(1 + 9 + 2)
     for fact in mlfs.load("sensors").checksum, "--seed 77", "scikit-learn", "too few":
         expect(page.locator("body")).to_contain_text(fact)
     assert b"Average rank" in saved(page, "Save SVG")

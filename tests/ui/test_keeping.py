@@ -75,7 +75,7 @@ def test_a_study_outlives_the_server_and_its_upload_for_its_owner_only():
     assert not buttons(open_page("compare"), "Open")
     assert figures(go(press(go(app, "data"), "Remove"), "compare")) == first
     app.multiselect(key="compared sets").set_value(["teaching"])
-    visit_tabs(app, "results", ["Table", "Which features?", "Gain by label", "Export"])
+    visit_tabs(app, "results", ["Table", "Which features?", "Each label"])
     assert "no longer here" in text_of(app)
     buttons(app, "Delete")[1].click().run()
     assert len(buttons(app, "Open")) == 1
@@ -136,7 +136,7 @@ def test_the_command_lines_folder_opens_and_its_cells_are_reused(cli, tmp_path, 
     monkeypatch.setenv("MLFS_RESULTS", str(tmp_path))
     app = compare_page(["teaching"], ["d2f"], {"k unit": "count", "k to": 2})
     assert "[Results folder]" in text_of(app) and "D2F" in str(figures(app))
-    conclusion = mlfs.significance(mlfs.load_results(tmp_path), "macro_f1").conclusion
+    conclusion = mlfs.significance(mlfs.load_results(tmp_path), "macro_f1", k=2).conclusion
     assert conclusion in text_of(go(app, "significance"))
     run_comparison(go(app, "compare"))
     assert "Finished: 0 computed, 2 reused" in text_of(app)
