@@ -52,7 +52,7 @@ def curves_by_set(
     facts = {facts.name: facts for facts in results.facts}
     units = {name: one.n_features if as_share else 1 for name, one in facts.items()}
     lines: dict[tuple[str, str], list[Line]] = {}
-    for frame, is_draft in [(results.curves, False)]:
+    for frame, is_draft in (results.curves, False), (results.drafts, True):
         rows = frame[frame["metric"].isin(metrics)]
         ks, values = (rows[column].to_numpy(float) for column in ("k", "value"))
         places = rows.groupby(["dataset", "metric", "method"], sort=False).indices
