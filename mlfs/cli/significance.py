@@ -15,9 +15,8 @@ from mlfs.export.significance_tables import effects_table, pairs_table
 from mlfs.selection.registry import title_of
 from mlfs.statistics.across import Significance, significance
 from mlfs.statistics.pairs import TESTS
-from mlfs.statistics.scores import metric_among
+from mlfs.statistics.scores import metric_among, opened
 from mlfs.statistics.standings import Standings
-from mlfs.study.opening import is_results_folder, load_results
 from mlfs.study.paper import published
 from mlfs.study.results import Results
 
@@ -30,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=f"a results folder, any long or wide table of scores, or {PUBLISHED}",
     )
-    add("--metric", metavar="NAME", help="the metric to test")
+    add("--metric", metavar="NAME", help="the metric to test, or a table's column of scores")
     add("--test", choices=TESTS, default="nemenyi", help="the post-hoc test (nemenyi)")
     add("--alpha", type=float, default=0.05, help="the level (0.05)")
     add(
@@ -59,8 +58,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--methods-in",
         metavar="WHERE",
-        help="columns, rows, or the heading of the column that names a table's methods",
+        help="where a table names its methods: columns, rows, files, or a column's heading",
     )
+    add("--datasets-in", metavar="WHERE", help="likewise its data sets: columns, rows or a heading")
     add_decimal_argument(parser)
     add("--json", action="store_true", help="print JSON")
 
@@ -108,9 +108,7 @@ def _across_sets(result: Significance) -> list[str]:
 
 
 def _source(file: str) -> Any:
-    if file == PUBLISHED and not Path(file).is_file():
-        return published()
-    return load_results(file) if is_results_folder(Path(file)) else file
+    return published() if file == PUBLISHED and not Path(file).is_file() else opened(file)
 
 
 def _standings(sources: list[Any], options: argparse.Namespace) -> Standings | None:
@@ -123,9 +121,9 @@ def _standings(sources: list[Any], options: argparse.Namespace) -> Standings | N
 
 
 def _tested(sources: list[Any], options: argparse.Namespace) -> Significance:
-    names = "test", "alpha", "control", "k", "decimal", "rope", "methods", "datasets", "methods_in"
+    names = "test", "alpha", "control", "k", "decimal", "rope", "methods", "datasets"
     try:
-        given = {name: getattr(options, name) for name in names}
+        given = {name: getattr(options, name) for name in (*names, "methods_in", "datasets_in")}
         return significance(sources, options.metric, higher_is_better=options.higher, **given)
     except ChoiceNeededError as question:
         if question.option != "higher_is_better":

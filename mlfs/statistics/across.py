@@ -177,6 +177,7 @@ def significance(
     methods: Sequence[str] | None = None,
     datasets: Sequence[str] | None = None,
     methods_in: str | None = None,
+    datasets_in: str | None = None,
 ) -> Significance:
     """Compare methods over data sets. Splits and values of k are averaged, never counted as sets.
 
@@ -184,7 +185,7 @@ def significance(
     ----------
     scores : `Results`, a results folder, a table of scores as a DataFrame or a file, or a list of
         these
-    metric : the metric to test; needed when there are several
+    metric : the metric to test, or a table's column of scores; needed when there are several
     test : "nemenyi", "bonferroni-dunn" or "wilcoxon" (with Holm's correction)
     alpha : the level
     control : the method that the sentences and `effects` are about. Bonferroni-Dunn tests only
@@ -195,7 +196,8 @@ def significance(
     rope : the region of practical equivalence, ± this much of the metric. By default 1% of the
         median score.
     methods, datasets : test exactly these, whatever a table's reader would have left out
-    methods_in : "columns", "rows", or the heading of the column that names a table's methods
+    methods_in, datasets_in : where a table names these: "columns", "rows", or a column's heading.
+        `methods_in="files"` takes each file, or each file of a folder, as one method.
 
     >>> import mlfs
     >>> result = significance(mlfs.published(), "macro_f1")
@@ -211,6 +213,7 @@ def significance(
         methods=methods,
         datasets=datasets,
         methods_in=methods_in,
+        datasets_in=datasets_in,
     )
     return significance_of(table, test, alpha, control, rope)
 
@@ -268,7 +271,7 @@ def significance_of(
         reading=table.reading,
         k=table.k,
     )
-    caution = f"{n_sets} data sets are too few for this test. Add sets, or test within each set."
+    caution = "The data sets are too few for this test: add some, or repeat the splits of each."
     return replace(found, notes=[*table.notes, caution]) if found.has_too_few_sets else found
 
 

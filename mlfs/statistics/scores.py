@@ -12,9 +12,10 @@ from mlfs.data.words import folded, plain_name
 from mlfs.errors import ChoiceNeededError, InputError, listed, near_match, quoted
 from mlfs.evaluation.metrics import METRICS
 from mlfs.io.files import File
+from mlfs.io.scores.layout import FILES
 from mlfs.io.scores.tidying import UNNAMED_METRIC, Scores, read_scores
 from mlfs.selection.registry import title_of
-from mlfs.study.opening import load_results
+from mlfs.study.opening import is_results_folder, load_results
 from mlfs.study.results import ALL_FEATURES, NO_FEATURES, Results
 
 Names = str | Sequence[str] | None
@@ -76,17 +77,19 @@ def score_table(
 ) -> ScoreTable:
     """`significance` describes the arguments. `reading` holds those of `read_scores`."""
     given = list(source) if _is_list_of_sources(source) else [source]
-    sources = [_opened(one) for one in given]
+    sources = [opened(one) for one in given]
     reading = {name: value for name, value in reading.items() if value is not None}
     if reading and all(isinstance(one, Results) for one in sources):
         raise InputError(f"`{next(iter(reading))}=` is for a table of scores. Leave it out.")
+    if reading.get("methods_in") == FILES and not all(isinstance(one, Path) for one in sources):
+        sources = [sources]
     wanted, tables = [*_as_list(methods), *_as_list(datasets)], []
     for one in sources:
         if isinstance(one, Results):
             name = metric_among(metric, one.metrics)
             table = table_of_results(one, by_split_of(one, name, k), name, k)
         else:
-            table = _of_table(read_scores(one, wanted=wanted, **reading), metric, k)
+            table = _of_table(read_scores(one, wanted=wanted, metric=metric, **reading), metric, k)
         tables.append(table)
     table = tables[0] if len(tables) == 1 else _merged(tables, sources)
     if higher_is_better is not None:
@@ -110,10 +113,13 @@ def _is_list_of_sources(source: Any) -> bool:
     )
 
 
-def _opened(source: Any) -> Any:
+def opened(source: Any) -> Any:
+    """A path as `Results`, as a `File`, or as the `Path` of a folder of tables."""
     if not isinstance(source, str | Path):
         return source
-    return load_results(source) if Path(source).is_dir() else File.at(source)
+    if not Path(source).is_dir():
+        return File.at(source)
+    return load_results(source) if is_results_folder(Path(source)) else Path(source)
 
 
 def by_split_of(results: Results, metric: str, k: int | float | None) -> pd.DataFrame:

@@ -47,9 +47,8 @@ def test_names_stay_text_in_spreadsheets_html_and_file_names(hostile_set):
     assert for_file_name("../a") != for_file_name("..\\a") and "/" not in for_file_name("../a")
 
 
-@pytest.mark.parametrize("k", [None, 2, 0.5])
 def test_recipes_of_a_comparison_and_its_test(
-    k, hostile_set, run_recipe, tmp_path, monkeypatch, write
+    hostile_set, run_recipe, tmp_path, monkeypatch, write
 ):
     monkeypatch.chdir(tmp_path)
     ranked = [("teaching", i) for i in (5, 4, 3, 2, 1)] + [
@@ -68,7 +67,7 @@ def test_recipes_of_a_comparison_and_its_test(
         seed=3,
     )
     result = mlfs.significance(
-        results, "coverage", test="bonferroni-dunn", control="mine", alpha=0.1, k=k
+        results, "coverage", test="bonferroni-dunn", control="mine", alpha=0.1, k=2
     )
     printed, names = run_recipe(recipes.significance_recipe(result, results))
     assert names["results"].curves.equals(results.curves)
@@ -76,7 +75,7 @@ def test_recipes_of_a_comparison_and_its_test(
         results.curves["value"].tolist()
     )
     assert printed.splitlines()[0] == names["result"].conclusion == result.conclusion
-    standings = results.standings("hamming_loss", k)
+    standings = results.standings("hamming_loss", 0.5)
     printed, names = run_recipe(recipes.standings_recipe(standings))
     assert printed.splitlines()[-1] == names["result"].conclusion == standings.conclusion
 

@@ -258,3 +258,16 @@ def test_folders_know_their_sets_by_content_and_their_protocol(tmp_path):
         )
     found = mlfs.significance([tmp_path / "standard", str(tmp_path / "paper")], "coverage")
     assert len(found.scores) == 2 and any('differ in "protocol"' in note for note in found.notes)
+
+
+def test_a_file_for_each_method_and_a_named_column_of_data_sets(cli, write, tmp_path):
+    table = scores(0, 6, 3).rename_axis("set")
+    files = [write(f"logs/{name}.csv", table[[name, name]].to_csv(header=[0, 1])) for name in table]
+    words = "--methods-in", "files", "--higher-is-better", "--json"
+    for given in files, [tmp_path / "logs"]:
+        found = json.loads(cli("significance", *given, *words))
+        assert found["average_ranks"] == result_of(table).average_ranks.to_dict()
+    numbered = write("folds.csv", table.reset_index(drop=True).rename_axis("fold").to_csv())
+    assert "--datasets-in" in cli("significance", numbered, "--higher-is-better", status=2)
+    found = json.loads(cli("significance", numbered, "--datasets-in", "fold", *words[2:]))
+    assert found["average_ranks"] == result_of(table).average_ranks.to_dict()

@@ -91,10 +91,10 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
 def test_k_and_the_repeats_follow_the_sets_and_one_split_can_be_repeated():
     app = compare_page(["teaching"], ["d2f", "random"], {"k unit": "auto", "repeats": 0})
     results = run_comparison(app)
-    assert (results.settings.max_k, results.n_splits) == (5, 10)
+    assert (results.curves["k"].max(), results.n_splits) == (5, 10)
     app.multiselect(key="compared sets").set_value(["survey"])
     app.selectbox(key="repeats").set_value(1)
-    assert run_comparison(app).settings.max_k == 50 and "chance is unmeasured" in text_of(app)
+    assert run_comparison(app).curves["k"].max() == 50 and "chance is unmeasured" in text_of(app)
     app.selectbox(key="k unit").set_value("count")
     assert "D2F is clearly better than Random" in text_of(finish(press(app, "Repeat the splits")))
 

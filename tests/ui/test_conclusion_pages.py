@@ -66,6 +66,11 @@ def test_published_and_uploaded_scores_are_marked_as_such_and_can_be_corrected()
     assert 'Read "a", "b"' in text_of(checked(app))
     upload(app, {"scores.csv": scores.assign(mine=0.3).to_csv(index=False)}, "score file")
     assert "Say whether a higher or a lower score is better" in text_of(app)
+    numbered = scores[["mine", "theirs"]].rename_axis("fold").to_csv()
+    upload(app, {"folds.csv": numbered}, "score file")
+    labelled(app.selectbox, "What names the data sets?").set_value("fold").run()
+    labelled(app.segmented_control, "Better is").set_value("higher").run()
+    assert "mine ranks first" in text_of(app) and "--datasets-in fold" in app.code[0].value
 
 
 def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):

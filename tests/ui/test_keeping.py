@@ -157,8 +157,9 @@ def test_a_workspace_of_the_first_format_opens_whole():
     data = songs.source.read(**songs.options)
     (saved,) = own.studies.saved.values()
     assert (data.n_rows, data.label_names, data.feature_names) == (24, ["a", "b"], ["x", "y"])
-    assert saved.results().curves.equals(mlfs.compare(data, "wfrfs", max_k=1.0).curves)
-    assert list(own.uploads.waiting) == ["open"] and own.score_file.name == "scores.csv"
+    fresh = mlfs.compare(data, "wfrfs", max_k=1.0).curves.query("metric != 'macro_auc'")
+    assert saved.results().curves.equals(fresh.reset_index(drop=True))
+    assert list(own.uploads.waiting) == ["open"] and own.score_files[0].name == "scores.csv"
     assert not own.folder.unreadable
     app = open_page("compare", STORED_VISITOR)
     assert app.slider(key="k share").value == (0, 100) and "[Your comparison]" in text_of(app)

@@ -17,7 +17,7 @@ from mlfs.study.method_list import method_of
 from mlfs.study.settings import Settings
 from mlfs.study.study import Study
 from mlfs.ui import library, parts
-from mlfs.ui.comparing import method_picker
+from mlfs.ui.comparing import method_picker, view
 from mlfs.ui.controls import recalled, remember, remembered
 from mlfs.ui.data.uploads import download_sets
 from mlfs.ui.frame import reporting_bad_input
@@ -67,9 +67,15 @@ def compare_only(name: str) -> None:
 
 
 def compare_ranking(name: str, ranking: Ranking) -> None:
-    """Set the form to this ranking of the set `name`, beside the methods that are chosen."""
+    """Set the form to this ranking beside WFRFS, on the one split whose test rows it never saw."""
     compare_only(name)
+    remember(method_picker.KEY, ["wfrfs"])
     method_picker.add_methods({ranking.name: method_of(ranking)})
+    k = len(ranking.features)
+    plain = {"folds": 0, "repeats": 1, "seed": 0, "sample": 0, "protocol": "standard"}
+    for key, value in {**plain, "k unit": "count", "k from": 1, "k to": k}.items():
+        remember(key, value)
+    view.show_k(k)
 
 
 def repeat() -> None:
@@ -106,7 +112,7 @@ def _offer_downloads(names: list[str]) -> bool:
 def _study(datasets: list[Dataset], methods: list[str], given: dict[str, Any]) -> Study:
     """What was left to the page follows the sets: the range of k, and the repeats."""
     if "max_k" not in given and given["protocol"] != "paper":
-        given = given | {"max_k": min(_USUAL_MAX_K, max(data.n_features for data in datasets))}
+        given = given | {"max_k": _USUAL_MAX_K}
     settings = Settings(**given | {"repeats": given["repeats"] or 1})
     study = Study.of(datasets, method_picker.methods_named(methods), settings)
     # Folds are several splits already. The paper's protocol is about its given splits, and a
@@ -224,7 +230,9 @@ def _seldom_changed() -> dict[str, Any]:
 
 def _state_the_cost(study: Study) -> None:
     if study.cost_notice:
-        rows = study.suggested_sample
         with st.container(horizontal=True, vertical_alignment="center"):
             parts.notes([study.cost_notice], st.warning)
-            st.button(f"Use a sample of {rows:,} rows", on_click=remember, args=("sample", rows))
+            if rows := study.suggested_sample:
+                st.button(
+                    f"Use a sample of {rows:,} rows", on_click=remember, args=("sample", rows)
+                )

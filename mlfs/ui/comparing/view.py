@@ -7,13 +7,19 @@ import streamlit as st
 from mlfs.evaluation.metrics import metric_title
 from mlfs.study.results import Results
 from mlfs.ui.address import IN_URL
+from mlfs.ui.tabs import tab
 
 _AT_K, _AT_SHARE, _MEAN = "At k", "At a share", "Mean over k"
+_KEYS = ("metric", "score", "at", "share")
 _USUAL_K = 30
 
 
 def metric_and_k(results: Results) -> tuple[str, int | float | None]:
     """Draws the controls. Compare and Significance share them, and so show the same view."""
+    # A change of page empties the address, and only a value that is set anew is written to it.
+    if tab().is_new_page:
+        carried = (key for key in _KEYS if key in st.session_state and key not in st.query_params)
+        st.session_state.update({key: st.session_state[key] for key in carried})
     metric = st.selectbox(
         "Metric", results.metrics, format_func=metric_title, key="metric", width=175, **IN_URL
     )
@@ -33,6 +39,10 @@ def metric_and_k(results: Results) -> tuple[str, int | float | None]:
     for facts in results.facts:
         reach.update(p for p in range(1, 101) if settings.step_at(p / 100, facts) is not None)
     return metric, _slider("Features selected, %", "share", reach or Counter([1]), 10) / 100
+
+
+def show_k(k: int) -> None:
+    st.session_state.update(score=_AT_K, at=k)
 
 
 def _slider(label: str, key: str, reach: Counter[int], wanted: int) -> int:

@@ -6,17 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mlfs.data.numerals import DECIMALS
 from mlfs.errors import ChoiceNeededError
 from mlfs.escaping import for_markdown
 from mlfs.evaluation.metrics import METRICS
 from mlfs.export.recipes import PUBLISHED
 from mlfs.export.tables import TextTable
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
-from mlfs.io.scores.layout import COLUMNS, ROWS
+from mlfs.io.scores.layout import COLUMNS, FILES, ROWS
 from mlfs.io.scores.tidying import Scores, read_scores, text_columns
 from mlfs.selection.registry import title_of
 from mlfs.statistics.scores import metrics_in
+from mlfs.statistics.sentences import joined
 from mlfs.study.paper import published
 from mlfs.study.results import Results
 from mlfs.ui import parts
@@ -31,6 +31,11 @@ from mlfs.ui.tabs import workspace
 _STUDY, _UPLOAD = "comparison", "upload"
 _STUDY_TITLES = {"example": "Worked example", "own": "Your comparison", "folder": "Results folder"}
 _LAYOUTS = {"": "As they seem", COLUMNS: "In the header", ROWS: "In the rows"}
+_QUESTIONS = {
+    "decimal": "Which is the decimal mark?",
+    "methods_in": "What names the methods?",
+    "datasets_in": "What names the data sets?",
+}
 _SAMPLE = TextTable(
     "For example, a row per data set and a column per method, as in this made-up table. It may be "
     "turned round, or long, with the columns dataset, method and value.",
@@ -48,9 +53,9 @@ class Source:
     Choices are remembered under `key`, so that each source keeps its own.
     """
 
-    scores: Results | pd.DataFrame | File
+    scores: Results | pd.DataFrame | File | list[File]
     read: Scores
-    origin: Results | str
+    origin: Results | str | list[str]
     key: str
     badge: str
     options: dict[str, Any] = field(default_factory=dict)
@@ -103,48 +108,54 @@ def source_of(kind: str) -> Source:
 
 def _uploaded() -> Source:
     st.file_uploader(
-        "A table of scores",
+        "A table of scores, or one table for each method",
         [*TEXT_TABLES, *WORKBOOKS],
+        accept_multiple_files=True,
         key="score file",
         on_change=_take_upload,
     )
-    if (file := workspace().score_file) is None:
+    if not (files := workspace().score_files):
         with st.container(width=520):
             parts.table(_SAMPLE)
         st.stop()
-    key, decimal = workspace().score_key, None
+    key, names = workspace().score_key, [file.name for file in files]
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        layouts = _LAYOUTS | {name: f"In the column {name}" for name in text_columns(file)}
-        methods_in = remembered(
-            st.selectbox,
-            "Where are the methods named?",
-            f"layout {key}",
-            "",
-            options=list(layouts),
-            format_func=layouts.__getitem__,
-            width=240,
-        )
-        try:
-            read = read_scores(file, None, methods_in or None)
-        except ChoiceNeededError as question:
-            if question.option != "decimal":
-                raise
-            prompt = "Its numbers can be read two ways. Which is the decimal mark?"
-            options = list(DECIMALS)
-            decimal = remembered(st.selectbox, prompt, f"mark {key}", None, options=options)
-            if decimal is None:
-                st.stop()
-            read = read_scores(file, decimal, methods_in or None)
+        given = {"methods_in": FILES} if files[1:] else _overruled_layout(files[0], key)
+        source = files if files[1:] else files[0]
+        read = _read(source, given, key)
         parts.notes([read.reading], st.caption)
-    given = {"decimal": decimal, "methods_in": methods_in}
-    badge = f":green-badge[{for_markdown(file.name)}]"
-    return Source(file, read, file.name, key, badge, {n: v for n, v in given.items() if v})
+    badge = f":green-badge[{for_markdown(joined(names, 4))}]"
+    return Source(source, read, names if files[1:] else names[0], key, badge, given)
+
+
+def _overruled_layout(file: File, key: str) -> dict[str, str]:
+    layouts = _LAYOUTS | {name: f"In the column {name}" for name in text_columns(file)}
+    look = {"options": list(layouts), "format_func": layouts.__getitem__, "width": 240}
+    where = remembered(st.selectbox, "Where are the methods named?", f"layout {key}", "", **look)
+    return {"methods_in": where} if where else {}
+
+
+def _read(source: File | list[File], given: dict[str, Any], key: str) -> Scores:
+    """Asks each question that the table raises, and adds the answers to `given`."""
+    while True:
+        try:
+            return read_scores(source, **given)
+        except ChoiceNeededError as question:
+            if question.option in given:
+                raise
+            option, choices = question.option, question.choices
+            label = _QUESTIONS[option]
+            given[option] = remembered(
+                st.selectbox, label, f"{option} {key}", None, options=choices, width=240
+            )
+            if given[option] is None:
+                parts.notes([str(question).partition(" Say ")[0]])
+                st.stop()
 
 
 def _take_upload() -> None:
-    """Keep the file for the next visit, or forget it when it is removed."""
-    uploaded = st.session_state["score file"]
-    workspace().score_file = as_file(uploaded) if uploaded else None
+    """Keep the files for the next visit, or forget them when they are removed."""
+    workspace().score_files = list(map(as_file, st.session_state["score file"]))
 
 
 def score_controls(source: Source) -> tuple[str, dict[str, Any]]:
