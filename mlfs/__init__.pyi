@@ -54,6 +54,7 @@ from .selection.plugins import load_plugin as load_plugin
 from .selection.registry import make_selector as make_selector
 from .statistics.across import Significance as Significance
 from .statistics.across import significance as significance
+from .statistics.standings import Standings as Standings
 from .study.comparing import compare as compare
 from .study.opening import load_results as load_results
 from .study.paper import published as published
