@@ -61,14 +61,6 @@ class Workspace:
         self._score_files = files
 
     @property
-    def score_file(self) -> File | None:
-        return next(iter(self.score_files), None)
-
-    @score_file.setter
-    def score_file(self, file: File | None) -> None:
-        self.score_files = [file] if file else []
-
-    @property
     def score_key(self) -> str:
         """For the keys of the widgets that say how these very scores are read."""
         return " ".join(["file", *map(digest, _contents(self._score_files))])
