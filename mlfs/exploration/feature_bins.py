@@ -78,8 +78,8 @@ def bins_of(binned: BinnedData, feature: int, label: int) -> list[Bin]:
         part, bars = np.searchsorted(inner, values, side="right"), []
         for place in range(len(inner) + 1):
             is_in = (codes == code) & (part == place)
-            ends = np.sort(values[is_in])[[0, -1]] if is_in.any() else []
-            span = dict.fromkeys(value_name(end, described) for end in ends)
+            inside = np.sort(values[is_in])
+            span = dict.fromkeys(value_name(end, described) for end in (*inside[:1], *inside[-1:]))
             bars.append(bar(" to ".join(span), is_in))
         bins.append(Bin(name, bars))
     return bins + [whole(MISSING, is_missing)] * bool(is_missing.any())

@@ -71,7 +71,8 @@ def pairs_of(Y: Array) -> pd.DataFrame:
     p, q, pq = has_and_known[a, b] / n, has_and_known[b, a] / n, both / n
     cells = [(pq, p * q), (p - pq, p * (1 - q)), (q - pq, (1 - p) * q)]
     cells.append((1 - p - q + pq, (1 - p) * (1 - q)))
-    nats = sum(rel_entr(seen.clip(0), apart.clip(1e-300)) for seen, apart in cells).clip(0)
+    terms = (rel_entr(seen.clip(0), apart.clip(1e-300)) for seen, apart in cells)
+    nats = np.maximum(sum(terms), 0)
     least = _entropy(np.minimum(FEWEST_ROWS_OF_A_PAIR / n, 0.2))
     pairs = {
         "a": a,
