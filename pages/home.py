@@ -6,12 +6,15 @@ from mlfs.ui import frame
 from mlfs.ui.stepper import teaching
 
 WAYS_IN = [
-    ("lesson", "Take the lesson", "New to this? Ten minutes, from a coin toss to the method."),
+    ("explore", "Explore a data set", "See which features tell about which labels, and try a set."),
     ("step", "Step through", "Watch the weights move on any data, and force a pick of your own."),
-    ("data", "Load your data", "A spreadsheet, CSV, ARFF or MATLAB file, or a public set."),
-    ("choose", "Choose columns", "Find the fewest columns to keep, and what that costs."),
-    ("compare", "Compare methods", "Curves, tables and significance tests for a paper."),
+    ("compare", "Compare methods", "One verdict with its curves and tests, ready for a slide."),
 ]
+ALSO = {
+    "lesson": "New to this? Take the ten-minute lesson",
+    "data": "Load your own data",
+    "choose": "Find the fewest columns to keep",
+}
 
 with st.container(key="reading"):
     st.title("Pick the few columns that answer all your questions", anchor=False)
@@ -26,3 +29,6 @@ with st.container(key="reading"):
     for card, (name, label, text) in zip(cards, WAYS_IN, strict=True):
         card.page_link(frame.page(name), label=f"**{label}**")
         card.caption(text)
+    with st.container(horizontal=True, gap="medium"):
+        for name, label in ALSO.items():
+            st.page_link(frame.page(name), label=label)

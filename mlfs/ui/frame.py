@@ -19,6 +19,7 @@ PAGES = {
     "home": ("Home", "home"),
     "lesson": ("Lesson", "school"),
     "data": ("Data", "table_chart"),
+    "explore": ("Explore", "grid_view"),
     "step": ("Step through", "footprint"),
     "choose": ("Choose", "checklist"),
     "compare": ("Compare", "stacked_line_chart"),
