@@ -71,6 +71,19 @@ def equal_width_cuts(low: Array, high: Array, n_bins: int) -> Array:
     return low * (1 - shares) + high * shares - _ROUNDING * np.maximum(abs(low), abs(high))
 
 
+def quantile_cuts(columns: Columns, feature: int, n_bins: int) -> Array:
+    """Cuts at the quantiles of the values other than 0, which gets a bin of its own.
+
+    Tied values make them fewer than `n_bins - 1`, and 0 up to two more.
+    """
+    stored = columns.values[columns.start[feature] : columns.start[feature + 1]]
+    present = np.sort(stored[(stored != 0) & ~np.isnan(stored)])
+    starts = present[np.arange(n_bins) * len(present) // n_bins] if len(present) else present
+    if np.count_nonzero(stored) < columns.n_rows:
+        starts = np.r_[starts, 0.0, present[present > 0][:1]]
+    return np.unique(starts)[1:]
+
+
 def _equal_frequency_cuts(columns: Columns, feature: int, n_bins: int) -> Array:
     """Share the rows left among the bins left. Quantiles would collapse on a common value."""
     stored = columns.values[columns.start[feature] : columns.start[feature + 1]]
