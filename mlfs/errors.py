@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
+from typing import Any
 
 _OPTION = re.compile(r'`([a-z_]+)=(?:"([^"`]*)"|([^`]*))`')
 _OTHER_NAMES = {"n_bins": "bins", "n_jobs": "jobs"}
@@ -22,24 +23,33 @@ class MethodError(InputError):
 
 
 class ChoiceNeededError(InputError):
-    """The input is ambiguous until the reading option `option` is set to some of `choices`.
+    """The input is ambiguous until `option` is set, to some of `choices`.
 
-    `preview` is the top of the table in question, by column.
+    A question about a table has `answers`: for each way to settle it, in words, the reading options
+    that do so. `cells` are some of the cells of `column` that raise it, by line, and `reading` is
+    the table as far as it was read.
     """
 
     def __init__(
         self,
         message: str,
-        option: str,
-        choices: Sequence[str],
+        option: str = "",
+        choices: Sequence[str] = (),
         suggested: Sequence[str] = (),
-        preview: Mapping[str, list[str]] | None = None,
+        *,
+        answers: Mapping[str, Mapping[str, Any]] | None = None,
+        column: str | None = None,
+        cells: Mapping[int, str] | None = None,
     ) -> None:
+        # Unpickling calls this with the message alone, and then restores the attributes.
         super().__init__(message)
-        self.option = option
-        self.choices = list(choices)
-        self.suggested = list(suggested)
-        self.preview = preview
+        self.option, self.choices, self.suggested = option, list(choices), list(suggested)
+        self.answers, self.column, self.cells = dict(answers or {}), column, dict(cells or {})
+        self.reading: Any = None
+
+    @property
+    def preview(self) -> Any:
+        return self.reading.first_rows
 
 
 def quoted(name: object) -> str:

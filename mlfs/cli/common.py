@@ -13,11 +13,14 @@ from mlfs.errors import InputError, with_flags
 from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.loading import load
+from mlfs.data.dates import ORDERS
+from mlfs.data.feature import TYPES
+from mlfs.io.options import ReadingOptions
 from mlfs.progress import advance
 from mlfs.selection.plugins import load_plugin
 
 DATA_HELP = "a folder, a file, or a sample or catalogue name"
-READING_OPTIONS = ("labels", "decimal", "sheet", "groups", "time", "drop", "positive")
+READING_OPTIONS = tuple(vars(ReadingOptions()))
 
 
 def count_or_share(text: str) -> int | float:
@@ -44,15 +47,23 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--positive", metavar="VALUE", help="which of the labels' two values means yes")
     add(
-        "--groups", metavar="COLUMN", help="keep rows with one value of this on one side of a split"
+        "--groups", metavar="COLUMN", help="keep rows with one value of this on one side of a split; none for no groups"
     )
     add("--time", metavar="COLUMN", help="test on rows that are later by this column")
     add(
         "--drop",
         action=_Joined,
         metavar="COLUMNS",
-        help="columns to leave out, with commas between",
+        help="columns or labels to leave out, with commas between",
     )
+    add("--types", action=_Joined, metavar="COLUMN=TYPE,...", help=f"the types are {', '.join(TYPES)}")
+    add("--missing", action=_Joined, metavar="VALUES", help="further cells that mean no value")
+    add("--dates", choices=ORDERS, help="the order in dates like 01/02/2024")
+    add("--encoding", help="of a text file, such as cp1251")
+    add("--separator", metavar="CHARACTER", help="between cells, such as ; or tab")
+    add("--header", metavar="LINES", help="the header's lines, counted from 1, or none")
+    add("--skip", action=_Joined, metavar="LINES", help="lines to leave out")
+    add("--unskip", action=_Joined, metavar="LINES", help="lines that are data after all")
 
 
 class _Joined(argparse.Action):
@@ -115,7 +126,7 @@ def read(source: str, options: argparse.Namespace, **own: str) -> Dataset:
     with showing_progress(f"Reading {source}"):
         data = load(source, **{k: v for k, v in (reading | own).items() if v is not None})
     for note in data.notes:
-        notice(f"{data.name}: {note}")
+        notice(f"{data.name}: {with_flags(note)}")
     return data
 
 

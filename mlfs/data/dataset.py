@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral, Real
@@ -14,6 +14,8 @@ from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.feature import Feature
+from mlfs.data.labels import as_labels
+from mlfs.data.reading import Reading
 from mlfs.data.names import find_columns, names_in
 from mlfs.data.schema import Schema
 from mlfs.errors import InputError, quoted
@@ -27,8 +29,9 @@ class Rows:
     """Some rows of a data set.
 
     `values` is rows x features, a float array or a CSR array, with NaN where a value is missing.
-    `Y` is rows x labels, of 0 and 1. Rows with the same number in `groups` stay on one side of a
-    split, and where there is a `time`, test rows are the later ones.
+    `Y` is rows x labels: whole numbers 0 and 1, or floats with NaN if any label is unknown. Rows
+    with the same number in `groups` stay on one side of a split, and
+    where there is a `time`, test rows are the later ones.
     """
 
     values: Matrix
@@ -37,6 +40,10 @@ class Rows:
     groups: Array | None = None
     time: Array | None = None
 
+    def __post_init__(self) -> None:
+        if self.Y.dtype.kind == "f":
+            object.__setattr__(self, "Y", as_labels(self.Y))
+
     def __len__(self) -> int:
         return len(self.Y)
 
@@ -44,23 +51,29 @@ class Rows:
     def nominal(self) -> Array:
         return np.array([feature.is_nominal for feature in self.features])
 
-    @cached_property
+    @property
     def X(self) -> Any:
-        """The user's own copy of `to_sklearn()`. Editing it does not change the data set."""
-        return self.to_sklearn()
+        """`values` as `to_sklearn` gives them, but read-only: an edit would change no result."""
+        if not sparse.issparse(self.values):
+            return self._framed(_locked(self.values), _locked)
+        parts = tuple(map(_locked, _parts_of(self.values)[::-1]))
+        return self._framed(type(self.values)(parts, self.values.shape), _locked)
 
     def to_sklearn(self) -> Any:
         """A copy of `values`: a DataFrame in which nominal features are categorical.
 
         Sparse data with no nominal feature stays a CSR array.
         """
+        return self._framed(self.values.copy(order="K") if isinstance(self.values, np.ndarray) else self.values.copy(), np.asarray)
+
+    def _framed(self, values: Matrix, held: Callable[[Array], Array]) -> Any:
         names = [feature.name for feature in self.features]
-        if not sparse.issparse(self.values):
-            frame = pd.DataFrame(self.values, columns=names, copy=True)
+        if not sparse.issparse(values):
+            frame = pd.DataFrame(values, columns=names, copy=False)
         elif not self.nominal.any():
-            return self.values.copy()
+            return values
         else:
-            columns = self.values.tocsc()
+            columns = values.tocsc()
             frame = pd.DataFrame(
                 {
                     name: pd.arrays.SparseArray(columns[:, [j]].toarray().ravel(), fill_value=0.0)
@@ -69,8 +82,9 @@ class Rows:
             )
         for j in np.flatnonzero(self.nominal).tolist():
             codes = np.nan_to_num(self.column(j), nan=-1).astype(int)
-            positions = range(len(self.features[j].categories or ()))
-            frame[names[j]] = pd.Categorical.from_codes(codes, positions)
+            levels = pd.Categorical.from_codes(codes, range(len(self.features[j].categories or ())))
+            levels = pd.Categorical.from_codes(held(levels.codes.copy()), dtype=levels.dtype)
+            frame.isetitem(j, pd.Series(levels, copy=False))
         return frame
 
     def column(self, feature: int) -> Array:
@@ -105,9 +119,10 @@ class Dataset:
     """`train` holds every row, and `test` is None, unless the files gave a split.
 
     `notes` say what was done to the data on the way in. `mlfs.load(source, **options)` reads it
-    again; `source` is None for data that came from memory. `aside` holds the identifier, group
-    and time columns as text, with the rows of `all_rows()`. The arrays are read-only, so that
-    the checksum stays true.
+    again; `source` is None for data that came from memory. `reading` is how it was read.
+    `aside` holds the identifier, group, time and dropped columns, with the rows of `all_rows()`.
+    `label_yes` has the value that was taken as yes, for labels not written as 0 and 1. The arrays
+    are read-only, so that the checksum stays true.
     """
 
     name: str
@@ -123,6 +138,8 @@ class Dataset:
     time_column: str | None = None
     dropped: tuple[str, ...] = ()
     aside: pd.DataFrame | None = None
+    reading: Reading | None = None
+    label_yes: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for role, rows in zip(("train", "test"), self._parts, strict=False):
@@ -153,7 +170,7 @@ class Dataset:
     def column_names(self) -> list[str]:
         """Every column that is no label."""
         keys = [name for name in (self.group_column, self.time_column) if name is not None]
-        return list(dict.fromkeys([*self.identifiers, *keys, *self.feature_names, *self.dropped]))
+        return list(dict.fromkeys([*self.identifiers, *keys, *self.schema.columns, *self.dropped]))
 
     @property
     def n_rows(self) -> int:
@@ -170,12 +187,15 @@ class Dataset:
     @cached_property
     def label_counts(self) -> Array:
         """Positive rows of each label, over all rows."""
-        return np.sum([part.Y.sum(axis=0) for part in self._parts], axis=0)
+        return np.sum([(part.Y == 1).sum(axis=0) for part in self._parts], axis=0)
 
     @property
     def cardinality(self) -> float:
-        """The mean number of labels in a row."""
-        return float(self.label_counts.sum() / self.n_rows)
+        """The mean number of labels in a row, with each label's share of the rows that know it."""
+        if all(part.Y.dtype.kind != "f" for part in self._parts):
+            return float(self.label_counts.sum() / self.n_rows)
+        known = sum((~np.isnan(part.Y)).sum(axis=0) for part in self._parts)
+        return float((self.label_counts / np.maximum(known, 1)).sum())
 
     @property
     def density(self) -> float:
@@ -192,7 +212,9 @@ class Dataset:
             for array in arrays:
                 for block in np.array_split(array, 1 + array.size // _HASHED_AT_ONCE):
                     digest.update(np.ascontiguousarray(block, dtype="<f8").tobytes())
-            digest.update(np.packbits(part.Y.astype(bool)).data)
+            digest.update(np.packbits(part.Y == 1).data)
+            if part.Y.dtype.kind == "f":
+                digest.update(b"unknown" + np.packbits(np.isnan(part.Y)).tobytes())
             for role, key in (b"groups", part.groups), (b"time", part.time):
                 if key is not None:
                     digest.update(role + key.astype("<f8").tobytes())
@@ -221,7 +243,8 @@ class Dataset:
             replace(part, values=part.values[:, chosen], features=kept).read_only(copy=False)
             for part in self._parts
         )
-        return replace(self, train=train, test=test[0] if test else None, source=None, options={})
+        unread: dict[str, Any] = {"source": None, "options": {}, "reading": None}
+        return replace(self, train=train, test=test[0] if test else None, **unread)
 
     @property
     def _parts(self) -> list[Rows]:
@@ -230,6 +253,12 @@ class Dataset:
 
 def _parts_of(matrix: Matrix) -> list[Array]:
     return [matrix.indptr, matrix.indices, matrix.data] if sparse.issparse(matrix) else [matrix]
+
+
+def _locked(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def dense(matrix: Matrix) -> Array:

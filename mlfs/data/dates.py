@@ -1,15 +1,21 @@
 """Dates, however they are spelt, to seconds since 1970 and back."""
 
 import re
+from contextlib import suppress
+from datetime import UTC
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from dateutil import parser
 
 from mlfs.arrays import Array
 from mlfs.data.raw_column import RawColumn
-from mlfs.errors import InputError, quoted
+from mlfs.errors import quoted
 
+ORDERS = ("day-first", "month-first")
+MAY_BE_A_VERSION = re.compile(r"(\d\.\d\d?|\d\d\.\d)\.\d\d")
+_ZONE = re.compile(r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?) ?(?:Z|[-+]\d\d(?::?\d\d)?)$", re.I)
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d{2})([ T].*)?")
 _DATE = re.compile(
     rf"{_DAY_AND_MONTH.pattern}|\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}([ T].*)?"
@@ -35,35 +41,60 @@ def iso_dates(seconds: Array) -> Array:
     return np.where(gaps, "", np.datetime_as_string(moments, unit))
 
 
-def count_dates(cells: RawColumn) -> int:
-    """How many cells look like dates."""
-    return sum(count for word, count in cells.present.items() if _DATE.fullmatch(word))
+def part_of(seconds: Array, part: str) -> Array:
+    """The weekday from Monday, the month from January or the hour, each counted from 0."""
+    if part == "month":
+        months = moments_of(np.nan_to_num(seconds)).astype("datetime64[M]").astype(int)
+        return np.where(np.isnan(seconds), np.nan, months % 12)
+    hours = np.floor(seconds / 3_600)
+    # 1970 began on a Thursday.
+    return hours % 24 if part == "hour" else (np.floor(hours / 24) + 3) % 7
 
 
-def is_day_first(cells: RawColumn, known: bool | None = None) -> bool | None:
-    """The order that the dates show, or else the `known` one. None if it does not matter."""
-    short = [found for word in cells.present if (found := _DAY_AND_MONTH.fullmatch(word))]
+def share_of_dates(column: RawColumn) -> float:
+    """Of the cells that have a value, the share that look like dates."""
+    column = column.head(1_000) if column.head(1_000).present else column
+    alike = sum(count for word, count in column.present.items() if _DATE.fullmatch(word))
+    return alike / max(sum(column.present.values()), 1)
+
+
+def order_shown(column: RawColumn) -> bool | None:
+    """Whether the day comes first, if the dates show it."""
+    short = [found for word in column.present if (found := _DAY_AND_MONTH.fullmatch(word))]
     day_first = any(int(found[1]) > 12 or found[2] == "." for found in short)
-    month_first = any(int(found[3]) > 12 for found in short)
-    if day_first != month_first:
-        return day_first
-    doubtful = [found[0] for found in short if int(found[1]) != int(found[3])]
-    if doubtful and known is None:
-        raise InputError(
-            f"{cells.place_of(doubtful[0])}: {quoted(doubtful[0])} in {quoted(cells.name)} may "
-            "have the day or the month first. Write the dates as 2024-12-31."
+    return None if day_first == any(int(found[3]) > 12 for found in short) else day_first
+
+
+def is_day_first(column: RawColumn, known: bool | None) -> bool | None:
+    """The order that the dates show, or else the `known` one. None if it does not matter."""
+    if (shown := order_shown(column)) is not None:
+        return shown
+    short = filter(None, map(_DAY_AND_MONTH.fullmatch, column.present))
+    if known is None and (doubtful := [date[0] for date in short if int(date[1]) != int(date[3])]):
+        raise column.question(
+            doubtful,
+            f"{quoted(doubtful[0])} in {quoted(column.name)} may have the day or the month first. "
+            'Say which with `dates="day-first"` or `dates="month-first"`.',
+            {order: {"dates": order} for order in ORDERS},
         )
     return known
 
 
-def read_dates(cells: RawColumn, day_first: bool | None) -> Array:
-    """Each row in seconds, and NaN where it is no date."""
+def read_dates(column: RawColumn, day_first: bool | None, is_local: bool = False) -> Array:
+    """Each row in seconds, and NaN where it is no date. `is_local` goes by the clock as written."""
+    if column.is_date:
+        dates = pd.DatetimeIndex(column.values)
+        return seconds_of(dates.tz_localize(None) if is_local else dates)
+    texts = [word if word in column.present else "" for word in column.words]
+    texts = [_ZONE.sub(r"\1", text) for text in texts] if is_local else texts
     # With the year first the month always follows, whatever the rest of the column does.
-    ordered = [
-        _DAY_AND_MONTH.sub(r"\3/\1/\4\5", word)
-        if day_first and _DAY_AND_MONTH.fullmatch(word)
-        else word
-        for word in cells.words
-    ]
-    dates = pd.to_datetime(ordered, format="mixed", errors="coerce", utc=True)
-    return cells.spread(seconds_of(dates))
+    if day_first:
+        texts = [_DAY_AND_MONTH.sub(r"\3/\1/\4\5", t) if _DAY_AND_MONTH.fullmatch(t) else t for t in texts]
+    seconds = seconds_of(pd.to_datetime(texts, format="mixed", errors="coerce", utc=True))
+    # pandas 2 holds only the years 1678 to 2261, and databases write 9999-12-31 for "never".
+    for at in np.flatnonzero(np.isnan(seconds)).tolist():
+        if _DATE.fullmatch(texts[at]):
+            with suppress(ValueError, OverflowError):
+                moment = parser.parse(texts[at])
+                seconds[at] = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return column.spread(seconds)

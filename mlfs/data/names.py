@@ -1,11 +1,15 @@
 """Columns found by their names, however those were typed."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mlfs.data.words import folded
 from mlfs.errors import InputError, listed, near_match
+
+# Between a survey question and one of its options, in the name of that option's column.
+OPTION_OF = " - "
 
 
 def find_column(name: object, columns: Iterable[object]) -> int | None:
@@ -36,6 +40,24 @@ def find_columns(
             fault + (near_match(absent[0], unclaimed) or f" Its columns are {listed(known)}.")
         )
     return [index for index in found if index is not None]
+
+
+def with_options(names: Iterable[str], columns: Sequence[str]) -> list[str]:
+    """The names, with each question replaced by its option columns, and each option by its own.
+
+    >>> with_options(["Use?", "Q4", "Tea"], ["Use? - Bus", "Use? - Car", "Q4_1", "Drink - Tea"])
+    ['Use? - Bus', 'Use? - Car', 'Q4_1', 'Drink - Tea']
+    """
+    known, found = set(columns), []
+    for name in names:
+        if name in known or find_column(name, columns) is not None:
+            found.append(name)
+            continue
+        option = re.compile(rf"{re.escape(folded(name))}\.?({OPTION_OF}.+| \[.+\]|_\d+)")
+        own = [column for column in columns if folded(column).endswith(OPTION_OF + folded(name))]
+        options = [column for column in columns if option.fullmatch(folded(column))]
+        found += options or (own if len(own) == 1 else [name])
+    return found
 
 
 def names_in(choice: object, columns: Sequence[str]) -> list[str]:

@@ -9,17 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.data.feature import Feature
 from mlfs.data.raw_column import RawColumn, Stored
-from mlfs.data.words import TRUTH
-from mlfs.errors import ChoiceNeededError, InputError, quoted
+from mlfs.errors import InputError, quoted
 
 DECIMALS = ("point", "comma")
-# A column with at least this share of numbers is numeric, and its other cells are mistakes.
-MOSTLY = 0.8
-_FEW_VALUES = 12
+LISTED = re.compile(r".*[;|].*|\d+(, ?\d+){2,}|\d+, \d+")
+_PAIR = re.compile(r"([1-9]?\d)(?:,([1-9]?\d))?")
 _EVIDENCE_ROWS = 1_000
-_LISTED = re.compile(r".*[;|].*|\d+(,\d+){2,}")
 _DECORATION = re.compile(r"^'|[$€£¥%]|(?<=\d)[\s'’](?=\d{3}(?!\d))|^\s+|\s+(?=[%$€£¥]|$)")
 _UNIT = re.compile(r"[-+−]?[\d.,'’\s]*\d\s*((?:°|[^\W\d_])(?:[^\W\d_]|[/°]){0,11}\.?)")
 _NUMBER = {
@@ -33,28 +29,35 @@ _NUMBER = {
 
 
 class Marks:
-    """What settles a column's decimal mark: the user, its own cells, or the table's others."""
+    """What settles a column's decimal mark: the user, its own cells, or the table's others.
+
+    `day_first` is the user's word on dates like 01/02/2024.
+    """
 
     def __init__(
-        self, columns: Iterable[RawColumn], decimal: str | None = None, separator: str | None = None
+        self,
+        columns: Iterable[RawColumn],
+        decimal: str | None = None,
+        separator: str | None = None,
+        day_first: bool | None = None,
     ) -> None:
         if decimal not in (None, *DECIMALS):
             raise InputError(f"`decimal=` must be point or comma, not {quoted(decimal)}.")
-        self._columns = [
-            cells for cells in columns if cells.is_text or cells.values.dtype == object
-        ]
+        self._tops = [c.head(_EVIDENCE_ROWS) for c in columns if c.is_text or c.values.dtype == object]
         # Between semicolons, a comma is as likely as a point.
-        self.decimal, self._is_continental = decimal, separator == ";"
+        self.decimal, self.day_first, self._is_continental = decimal, day_first, separator == ";"
 
-    def at_a_glance(self, cells: RawColumn) -> str | None:
-        """The mark, if the top of the table shows it."""
-        if self.decimal or not self._has_only_points:
-            return self.decimal or _proven(map(_bare, _marked(cells.head(20))))
-        return "point" if cells.head(_EVIDENCE_ROWS).contains(".") else None
+    @cached_property
+    def usual(self) -> str | None:
+        """The mark under which a column of plain numbers needs no closer look."""
+        if self.decimal or self._is_continental:
+            return self.decimal or self._elsewhere
+        has_commas = any(top.contains(",") for top in self._tops)
+        return None if has_commas and self._elsewhere == "comma" else "point"
 
-    def of(self, cells: RawColumn, unit: str = "") -> str | None:
+    def of(self, column: RawColumn, unit: str = "") -> str | None:
         """None if the column reads the same with either mark."""
-        bare = {word: _bare(word, unit) for word in _marked(cells)}
+        bare = {word: _bare(word, unit) for word in _marked(column)}
         if mark := self.decimal or _proven(bare.values()):
             return mark
         if not bare:
@@ -63,83 +66,79 @@ class Marks:
         elsewhere, has_points = self._elsewhere, any("." in text for text in bare.values())
         if elsewhere and (self._is_continental or elsewhere == "point" or not has_points):
             return elsewhere
-        doubtful = ",." if self._is_continental or elsewhere else ","
-        for word, text in bare.items():
-            if any(sign in text for sign in doubtful) and all(_marks_of(text)):
-                raise ChoiceNeededError(
-                    f"{cells.place_of(word)}: {quoted(word)} in {quoted(cells.name)} may have a "
-                    "decimal mark or a thousands separator. Say which mark is the decimal one "
-                    'with `decimal="point"` or `decimal="comma"`.',
-                    "decimal",
-                    DECIMALS,
-                )
+        signs = {",", "."} if self._is_continental or elsewhere else {","}
+        if doubtful := [w for w, text in bare.items() if signs & set(text) and all(_marks_of(text))]:
+            raise column.question(
+                doubtful,
+                f"{quoted(doubtful[0])} in {quoted(column.name)} may have a decimal mark or a "
+                'thousands separator. Say which mark is the decimal one with `decimal="point"` or '
+                '`decimal="comma"`.',
+                {mark: {"decimal": mark} for mark in DECIMALS},
+            )
         return "point"
 
     @cached_property
-    def _has_only_points(self) -> bool:
-        tops = (cells.head(_EVIDENCE_ROWS) for cells in self._columns)
-        with_commas = any(top.contains(",") for top in tops)
-        return not self._is_continental and not (with_commas and self._elsewhere == "comma")
-
-    @cached_property
-    def _elsewhere(self) -> str | None:
+    def shown(self) -> set[str]:
+        """The marks that some column proves. All its cells with a mark must be numbers."""
         proven = set()
-        for cells in self._columns:
-            readings = {_marks_of(_bare(word)) for word in _marked(cells.head(_EVIDENCE_ROWS))}
-            # A column is evidence only if all its cells with a mark are numbers.
-            if all(map(any, readings)):
-                proven |= {reading for reading in readings if not all(reading)}
-        return DECIMALS[proven.pop().index(True)] if len(proven) == 1 else None
+        for top in self._tops:
+            readings = {_marks_of(_bare(word)) for word in _marked(top)}
+            if all(map(any, readings)) and not pairs_in(top):
+                proven |= {DECIMALS[comma] for point, comma in readings if point != comma}
+        return proven
+
+    @property
+    def _elsewhere(self) -> str | None:
+        return min(self.shown) if len(self.shown) == 1 else None
 
 
-def fit_numbers(
-    cells: RawColumn, marks: Marks, least_share: float = MOSTLY
-) -> tuple[Feature, Array] | None:
-    """The column as numbers. With under `least_share` of numbers it is text, and gives None."""
-    mark = marks.at_a_glance(cells)
-    values = cells.parsed(mark or "point")
-    if values is not None and (mark or not cells.contains(".")):
-        return Feature(cells.name, decimal=mark), values
-    unit = _unit_of(cells) if least_share == MOSTLY else ""
-    words = {word for word in cells.present if not any(_marks_of(_bare(word, unit)))}
-    if words and least_share and _is_text(cells.present, words, least_share):
-        return None
-    mark = marks.of(cells, unit)
-    values = read_numbers(cells, mark or "point", unit)
-    if faults := unread(cells, values):
-        raise InputError(
-            f"{cells.place_of(faults[0])}: {quoted(cells.name)} should be a number (with a decimal "
-            f"{mark or 'point'}), but is {quoted(faults[0])}. Correct it, or leave the cell empty "
-            "if the value is missing."
-        )
-    return Feature(cells.name, decimal=mark, unit=unit), values
+def pairs_in(column: RawColumn) -> list[str]:
+    """The cells like 1,3, if the column may list options. No list has 1,1, but decimals do."""
+    top = column.head(_EVIDENCE_ROWS)
+    if not (top.is_text and top.contains(",")) or not all(map(_PAIR.fullmatch, top.present)):
+        return []
+    pairs = {word: word.split(",") for word in top.present if "," in word}
+    firsts, seconds = {word.split(",")[0] for word in top.present}, {b for _, b in pairs.values()}
+    is_list = len(pairs) > 2 and len(seconds) > 1 and all(a != b for a, b in pairs.values())
+    recur = sum(top.present.values()) >= 2 * len(top.present)
+    return list(pairs) if is_list and recur and 2 * len(seconds & firsts) > len(seconds) else []
 
 
-def numbers_of(cells: RawColumn, marks: Marks) -> Array:
+def is_number(word: str, unit: str = "") -> bool:
+    return any(_marks_of(_bare(word, unit)))
+
+
+def numbers_of(column: RawColumn, marks: Marks) -> Array:
     """A column that can only be numbers, so that any word in it is a mistake."""
-    typed = fit_numbers(cells, marks, least_share=0)
-    assert typed is not None
-    return typed[1]
-
-
-def numbers_or_none(cells: RawColumn, marks: Marks) -> Array | None:
-    """None for a column of words."""
-    typed = fit_numbers(cells, marks)
-    return typed and typed[1]
-
-
-def read_numbers(cells: RawColumn, mark: str, unit: str = "") -> Array:
-    """Each row's number, and NaN where it has none."""
-    if (values := cells.parsed(mark)) is not None:
+    if (values := column.parsed(marks.usual)) is not None:
         return values
-    return cells.spread(_number(word, mark, unit) for word in cells.words)
+    mark = marks.of(column) or "point"
+    if faults := column.unread(values := read_numbers(column, mark)):
+        raise InputError(
+            f"{column.place_of(faults[0])}: {quoted(column.name)} should be a number (with a "
+            f"decimal {mark}), but is {quoted(faults[0])}. Correct it, or leave the cell empty if "
+            "the value is missing."
+        )
+    return values
 
 
-def unread(cells: RawColumn, values: Array) -> list[str]:
-    """The words that are no gaps, and yet gave no value."""
-    gaps = np.isnan(values)
-    codes = np.unique(cells.codes[gaps]).tolist() if gaps.any() else []
-    return [cells.words[code] for code in codes if cells.words[code] in cells.present]
+def numbers_or_none(column: RawColumn, marks: Marks) -> Array | None:
+    """None for a column of words."""
+    are_most = 2 * sum(map(is_number, column.present)) > len(column.present)
+    return numbers_of(column, marks) if are_most else None
+
+
+def read_numbers(column: RawColumn, mark: str, unit: str = "") -> Array:
+    """Each row's number, and NaN where it has none."""
+    if (values := column.parsed(mark)) is not None:
+        return values
+    return column.spread(_number(word, mark, unit) for word in column.words)
+
+
+def without_gaps(values: Array, gaps: Iterable[str]) -> Array:
+    """NaN in place of numbers such as -99, however those are written."""
+    codes = [_number(gap, _proven([_bare(gap)]) or "point", "") for gap in gaps]
+    return np.where(np.isin(values, codes), np.nan, values) if codes else values
 
 
 def _number(word: str, mark: str, unit: str) -> float:
@@ -151,27 +150,14 @@ def _number(word: str, mark: str, unit: str) -> float:
     return float(plain.replace(",", ".")) / (100 if "%" in word else 1)
 
 
-def _unit_of(cells: RawColumn) -> str:
+def unit_of(column: RawColumn) -> str:
     """The unit after most numbers, if no cell has another."""
     units: Counter[str] = Counter()
-    for word, count in cells.present.items():
+    for word, count in column.present.items():
         if found := _UNIT.fullmatch(word):
             units[found[1]] += count
-    is_usual = len(units) == 1 and 2 * units.total() > sum(cells.present.values())
+    is_usual = len(units) == 1 and 2 * units.total() > sum(column.present.values())
     return next(iter(units)) if is_usual else ""
-
-
-def _is_text(present: dict[str, int], words: set[str], least_share: float) -> bool:
-    """Whether the words among a column's numbers are meant, and not mistakes."""
-    n_words = sum(present[word] for word in words)
-    # As in 1, 2, 3, 4, 5+: few values, and a word that comes back.
-    is_scale = len(present) <= _FEW_VALUES and n_words > len(words)
-    return (
-        n_words > (1 - least_share) * sum(present.values()) + 1e-9
-        or is_scale
-        or any(map(_LISTED.fullmatch, words))
-        or all(word.casefold() in TRUTH for word in present)
-    )
 
 
 def _bare(word: str, unit: str = "") -> str:
@@ -189,8 +175,8 @@ def _marks_of(text: str) -> tuple[bool, bool]:
     return bool(_NUMBER["point"].fullmatch(text)), bool(_NUMBER["comma"].fullmatch(text))
 
 
-def _marked(cells: RawColumn) -> Iterator[str]:
-    return (w for w in cells.present if ("." in w or "," in w) and not isinstance(w, Stored))
+def _marked(column: RawColumn) -> Iterator[str]:
+    return (w for w in column.present if ("." in w or "," in w) and not isinstance(w, Stored))
 
 
 def _proven(texts: Iterable[str]) -> str | None:

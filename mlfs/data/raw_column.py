@@ -1,6 +1,6 @@
 """One column as it was found, before it has a type."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -13,9 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlfs.arrays import Array
-from mlfs.data.words import MISSING, is_missing
+from mlfs.data.words import MISSING, is_missing, loosely
+from mlfs.errors import ChoiceNeededError
+from mlfs.escaping import from_spreadsheet
 
 _GAPS = pa.array([spelt for word in MISSING for spelt in (word, word.upper(), word.title())])
+_CELLS_IN_A_QUESTION = 5
+UNSAVED_FORMULA = "(a formula with no saved value)"
 
 
 class Stored(str):
@@ -44,13 +48,16 @@ def text_of(cell: Any) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """Says where a row came from, as in "songs.csv, line 15"."""
+    """Says where a row came from, as in "songs.csv, line 15". `then` has any further rows."""
 
     file: str
-    unit: str
-    lines: Any
+    unit: str = "row"
+    lines: Any = range(1, 2**31)
+    then: "Places | None" = None
 
     def __call__(self, row: int) -> str:
+        if self.then and row >= len(self.lines):
+            return self.then(row - len(self.lines))
         return f"{self.file}, {self.unit} {self.lines[row]}"
 
 
@@ -58,25 +65,36 @@ class Places:
 class RawColumn:
     """`values` is an Arrow array of text, or a NumPy or pandas array of anything.
 
-    `place` says where a row came from. Work is done once for each different cell, in `words`.
+    Work is done once for each different cell, in `words`. `gaps` are the user's own words for a
+    missing value, and `null` is the word for an absent one. Text that `is_trusted` comes from a
+    typed table, and means just what it says.
     """
 
     name: str
     values: Any
-    place: Callable[[int], str]
+    place: Places
+    gaps: tuple[str, ...] = ()
+    null: str = ""
+    is_trusted: bool = False
 
     @classmethod
-    def of(cls, name: object, values: Any, place: Callable[[int], str]) -> "RawColumn":
+    def of(cls, name: object, values: Any, place: Places, trust: bool = False) -> "RawColumn":
         """From a Series or a list."""
+        if pd.api.types.infer_dtype(values) == "string":
+            text = pa.array(values, pa.large_string(), from_pandas=True).cast(pa.string())
+            if not isinstance(values, list) or Stored not in set(map(type, values)):
+                return cls(str(name), text.fill_null(""), place, is_trusted=trust)
         if isinstance(values, pd.Series):
-            values = values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
-        if isinstance(values, list) or values.dtype.kind in "SU" or values.dtype == object:
+            # Arrow's lists and records have no type in NumPy but that of objects.
+            is_plain = isinstance(values.dtype, np.dtype) or (
+                isinstance(values.dtype, pd.ArrowDtype) and values.dtype.kind == "O"
+            )
+            values = values.to_numpy() if is_plain else values.array
+        if isinstance(values, list) or values.dtype.kind == "S" or values.dtype == object:
             values = list(map(text_of, values))
             is_stored = Stored in set(map(type, values))
             values = np.array(values, object) if is_stored else pa.array(values, pa.string())
-        elif isinstance(values.dtype, pd.StringDtype):
-            values = pa.array(values).fill_null("")
-        return cls(str(name), values, place)
+        return cls(str(name), values, place, is_trusted=trust and isinstance(values, pd.Categorical))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -84,6 +102,10 @@ class RawColumn:
     @property
     def is_text(self) -> bool:
         return isinstance(self.values, pa.Array | pa.ChunkedArray)
+
+    @property
+    def is_date(self) -> bool:
+        return not self.is_text and pd.api.types.is_datetime64_any_dtype(self.values)
 
     @property
     def words(self) -> list[str]:
@@ -99,7 +121,22 @@ class RawColumn:
     def present(self) -> dict[str, int]:
         """The words that do not mean a gap, and how many rows have each."""
         counts = zip(self.words, np.bincount(self.codes).tolist(), strict=True)
-        return {word: count for word, count in counts if not is_missing(word)}
+        return {word: count for word, count in counts if not self.is_gap(word)}
+
+    def is_gap(self, word: str) -> bool:
+        is_usual = word in ("", self.null) if self.is_trusted else is_missing(word)
+        return is_usual or (bool(self.gaps) and loosely(word) in map(loosely, self.gaps))
+
+    def meant(self, word: str) -> str:
+        """A word without the quote that kept a spreadsheet from running it."""
+        return word if self.is_trusted else from_spreadsheet(word)
+
+    def with_gaps(self, gaps: Sequence[str]) -> "RawColumn":
+        return self if tuple(gaps) == self.gaps else replace(self, gaps=tuple(gaps))
+
+    def as_cells(self) -> "RawColumn":
+        """The text as if it had been typed into a file."""
+        return replace(self, is_trusted=False) if self.is_trusted else self
 
     def spread(self, by_word: Iterable[Any], dtype: Any = float) -> Array:
         """One value for each word, as one for each row."""
@@ -111,11 +148,34 @@ class RawColumn:
     def place_of(self, word: str) -> str:
         return self.place(int(np.argmax(self.codes == self.words.index(word))))
 
+    def unread(self, values: Array) -> list[str]:
+        """The words that are no gaps, and yet gave no value."""
+        gaps = np.isnan(values)
+        codes = np.unique(self.codes[gaps]).tolist() if gaps.any() else []
+        return [self.words[code] for code in codes if self.words[code] in self.present]
+
+    def question(
+        self, words: Sequence[str], text: str, answers: Mapping[str, Mapping[str, Any]]
+    ) -> ChoiceNeededError:
+        """A question about the cells that hold `words`. Each answer is some reading options."""
+        asked, first = set(words), next(iter(answers.values()))
+        rows = np.flatnonzero(self.spread((word in asked for word in self.words), bool))
+        rows = rows[rows < len(self.place.lines)][:_CELLS_IN_A_QUESTION]
+        return ChoiceNeededError(
+            f"{self.place_of(words[0])}: {text}",
+            next(iter(first)),
+            list(answers),
+            answers=answers,
+            column=self.name,
+            cells={int(self.place.lines[row]): self.words[self.codes[row]] for row in rows},
+        )
+
     def head(self, rows: int) -> "RawColumn":
         return self if len(self) <= rows else replace(self, values=self.values[:rows])
 
     def take(self, rows: Array) -> "RawColumn":
-        return RawColumn(self.name, self.values.take(rows), lambda row: self.place(int(rows[row])))
+        place = replace(self.place, lines=np.asarray(self.place.lines)[rows])
+        return replace(self, values=self.values.take(rows), place=place)
 
     def written(self) -> Any:
         """Each row's text, for a DataFrame."""
@@ -133,15 +193,27 @@ class RawColumn:
             return bool(pc.any(pc.match_substring(self.values, text)).as_py())
         return any(text in word for word in self.words)
 
-    def parsed(self, mark: str = "point") -> Array | None:
-        """Numbers and gaps by Arrow's parser; None if any cell needs a closer look."""
-        if not self.is_text or (mark == "comma" and self.contains(".")):
-            return None
-        text = pc.replace_substring(self.values, ",", ".") if mark == "comma" else self.values
-        if (numbers := _cast(text)) is None:
-            text = pc.utf8_trim_whitespace(text)
-            numbers = _cast(pc.if_else(pc.is_in(text, _GAPS), None, text))
-        return numbers
+    def parsed(self, mark: str | None) -> Array | None:
+        """The column's plain numbers and gaps; None if any cell needs a closer look."""
+        values, types = self.values, pd.api.types
+        if self.is_text:
+            if mark != "point" and self.contains("."):
+                return None
+            text = pc.replace_substring(values, ",", ".") if mark == "comma" else values
+            if (numbers := _cast(text)) is None:
+                text = pc.utf8_trim_whitespace(text)
+                numbers = _cast(pc.if_else(pc.is_in(text, _GAPS), None, text))
+            return numbers
+        if isinstance(values, pd.arrays.SparseArray):
+            # pandas fills a sparse matrix of floats with NaN where the matrix means 0.
+            filled = np.full(len(values), np.nan_to_num(float(values.fill_value)))
+            filled[values.sp_index.indices] = values.sp_values
+            return filled
+        if types.is_timedelta64_dtype(values):
+            return pd.TimedeltaIndex(values).total_seconds().to_numpy()
+        if types.is_numeric_dtype(values) or types.is_bool_dtype(values.dtype):
+            return pd.Series(values, copy=False).to_numpy(float, na_value=np.nan)
+        return None
 
     @cached_property
     def _factorised(self) -> tuple[list[str], Array]:
@@ -151,8 +223,9 @@ class RawColumn:
         else:
             codes, cells = pd.factorize(self.values, use_na_sentinel=False)
             cells = pd.Index(cells, dtype=cells.dtype) if cells.dtype.kind in "mM" else cells
+        words = (c if self.is_trusted and isinstance(c, str) else text_of(c) for c in cells)
         position: dict[str, int] = {}
-        merged = [position.setdefault(text_of(cell), len(position)) for cell in cells]
+        merged = [position.setdefault(word or self.null, len(position)) for word in words]
         return list(position), np.array(merged, np.intp)[codes]
 
 
@@ -170,14 +243,10 @@ def stacked(parts: Sequence[RawColumn]) -> RawColumn:
     if len(parts) == 1:
         return parts[0]
     first, second = parts
-
-    def place(row: int) -> str:
-        return first.place(row) if row < len(first) else second.place(row - len(first))
-
-    words = pd.Index(first.words + second.words, dtype=object)
-    merged, distinct = pd.factorize(words)
+    merged, distinct = pd.factorize(pd.Index(first.words + second.words, dtype=object))
     codes = merged[np.r_[first.codes, second.codes + len(first.words)]]
-    return RawColumn(first.name, pd.Categorical.from_codes(codes, distinct), place)
+    values = pd.Categorical.from_codes(codes, distinct)
+    return replace(first, values=values, place=replace(first.place, then=second.place))
 
 
 Cells = RawColumn

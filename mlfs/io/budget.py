@@ -4,11 +4,13 @@ Files are measured from their headers, or by counting marks as they stream by, s
 little time and no memory.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from mlfs.errors import InputError
 from mlfs.io import limits
 from mlfs.io.files import (
     MATRIX_FILES,
@@ -24,6 +26,7 @@ from mlfs.io.limits import Limit
 from mlfs.io.matrices.matrix_file import candidates_in
 
 Costs = Iterator[tuple[Limit, int]]
+_WEB_PAGE = re.compile(rb"(?is)\W*?(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|error)[\s>]")
 _SEPARATORS = {"table": b",;\t|", "arff": b",\t", "libsvm": b":"}
 
 
@@ -32,6 +35,11 @@ def admit(files: Iterable[File]) -> None:
     spent: Counter[Limit] = Counter()
     payers: dict[Limit, dict[str, None]] = {}
     for file in files:
+        if _WEB_PAGE.match(file.head(1_000)):
+            raise InputError(
+                f"{file.name} is a web page, not data: its download may have failed or asked for "
+                "a login. Download the file itself."
+            )
         for limit, amount in _costs(file):
             spent[limit] += amount
             payers.setdefault(limit, {})[file.name] = None

@@ -10,27 +10,28 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain
+from functools import cached_property, partial
+from itertools import filterfalse, islice
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-from mlfs.errors import InputError
+from charset_normalizer import from_bytes
+
+from mlfs.errors import InputError, quoted
 from mlfs.io import limits
 from mlfs.progress import advance
 
-TEXT_TABLES = (".csv", ".tsv", ".tab", ".txt")
+TEXT_TABLES = (".csv", ".tsv", ".tab", ".txt", ".data")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 PARQUET = (".parquet", ".pq")
 LIBSVM = (".svm", ".libsvm", ".svmlight")
 MATRIX_FILES = (".mat", ".npz", ".npy")
 DATA_SUFFIXES = (".arff", ".dat", *LIBSVM, *MATRIX_FILES, *TEXT_TABLES, *WORKBOOKS, *PARQUET)
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
-_MARKS = {
-    **dict.fromkeys([codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE], "utf-32"),
-    **dict.fromkeys([codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE], "utf-16"),
-}
+_DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, UnicodeError, zlib.error, lzma.LZMAError)
+# Offered more, the detector takes short Italian for Czech.
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1251", "cp1253", "gb18030", "cp932")
+_SAMPLE_BYTES = 2**16
 _CHUNK_BYTES = 2**22
 
 
@@ -39,12 +40,14 @@ class File:
     """`name` is only ever shown or matched, never opened: `content` is the bytes or their path.
 
     `archive` names the zip that the file came from, if any, and `folder` its place in there.
+    `encoding` is the user's word on its text.
     """
 
     name: str
     content: bytes | Path
     archive: str | None = field(default=None, compare=False)
     folder: str = field(default="", compare=False)
+    encoding: str | None = field(default=None, compare=False)
 
     @classmethod
     def at(cls, path: str | Path) -> "File":
@@ -92,11 +95,9 @@ class File:
     def first_text(self) -> str:
         """Enough to tell the format by."""
         head = self.head()
-        return (
-            head.decode(_encoding_of(head), errors="replace")
-            .replace("\r\n", "\n")
-            .replace("\r", "\n")
-        )
+        encoding = _codec(self.encoding) if self.encoding else _detected(head) if b"\0" in head else None
+        text = head.decode(encoding or "utf-8", errors="replace").removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def read(self) -> bytes:
         content = io.BytesIO()
@@ -105,36 +106,63 @@ class File:
             raise _empty(self.name)
         return data
 
-    def stretches(self, characters: int) -> Iterator[str]:
+    def stretches(self, characters: int, is_quiet: bool = False) -> Iterator[str]:
         """The text in runs of whole lines, with \\n between them. Progress is reported."""
-        encoding, size = self._survey()
         with self._stream() as stream:
             if stream.read(3) != codecs.BOM_UTF8:
                 stream.seek(0)
-            text = io.TextIOWrapper(stream, encoding, errors="replace")
+            text = io.TextIOWrapper(stream, self.text_encoding, errors="replace")
             while stretch := text.read(characters) + text.readline():
                 if "\0" in stretch:
                     raise InputError(
                         f"{self.name} has NUL bytes, so it is not text. Save it as UTF-8."
                     )
                 yield stretch
-                advance(stream.tell() / size)
+                if not is_quiet:
+                    advance(stream.tell() / self._survey.size)
 
-    def _survey(self) -> tuple[str, int]:
-        """Unicode as its byte-order mark says, or UTF-8, or else Windows-1252; and the size."""
-        encoding, size, is_blank = _encoding_of(self.head(4)), 0, True
-        decoder = codecs.getincrementaldecoder(encoding)()
-        for chunk in chain(self.chunks(), [b""]):
-            size, is_blank = size + len(chunk), is_blank and not chunk.strip()
-            try:
-                # Plain ASCII, with no character begun before it, needs no look.
-                if not chunk.isascii() or decoder.getstate()[0] or encoding != "utf-8-sig":
-                    decoder.decode(chunk, final=not chunk)
-            except UnicodeDecodeError:
-                encoding = "cp1252"
+    @cached_property
+    def text_encoding(self) -> str:
+        sample = self._survey.sample
+        if self.encoding:
+            return _codec(self.encoding)
+        # The detector takes no stray byte in UTF-8, and would garble all the rest for it.
+        text = sample.decode(errors="ignore")
+        n_strays, n_letters = len(sample) - len(text.encode()), sum(c > "\x7f" for c in text)
+        return "utf-8" if n_strays <= n_letters and "\0" not in text else _detected(sample)
+
+    @property
+    def n_lines(self) -> int:
+        """At most so many."""
+        return self._survey.n_lines
+
+    @property
+    def notes(self) -> list[str]:
+        """On its text, once that has been read."""
+        if "text_encoding" not in vars(self):
+            return []
+        said = f"Read {self.name} as {self.text_encoding}"
+        if "\ufffd" in self._survey.sample.decode(self.text_encoding, "replace")[:-1]:
+            return [f"{said}, with \ufffd for bytes that are not. Name any other in `encoding=`."]
+        is_usual = self.encoding or self.text_encoding.startswith(("utf", "cp1252"))
+        return [] if is_usual else [f"{said}. If letters look wrong, give `encoding=`."]
+
+    @cached_property
+    def _survey(self) -> "_Survey":
+        size, n_lines, is_blank, sample, rest = 0, 1, True, b"", b""
+        for chunk in self.chunks():
+            if not size and b"\0" in chunk[:_SAMPLE_BYTES]:
+                sample = chunk[:_SAMPLE_BYTES]
+            size, is_blank = size + len(chunk), is_blank and not chunk.removeprefix(codecs.BOM_UTF8).strip()
+            n_lines += chunk.count(b"\n") + (b"\r" in chunk and chunk.count(b"\r") - chunk.count(b"\r\n"))
+            # Only the lines with other letters than ASCII tell anything.
+            if len(sample) < min(size, _SAMPLE_BYTES) and (rest or not chunk.isascii()):
+                *lines, rest = (rest + chunk).splitlines(keepends=True)
+                sample += b"".join(islice(filterfalse(bytes.isascii, lines), 1_000))
+                rest = b"" if rest.isascii() or len(rest) > _CHUNK_BYTES else rest
         if is_blank:
             raise _empty(self.name)
-        return encoding, size
+        return _Survey(size, n_lines, sample + rest if b"\0" not in sample else sample)
 
     @contextmanager
     def _stream(self) -> Iterator[IO[bytes]]:
@@ -156,8 +184,26 @@ class File:
             raise InputError(f"{self.name} cannot be read: {error.strerror}.") from error
 
 
-def _encoding_of(data: bytes) -> str:
-    return next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
+class _Survey(NamedTuple):
+    size: int
+    n_lines: int
+    sample: bytes
+
+
+def _detected(sample: bytes) -> str:
+    wide = ["utf_16_le", "utf_16_be", "utf_32"] if b"\0" in sample else []
+    best = from_bytes(sample, cp_isolation=[*ENCODINGS, *wide]).best()
+    return _codec(best.encoding) if best else "cp1252"
+
+
+def _codec(name: str) -> str:
+    try:
+        b"a".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"`encoding=` {quoted(name)} is unknown. Usual ones are {', '.join(ENCODINGS)}."
+        ) from None
+    return codecs.lookup(name).name
 
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:

@@ -9,6 +9,7 @@ from mlfs.io.libsvm import read_libsvm
 from mlfs.io.matrices.matrix_file import read_matrices
 from mlfs.io.naming import use_of
 from mlfs.io.table import Table
+from mlfs.io.tables.text import looks_like_a_table
 
 KNOWN = "ARFF, KEEL, CSV, TSV, Excel, Parquet, MATLAB, NumPy or LIBSVM"
 _ARFF_LINE = re.compile(r"^\s*@attribute\s", re.I | re.M)
@@ -28,7 +29,7 @@ def kind_of(file: File) -> str:
         return "matrices"
     if file.suffix == ".arff" or file.suffix in LIBSVM:
         return "arff" if file.suffix == ".arff" else "libsvm"
-    if file.suffix in DATA_SUFFIXES and file.suffix not in (".txt", ".dat"):
+    if file.suffix in DATA_SUFFIXES and file.suffix not in (".txt", ".dat", ".data"):
         return "table"
     head = file.first_text()
     # A tar file shows the text of its members between NUL bytes.
@@ -42,27 +43,28 @@ def is_litter(name: str) -> bool:
 
 
 def may_be_data(name: str) -> bool:
-    """By its name alone. LIBSVM's sets often have no suffix, as in scene_train.bz2."""
-    file = File(name, b"")
-    is_split_part = use_of(file.stem + file.suffix).role != "all"
-    return not is_litter(name) and (file.suffix in (*DATA_SUFFIXES, ".xml") or is_split_part)
+    """By its name alone. A suffix does not decide, since tables come under any."""
+    return not is_litter(name)
 
 
 def is_data_file(file: File) -> bool:
     """Whether a file that turned up in a folder or zip is in a known format."""
-    is_said = file.suffix in (*DATA_SUFFIXES, ".xml") and file.suffix != ".dat"
-    return is_said or _shows_its_format(file)
+    if file.suffix in (*DATA_SUFFIXES, ".xml") and file.suffix != ".dat":
+        return True
+    try:
+        text = file.first_text()
+        return "\0" not in text and (kind_of(file) != "table" or looks_like_a_table(text))
+    except InputError:
+        return False
 
 
 def may_be_documentation(file: File) -> bool:
-    return file.suffix == ".txt" and not _shows_its_format(file)
-
-
-def _shows_its_format(file: File) -> bool:
+    """Text that may be a table, but is not taken for one beside other data."""
+    is_unsaid = file.suffix not in DATA_SUFFIXES and use_of(file.stem + file.suffix).role == "all"
     try:
-        return kind_of(file) != "table"
+        return (is_unsaid or file.suffix in (".txt", ".dat")) and kind_of(file) == "table"
     except InputError:
-        return False
+        return True
 
 
 def read_declared(parts: list[list[File]]) -> list[Table] | None:

@@ -2,32 +2,37 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.column_typing import loosely
 from mlfs.data.dataset import dense
 from mlfs.data.dates import moments_of
 from mlfs.data.feature import Feature
 from mlfs.data.names import check_unique
-from mlfs.data.raw_column import Places, RawColumn, stacked
+from mlfs.data.raw_column import Places, RawColumn, stacked, text_of
 from mlfs.data.schema import check_finite
-from mlfs.data.words import is_id_name
+from mlfs.data.numerals import Marks
+from mlfs.data.reading import Layout
+from mlfs.data.words import is_id_name, loosely
 from mlfs.errors import InputError, listed
 from mlfs.io import limits
+from mlfs.io.options import LAYOUT, ReadingOptions
+
+_TOP_ROWS, _TOP_COLUMNS_AT_EACH_END = 8, 100
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The `columns` whose types the file gives, held in `values`, and then the `untyped` ones.
+    """The `columns` whose types the file gives, held in `values`, and the `untyped` ones.
 
-    Those get a type only once they are known to be features. Row i is at `lines[i]` of the file.
-    `text` names the columns that the file declares as free text. `label_count` is the file's own
-    word on its labels: so many from the start or, if negative, from the end.
+    They stand in that order, or in `order`. Row i is at `lines[i]` of the file. `text` names the
+    columns that the file declares as strings. `label_count` is the file's own word on its labels:
+    so many from the start or, if negative, from the end. `evidence` is the top, as it was written,
+    of the columns of a text file that went straight to numbers.
     """
 
     columns: list[Feature]
@@ -39,69 +44,114 @@ class Table:
     label_count: int | None = None
     notes: list[str] = field(default_factory=list)
     untyped: list[RawColumn] = field(default_factory=list)
-    separator: str | None = None
+    order: list[str] | None = None
+    layout: Layout | None = None
+    evidence: list[RawColumn] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         check_unique(self.names, self.file)
         stored = self.values.data if sparse.issparse(self.values) else self.values
         if np.isinf(stored).any():
-            index = int((abs(self.values) == np.inf).nonzero()[1][0])
-            check_finite(self.cells(index), self.column(index))
-
-    @classmethod
-    def of_cells(cls, untyped: list[RawColumn], place: Places, **facts: Any) -> "Table":
-        nothing, lines = np.empty((len(place.lines), 0)), np.asarray(place.lines)
-        return cls([], nothing, place.file, lines, place.unit, untyped=untyped, **facts)
+            name = self.columns[int((abs(self.values) == np.inf).nonzero()[1][0])].name
+            check_finite(self.named(name), self.column(name))
 
     def __len__(self) -> int:
         return len(self.lines)
 
     @cached_property
     def names(self) -> list[str]:
-        return [column.name for column in self.columns] + [cells.name for cells in self.untyped]
-
-    def named(self, name: str) -> RawColumn:
-        return self.cells(self._positions[name])
+        return self.order or [column.name for column in (*self.columns, *self.untyped)]
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {name: index for index, name in enumerate(self.names)}
+    def positions(self) -> dict[str, int]:
+        """Among `columns` and then `untyped`."""
+        return {column.name: at for at, column in enumerate((*self.columns, *self.untyped))}
 
-    def cells(self, index: int) -> RawColumn:
-        if index >= len(self.columns):
-            return self.untyped[index - len(self.columns)]
-        column, values = self.columns[index], self.column(index)
-        if column.categories is not None:
+    @cached_property
+    def n_missing(self) -> dict[str, int]:
+        """For each of `columns`."""
+        if sparse.issparse(values := self.values):
+            counts = np.bincount(values.indices[np.isnan(values.data)], minlength=values.shape[1])
+        else:
+            counts = np.isnan(values).sum(axis=0)
+        return dict(zip(self.positions, counts.tolist(), strict=False))
+
+    def stored(self, name: str) -> Feature | None:
+        at = self.positions.get(name, len(self.columns))
+        return self.columns[at] if at < len(self.columns) else None
+
+    def named(self, name: str) -> RawColumn:
+        if not (feature := self.stored(name)):
+            return self.untyped[self.positions[name] - len(self.columns)]
+        values = self.column(name)
+        if feature.categories is not None:
             codes = np.nan_to_num(values, nan=-1).astype(int)
-            values = pd.Categorical.from_codes(codes, column.categories)
-        elif column.is_date:
+            values = pd.Categorical.from_codes(codes, feature.categories)
+        elif feature.is_date:
             values = pd.array(moments_of(values))
-        return RawColumn(column.name, values, Places(self.file, self.unit, self.lines))
+        return RawColumn(name, values, Places(self.file, self.unit, self.lines), null="?")
 
-    def bits(self, names: list[str]) -> Array | None:
-        """These columns at once, if the file declares them as numbers and all are 0 or 1."""
-        plain = {
-            c.name: j for j, c in enumerate(self.columns) if c.categories in (None, ("0", "1"))
-        }
-        if not plain.keys() >= set(names):
-            return None
-        block = self.values[:, [plain[name] for name in names]]
-        stored = block.data if sparse.issparse(block) else block
-        return dense(block.astype(np.int32)) if np.isin(stored, (0, 1)).all() else None
-
-    def preview(self, rows: int = 4, per_end: int = 25) -> dict[str, list[str]]:
-        """The first rows of the columns at either end, which is where labels usually are."""
-        every = range(len(self.names))
-        ends = sorted({*every[:per_end], *every[-per_end:]})
-        return {self.names[j]: self.cells(j).head(rows).texts().tolist() for j in ends}
-
-    def column(self, index: int) -> Array:
+    def column(self, name: str) -> Array:
+        index = self.positions[name]
         if not sparse.issparse(self.values):
             return self.values[:, index]
         matrix, filled = self._by_column, np.zeros(len(self))
         entries = slice(matrix.indptr[index], matrix.indptr[index + 1])
         filled[matrix.indices[entries]] = matrix.data[entries]
         return filled
+
+    def block(self, names: list[str]) -> Matrix:
+        """Stored columns. A run of them takes no more memory, where it is all in one piece."""
+        at = [self.positions[name] for name in names]
+        is_run = bool(at) and at == list(range(at[0], at[-1] + 1))
+        if is_run and isinstance(self.values, np.ndarray) and self.values.flags.f_contiguous:
+            return self.values[:, at[0] : at[-1] + 1]
+        return self.values[:, at]
+
+    def bits(self, names: list[str]) -> Array | None:
+        """These columns at once, if they are stored as numbers and all are 0, 1 or unknown."""
+        if not all(f and f.categories in (None, ("0", "1")) for f in map(self.stored, names)):
+            return None
+        block = self.block(names)
+        stored = block.data if sparse.issparse(block) else block
+        is_unknown = np.isnan(stored)
+        if not ((stored == 0) | (stored == 1) | is_unknown).all():
+            return None
+        return dense(block.astype(float if is_unknown.any() else np.int32))
+
+    def marks(self, options: ReadingOptions, without: Sequence[str]) -> Marks:
+        labels = set(without)
+        columns = [c for c in (*self.untyped, *self.evidence) if c.name not in labels]
+        day_first = None if options.dates is None else options.dates == "day-first"
+        return Marks(columns, options.decimal, self.layout and self.layout.separator, day_first)
+
+    def unused(self, options: ReadingOptions) -> list[str]:
+        """A note on each option that has no meaning for this kind of file."""
+        layout = self.layout or Layout(self.file)
+        has = {"encoding": layout.encoding or self.unit == "line", "separator": layout.separator}
+        is_grid = bool(layout.separator or layout.sheet)
+        return [
+            f"`{option}=` does not apply to {self.file}, so it is not used."
+            for option in LAYOUT
+            if option in options.given and not has.get(option, is_grid)
+        ]
+
+    def top(self) -> dict[str, dict[int, str]]:
+        """The first rows of the columns at either end, which is where labels usually are."""
+        ends = [*self.names[:_TOP_COLUMNS_AT_EACH_END], *self.names[-_TOP_COLUMNS_AT_EACH_END:]]
+        first = dense(self.values[:_TOP_ROWS][:, [self.positions[n] for n in ends if self.stored(n)]])
+        numbers, written = iter(first.T.tolist()), {column.name: column for column in self.evidence}
+        top = {}
+        for name in ends:
+            feature = self.stored(name)
+            stored = next(numbers) if feature else []
+            if feature and not feature.is_date and name not in written:
+                spelt = dict(enumerate(feature.categories or ()))
+                cells = [spelt.get(value) or text_of(value) or "?" for value in stored]
+            else:
+                cells = (written.get(name) or self.named(name)).head(_TOP_ROWS).texts().tolist()
+            top[name] = dict(zip(self.lines[:_TOP_ROWS].tolist(), map(str, cells), strict=True))
+        return top
 
     @cached_property
     def _by_column(self) -> Matrix:
@@ -110,7 +160,15 @@ class Table:
 
 def whole_column(tables: list[Table], name: str) -> RawColumn:
     """The training rows' cells and then any test rows'."""
-    return stacked([table.named(name) for table in tables])
+    return stacked([table.named(name).as_cells() for table in tables])
+
+
+def check_has(table: Table, names: list[str], other: Table) -> None:
+    if absent := [name for name in names if name not in table.positions]:
+        raise InputError(
+            f"{listed(absent)} is in {other.file} but absent from {table.file}. "
+            "Give the training and test files the same columns."
+        )
 
 
 def no_rows(file: str) -> InputError:
@@ -127,7 +185,7 @@ def append_labels(features: Table, labels: Table) -> Table:
     limits.LABEL_CELLS.check(len(labels) * len(labels.names), labels.file)
     known = set(features.names)
     shared = [name for name in labels.names if name in known]
-    own = [labels.cells(index) for index, name in enumerate(labels.names) if name not in known]
+    own = [labels.named(name) for name in labels.names if name not in known]
     kept = [cells for cells in own if not (is_id_name(cells.name) and len(cells.words) > 2)]
     if not kept:
         raise InputError(
@@ -140,6 +198,7 @@ def append_labels(features: Table, labels: Table) -> Table:
     return replace(
         features,
         untyped=features.untyped + kept,
+        order=features.names + [cells.name for cells in kept],
         label_count=-len(kept),
         notes=features.notes + labels.notes,
     )

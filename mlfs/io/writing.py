@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from mlfs.arrays import Array
+from mlfs.atomic import write_folder
 from mlfs.data.dataset import Dataset, Rows, dense
 from mlfs.data.dates import iso_dates
 from mlfs.data.feature import Feature
@@ -32,9 +33,7 @@ _JAVA_DATES = {10: "yyyy-MM-dd", 19: "yyyy-MM-dd'T'HH:mm:ss"}
 def save(data: Dataset, folder: str | Path, format: str = "arff") -> list[Path]:
     """Write a data set as ARFF or CSV, with an XML file that names its labels."""
     contents = files_of(data, format)
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    for name, content in contents.items():
-        (Path(folder) / name).write_bytes(content)
+    write_folder(Path(folder), contents)
     return [Path(folder) / name for name in contents]
 
 
@@ -44,6 +43,7 @@ def files_of(data: Dataset, format: str) -> dict[str, bytes]:
     stem, write = for_file_name(data.name), _arff if format == "arff" else _csv
     # A tag may share its name with a feature, but two columns may not.
     aside = pd.DataFrame(index=range(data.n_rows)) if data.aside is None else data.aside
+    aside = aside[[n for n in aside if n in (*data.identifiers, data.group_column, data.time_column)]]
     taken = {*data.feature_names, *aside}
     labels = [f"{name} (label)" if name in taken else name for name in data.label_names]
     parts = {"": data.train} if data.test is None else {"-train": data.train, "-test": data.test}
@@ -54,7 +54,8 @@ def files_of(data: Dataset, format: str) -> dict[str, bytes]:
         for (role, rows), keys in zip(parts.items(), asides, strict=False)
     }
     texts[f"{stem}.xml"] = xml_text(_declarations(data, labels, format))
-    return {name: text.encode() for name, text in texts.items()}
+    # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
+    return {name: text.encode("utf-8-sig" if name.endswith(".csv") else "utf-8") for name, text in texts.items()}
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -93,6 +94,8 @@ def _dates_of(data: Dataset, feature: int) -> dict[float, str]:
 def _declarations(data: Dataset, labels: list[str], format: str) -> Declarations:
     nominal = {f.name: f for f in data.features if f.categories not in (None, ("0", "1"))}
     roles = [("identifier", name) for name in data.identifiers]
+    # Its weekday, month and hour are columns of their own by now, if they were kept.
+    roles += [("number", feature.name) for feature in data.features if feature.is_date]
     keys = ("groups", data.group_column), ("time", data.time_column)
     roles += [(role, name) for role, name in keys if name is not None]
     return Declarations(labels, nominal if format == "csv" else {}, roles)
@@ -141,13 +144,15 @@ def _csv(part: _Part) -> str:
         part.dates.get(j) or dict(enumerate(map(for_spreadsheet, feature.categories or ())))
         for j, feature in enumerate(features)
     ] + [{}] * len(part.labels)
+    # An empty cell in a label's column could be read as no.
+    gaps = [""] * len(features) + ["NA"] * len(part.labels)
 
-    def cell(spelling: Mapping[Any, str], value: float) -> str:
-        return "" if isnan(value) else spelling[value] if spelling else _number(value)
+    def cell(spelling: Mapping[Any, str], gap: str, value: float) -> str:
+        return gap if isnan(value) else spelling[value] if spelling else _number(value)
 
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     writer.writerow(map(for_spreadsheet, [*part.keys, *(f.name for f in features), *part.labels]))
     for keys, row in part.each_row():
-        writer.writerow([*map(for_spreadsheet, keys), *map(cell, spellings, row.tolist())])
+        writer.writerow([*map(for_spreadsheet, keys), *map(cell, spellings, gaps, row.tolist())])
     return buffer.getvalue()

@@ -10,9 +10,10 @@ import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype
 
 from mlfs.arrays import Array
-from mlfs.data.column_typing import categories_of, loosely
+from mlfs.data.column_typing import categories_of
 from mlfs.data.feature import Feature
-from mlfs.data.raw_column import RawColumn
+from mlfs.data.raw_column import Places, RawColumn
+from mlfs.data.words import finder
 from mlfs.data.schema import Schema
 
 
@@ -53,9 +54,8 @@ class ColumnTypes:
         feature = self.features[position]
         if feature.categories is None:
             return feature
-        known = set(map(loosely, feature.categories))
-        words = RawColumn.of(feature.name, column, str).words
-        new = categories_of(word for word in words if loosely(word) not in known)[0]
+        find, words = finder(feature.categories), RawColumn.of("", column, Places(""), True).present
+        new = categories_of((word for word in words if find(word) is None), as_written=True)
         return replace(feature, categories=feature.categories + new)
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from mlfs.data.dataset import stack_rows
+from mlfs.data.reading import Layout
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.arff.header import Header, read_header
 from mlfs.io.arff.rows import RowReader
@@ -55,6 +56,7 @@ def _read(file: File) -> tuple[Table, Header]:
         text=frozenset(a.name for a in header.attributes if a.kind == "string"),
         label_count=int(count[1]) if count else None,
         notes=[weights] if reader.has_weights else [],
+        layout=Layout(file.name, file.text_encoding),
     )
     return _with_outputs_as_labels(table, header) if header.outputs else table, header
 

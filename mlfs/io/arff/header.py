@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mlfs.errors import InputError, quoted
-from mlfs.io.arff.quoting import QUOTED, split_cells, split_words, unquote, without_comment
+from mlfs.data.words import QUOTED, unquote
+from mlfs.io.arff.quoting import split_cells, split_words, without_comment
 from mlfs.io.lines import Line
 
 _KEYWORD = re.compile(r"(@[a-z]+|)\s*(.*)", re.I | re.S)

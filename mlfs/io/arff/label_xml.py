@@ -1,7 +1,7 @@
 """Mulan's XML file, which says which attributes are labels.
 
 Beside a saved set it also keeps what the data file cannot say: a CSV file's categories, and which
-columns are identifiers, groups and time. The last are processing instructions, which Mulan skips.
+columns are identifiers, groups, time, or dates that give just one number. The last are processing instructions, which Mulan skips.
 """
 
 import io
@@ -26,9 +26,7 @@ class Declarations:
     labels: list[str] = field(default_factory=list)
     features: dict[str, Feature] = field(default_factory=dict)
     roles: list[tuple[str, str]] = field(default_factory=list)
-
-    def named(self, role: str) -> list[str]:
-        return [name for own, name in self.roles if own == role]
+    file: str = ""
 
 
 def xml_text(declared: Declarations) -> str:
@@ -42,7 +40,7 @@ def xml_text(declared: Declarations) -> str:
     return "\n".join([*lines, "</labels>\n"])
 
 
-def read_xml(file: File) -> Declarations:
+def read_xml(file: File, needs_labels: bool = True) -> Declarations:
     content, names, features, roles, depth = file.read(), [], {}, [], 0
     limits.XML_BYTES.check(len(content), file.name)
     try:
@@ -68,6 +66,6 @@ def read_xml(file: File) -> Declarations:
         raise InputError(
             f"{file.name} cannot be read as XML: {error}. Correct it, and save it as UTF-8."
         ) from None
-    if not names:
+    if needs_labels and not names:
         raise InputError(f'{file.name} names no labels. Give each as <label name="..."/>.')
-    return Declarations(list(dict.fromkeys(names)), features, roles)
+    return Declarations(list(dict.fromkeys(names)), features, roles, file.name)

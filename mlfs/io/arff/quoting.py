@@ -2,12 +2,12 @@
 
 import re
 
-QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+from mlfs.data.words import ESCAPES, QUOTED
+
 _CELL = re.compile(rf"\s*({QUOTED}|[^,]*?)\s*(?:,|$)")
 _WORD = re.compile(rf"{QUOTED}|[^\s,]+")
 _BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%])*")
 _BEFORE_SPACED_COMMENT = re.compile(rf"(?:{QUOTED}|[^%]|(?<=\S)%)*")
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def without_comment(line: str, keeps_percent_signs: bool = False) -> str:
@@ -31,17 +31,10 @@ def split_words(line: str) -> list[str]:
     return _WORD.findall(line)
 
 
-def unquote(cell: str) -> str:
-    cell = cell.strip()
-    if len(cell) < 2 or cell[0] != cell[-1] or cell[0] not in "'\"":
-        return cell
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), cell[1:-1])
-
-
 def quote(text: str) -> str:
     if re.fullmatch(r"[\w.\-+/]+", text):
         return text
     escaped = re.sub(r"['\\]", r"\\\g<0>", text)
-    for letter, character in _ESCAPES.items():
+    for letter, character in ESCAPES.items():
         escaped = escaped.replace(character, "\\" + letter)
     return f"'{escaped}'"

@@ -12,7 +12,8 @@ from mlfs.data.feature import Feature
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.arff.header import Header
 from mlfs.io.arff.java_dates import seconds_by_java_format
-from mlfs.io.arff.quoting import QUOTED, split_cells, split_words, unquote, without_comment
+from mlfs.data.words import QUOTED, loosely, unquote
+from mlfs.io.arff.quoting import split_cells, split_words, without_comment
 from mlfs.io.lines import Line
 
 # The last is KEEL's.
@@ -203,11 +204,7 @@ class RowReader:
             return seconds_by_java_format(text, attribute.date_format)
         if text in attribute.categories:
             return attribute.categories.index(text)
-        loose = [_loosely(category) for category in attribute.categories]
-        if loose.count(_loosely(text)) != 1:
+        loose = [loosely(category) for category in attribute.categories]
+        if loose.count(loosely(text)) != 1:
             raise ValueError(text)
-        return loose.index(_loosely(text))
-
-
-def _loosely(category: str) -> str:
-    return re.sub(r"(?<=\d)\.0+$", "", category.casefold())
+        return loose.index(loosely(text))

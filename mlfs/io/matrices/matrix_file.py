@@ -11,7 +11,7 @@ from mlfs.data.words import plain_name
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io import limits
 from mlfs.io.files import File, reporting_damage
-from mlfs.io.frames import table_from
+from mlfs.io.in_memory import table_from
 from mlfs.io.matrices.matlab import matlab_variables
 from mlfs.io.matrices.numpy_files import numpy_variables
 from mlfs.io.matrices.variable import Variable

@@ -1,59 +1,43 @@
-"""Rows of text to named columns, with the header found under any title."""
+"""A sheet's rows to named columns, as its heading says."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mlfs.arrays import Array
+from mlfs.data.feature import Feature
 from mlfs.data.names import check_unique
+from mlfs.data.numerals import Marks, pairs_in
 from mlfs.data.raw_column import Places, RawColumn
-from mlfs.data.words import is_missing, is_numeral, plain_name
+from mlfs.data.reading import Layout, Skipped
+from mlfs.data.words import is_id_name, is_numeral, plain_name
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import from_spreadsheet
+from mlfs.io.options import ReadingOptions
 from mlfs.io.table import Table, no_rows
+from mlfs.io.tables.heading import Heading, counts_up, footers_of, heading_of, skipped
+from mlfs.io.tables.sheet_rows import SAMPLE_ROWS, Block, Row, Sheet, extent_of
 
-SAMPLE_ROWS = 200
-
-Row = tuple[int, list[str]]
-
-
-@dataclass(frozen=True)
-class Block:
-    """Rows of one width on consecutive lines, as an Arrow table of text."""
-
-    first_line: int
-    text: Any
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """The non-empty rows of a file, with their line numbers. A workbook has no `separator`.
-
-    In a long file, `rows` are the top, the end and any irregular stretch, and `blocks` the rest.
-    """
-
-    file: str
-    rows: list[Row]
-    separator: str | None
-    blocks: list[Block] = field(default_factory=list)
-
-    @property
-    def unit(self) -> str:
-        return "line" if self.separator else "row"
+# A number would not give such a cell back: 007, or more digits than a float holds.
+_CODE = r"^\s*(0\d|\d{16})"
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Named columns of text."""
+    """Named columns of text. `table` has them too, and any that went straight to numbers."""
 
     cells: list[RawColumn]
     place: Places
     separator: str | None = None
     has_header: bool = True
     notes: list[str] = field(default_factory=list)
+    table: Any = None
 
     @property
     def file(self) -> str:
@@ -71,184 +55,210 @@ class Grid:
         plain = [plain_name(name) for name in self.names]
         return next((plain.index(name) for name in names if name in plain), None)
 
-    def table(self) -> Table:
-        return Table.of_cells(self.cells, self.place, notes=self.notes, separator=self.separator)
 
-
-def grid_of(sheet: Sheet, stand_in: str = "column", n_rows: int | None = None) -> Grid:
+def grid_of(
+    sheet: Sheet,
+    options: ReadingOptions | None = None,
+    stand_in: str = "column",
+    n_rows: int | None = None,
+    may_be_numbers: Callable[[str], bool] | None = None,
+) -> Grid:
     """The table in a sheet. Without a header, its columns are called `stand_in` 1, 2, ...
 
-    `n_rows` is how many rows to expect, which tells the header 0,1 from a row of data.
+    `n_rows` is how many rows to expect, which tells the header 0,1 from a row of data. In a long
+    file, a clean column that `may_be_numbers` is never held as text.
     """
-    first = _header_position(sheet.rows)
-    notes = [f"Skipped {first} line(s) above the table in {sheet.file}."] if first else []
-    header, body = sheet.rows[first][1], sheet.rows[first + 1 :]
-    is_one_over = n_rows == len(body) + sum(len(block.text) for block in sheet.blocks)
-    is_numbered = _counts_up(header, 1 if is_one_over else 3) or _is_beside_index(header, body)
-    has_header = is_numbered or not is_data(header)
-    if not has_header:
-        header, body = [""] * extent_of(header), sheet.rows[first:]
-        notes.append(f"{sheet.file} has no header, so its columns are numbered.")
-    elif body and _lacks_row_names_heading(header, body[0][1]):
-        body = [(line, ["", *cells] if cells == header else cells) for line, cells in body]
-        header = ["", *header]
-    if has_header and _gives_units(body):
-        notes.append(f"Skipped the row of units under the header in {sheet.file}.")
-        body = body[1:]
-    while len(header) > 3 and body and _is_footer(body[-1][1]):
-        notes.append(f"Skipped {quoted(body.pop()[1][0])} under the table in {sheet.file}.")
-    header = header[: extent_of(header)] if has_header else header
-    if all(cells[: len(header)] == header for _, cells in body):
+    options = options or ReadingOptions()
+    heading = heading_of(sheet, options)
+    if not heading.names:
         raise no_rows(sheet.file)
-    columns, place = _columns(sheet, body, len(header))
-    is_blank = _rows_of([""] * len(header), columns)
-    is_repeat = _repeated_headers(header, columns)
-    if is_repeat.any():
-        where = place(int(is_repeat.argmax()))
-        notes.append(f"Skipped the header where it is repeated, as at {where}.")
-    if (is_blank | is_repeat).any():
-        rows = np.flatnonzero(~(is_blank | is_repeat))
-        columns = [cells.take(rows) for cells in columns]
-        place = Places(sheet.file, sheet.unit, place.lines[rows])
-    kept = [j for j, name in enumerate(header) if name or not columns[j].equals("").all()]
-    if is_numbered:
+    found = _Gatherer(sheet, heading, options, may_be_numbers)
+    if found.unclean:
+        # Their text is gone by the time that a word turns up in them.
+        unclean, found = found.unclean, None  # type: ignore[assignment]
+        found = _Gatherer(sheet, heading, options, may_be_numbers, unclean)
+    if not heading.lines and n_rows == len(found.lines) - 1 and counts_up(heading.body[0][1], 1):
+        return grid_of(sheet, replace(options, header=heading.body[0][0]), stand_in)
+    if not len(found.lines):
+        raise no_rows(sheet.file)
+    place, header = Places(sheet.file, sheet.unit, found.lines), heading.names
+    text = {j: RawColumn("", values, place) for j, values in found.text.items()}
+    kept = [j for j, name in enumerate(header) if name or j not in text or not text[j].equals("").all()]
+    if counts_up(header, 1):
         header = [name and f"{stand_in} {name}" for name in header]
     # An unnamed first column under a header holds row names, which pair up separate files.
-    unnamed = "unnamed" if has_header else stand_in
-    names = [from_spreadsheet(header[j]) or f"{unnamed} {n}" for n, j in enumerate(kept, 1)]
-    check_unique(names, f"{sheet.file}, {sheet.unit} {sheet.rows[first][0]}")
-    named = [RawColumn(name, columns[j].values, place) for name, j in zip(names, kept, strict=True)]
-    return Grid(named, place, sheet.separator, has_header, notes)
+    unnamed = "unnamed" if heading.lines else stand_in
+    names = {j: from_spreadsheet(header[j]) or f"{unnamed} {n}" for n, j in enumerate(kept, 1)}
+    check_unique(names.values(), f"{sheet.file}, {sheet.unit} {min(heading.lines, default=1)}")
+    left_out = tuple(sorted({row.line: row for row in found.skipped}.values()))
+    notes = _notes(sheet, heading, left_out)
+    table = Table(
+        [Feature(names[j], decimal=found.mark) for j in found.plain],
+        found.numbers,
+        sheet.file,
+        found.lines,
+        sheet.unit,
+        notes=notes,
+        untyped=[replace(text[j], name=names[j]) for j in kept if j in text],
+        order=list(names.values()),
+        layout=Layout(sheet.file, sheet.encoding, sheet.separator, sheet.name, sheet.others, heading.lines, left_out),
+        evidence=[replace(found.top[j], name=names[j]) for j in found.plain],
+    )
+    return Grid(table.untyped, place, sheet.separator, bool(heading.lines), notes, table)
 
 
-def _columns(sheet: Sheet, body: list[Row], width: int) -> tuple[list[RawColumn], Places]:
-    """The rows and the blocks as one, in the file's order."""
-    rows = [_fitted(row, width, sheet) for row in body]
-    lines = np.array([line for line, _ in body])
-    place = Places(sheet.file, sheet.unit, lines)
-    columns = [RawColumn.of("", list(column), place) for column in zip(*rows, strict=True)]
-    if not sheet.blocks:
-        return columns, place
-    headings = list(map(str, range(width)))
-    loose, parts, numbers, done = pa.table([c.values for c in columns], headings), [], [], 0
-    for block in sheet.blocks:
-        _check_width(block, width, sheet)
-        above = int(np.searchsorted(lines, block.first_line))
-        parts += [loose[done:above], block.text.select(range(width)).rename_columns(headings)]
-        numbers += [lines[done:above], block.first_line + np.arange(len(block.text))]
-        done = above
-    whole = pa.concat_tables([*filter(len, parts), loose[done:]])
-    place = Places(sheet.file, sheet.unit, np.concatenate([*numbers, lines[done:]]))
-    return [RawColumn("", column, place) for column in whole.columns], place
+def _notes(sheet: Sheet, heading: Heading, left_out: tuple[Skipped, ...]) -> list[str]:
+    notes = [] if heading.lines else [f"{sheet.file} has no header, so its columns are numbered."]
+    for why in dict.fromkeys(row.why for row in left_out if row.why != "as stated"):
+        first, *more = (row for row in left_out if row.why == why)
+        others = f" and {len(more):,} more" if more else ""
+        notes.append(f"Skipped {sheet.unit} {first.line}{others} of {sheet.file}, {quoted(first.text)}: {why}.")
+    return notes
 
 
-def _check_width(block: Block, width: int, sheet: Sheet) -> None:
-    beyond = [RawColumn("", column, str) for column in block.text.columns[width:]]
-    row = int(np.argmin(_rows_of([""] * len(beyond), beyond))) if beyond else 0
-    cells = [column[row].as_py().strip() for column in block.text.columns]
-    _fitted((block.first_line + row, cells), width, sheet)
+class _Gatherer:
+    """The rows of data, block by block: the `plain` columns as `numbers`, the others as `text`."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        heading: Heading,
+        options: ReadingOptions,
+        may_be_numbers: Callable[[str], bool] | None,
+        as_text: frozenset[int] = frozenset(),
+    ) -> None:
+        self.sheet, self.heading, self.options = sheet, heading, options
+        self.skipped, self.unclean = list(heading.skipped), frozenset[int]()
+        self.plain: list[int] = []
+        self.mark: str | None = None
+        self.top: list[RawColumn] = []
+        store, lines, n = np.empty((0, 0)), [], 0
+        text: dict[int, list[Any]] = {j: [] for j in range(len(heading.names))}
+        for columns, is_last in self._blocks():
+            if not lines and not is_last and may_be_numbers:
+                self._choose_plain(columns, may_be_numbers, as_text)
+                store = np.empty((len(self.plain), sheet.n_lines))
+                text = {j: [] for j in sorted(set(text) - set(self.plain))}
+            lines.append(columns[0].place.lines)
+            if self.plain and len(columns[0]):
+                self._store([columns[j] for j in self.plain], store[:, n : n + len(lines[-1])])
+            n += len(lines[-1])
+            for j, parts in text.items():
+                parts.append(columns[j].values)
+        self.lines, self.numbers = np.concatenate(lines), _compacted(store, n).T
+        self.text = {j: p[0] if len(p) == 1 else _chunked(p) for j, p in text.items()}
+        stated = [*(options.skip or ()), *(options.unskip or ())]
+        last = max([*self.lines[-1:].tolist(), *(row.line for row in self.skipped)], default=0)
+        if beyond := [line for line in stated if line > last]:
+            raise InputError(f"{sheet.file} ends at {sheet.unit} {last:,}, so it has no {sheet.unit} {beyond[0]:,} for `skip=` or `unskip=`.")
+
+    def _choose_plain(
+        self, columns: list[RawColumn], may_be_numbers: Callable[[str], bool], as_text: frozenset[int]
+    ) -> None:
+        self.top = [column.head(5 * SAMPLE_ROWS) for column in columns]
+        self.mark = Marks(self.top, self.options.decimal, self.sheet.separator).usual
+        for j, (name, column) in enumerate(zip(self.heading.names, columns, strict=True)):
+            if j in as_text or is_id_name(name) or not may_be_numbers(from_spreadsheet(name)):
+                continue
+            numbers = column.parsed(self.mark)
+            # Beside a single value, an empty cell may mean no, and must be told from NA.
+            is_varied = numbers is not None and np.fmax.reduce(numbers, initial=-np.inf) > np.fmin.reduce(numbers, initial=np.inf)
+            if is_varied and not pairs_in(column) and not pc.any(pc.match_substring_regex(self.top[j].values, _CODE)).as_py():
+                self.plain.append(j)
+
+    def _store(self, columns: list[RawColumn], out: Array) -> None:
+        together = replace(columns[0], values=_chunked([column.values for column in columns]))
+        if (numbers := together.parsed(self.mark)) is not None:
+            out[:] = numbers.reshape(out.shape)
+        else:
+            self.unclean |= {j for j, c in zip(self.plain, columns, strict=True) if c.parsed(self.mark) is None}
+
+    def _blocks(self) -> Iterator[tuple[list[RawColumn], bool]]:
+        sheet, heading, skip = self.sheet, self.heading, set(self.options.skip or ())
+        usual = sorted(len(cells) for _, cells in heading.body)[len(heading.body) // 2 :][:1]
+        width = max([len(heading.names), *usual])
+        blocks = sheet.blocks(width) if sheet.blocks else iter([Block(sheet.rows)])
+        for block, following in pairwise(chain(blocks, [None])):
+            assert block is not None
+            if skip:
+                stated = block.rows(np.isin(block.lines, list(skip)))
+                self.skipped += [skipped(row, "as stated") for row in stated if row[0] in skip]
+            if following is None:
+                filled = np.flatnonzero(~_rows_of([""] * width, self._columns(block))) if block.table else []
+                last = [row for row in block.rows(filled[-10:]) if row[0] not in skip][-10:]
+                self.skipped += footers_of(last, heading, self.options)
+            yield self._data_in(block, width), following is None
+
+    def _columns(self, block: Block) -> list[RawColumn]:
+        place = Places(self.sheet.file, self.sheet.unit, block.lines)
+        return [RawColumn("", values, place) for values in block.table.columns]
+
+    def _data_in(self, block: Block, width: int) -> list[RawColumn]:
+        header, unskip = self.heading.names, self.options.unskip or ()
+        gone = {*self.heading.lines, *(row.line for row in self.skipped)}
+        # R's header lacks a cell, also where it is repeated.
+        odd = [(n, ["", *c] if ["", *c] == header else c) for n, c in block.odd if n not in gone]
+        cells = [self._fitted(row, width) for row in odd]
+        place = Places(self.sheet.file, self.sheet.unit, np.array([n for n, _ in odd], int))
+        columns = [RawColumn.of("", [row[j] for row in cells], place) for j in range(width)] if odd or block.table is None else []
+        if block.table is not None:
+            regular = self._columns(block)
+            if odd:
+                place = replace(place, lines=np.r_[block.lines, place.lines])
+                order = np.argsort(place.lines)
+                regular = [RawColumn("", _chunked([a.values, b.values]), place).take(order) for a, b in zip(regular, columns, strict=True)]
+            columns = regular
+        lines = columns[0].place.lines
+        is_gone = np.isin(lines, list(gone)) | _rows_of([""] * width, columns)
+        for row in np.flatnonzero(~is_gone & ~_rows_of([""] * width, columns[len(header) :], len(lines)))[:1]:
+            self._fitted((lines[row], [column.texts()[row] for column in columns]), width)
+        is_repeat = _repeated_headers(header, columns, is_gone) & ~np.isin(lines, unskip)
+        self.skipped += [skipped((n, header), "the header again") for n in lines[is_repeat].tolist()]
+        rows = np.flatnonzero(~(is_gone | is_repeat))
+        if len(rows) == len(lines):
+            return columns[: len(header)]
+        place = replace(place, lines=lines[rows])
+        return [RawColumn("", column.values.take(rows), place) for column in columns[: len(header)]]
+
+    def _fitted(self, row: Row, width: int) -> list[str]:
+        (number, cells), n_named = row, len(self.heading.names)
+        if extent_of(cells) > n_named or (len(cells) < n_named and self.sheet.separator):
+            found = extent_of(cells) if len(cells) > n_named else len(cells)
+            raise InputError(
+                f"{self.sheet.file}, {self.sheet.unit} {number}: found {found} values for "
+                f"{n_named} columns. Give each column a name and a value, and put quotes around "
+                "a value that contains the separator. To leave the row out, name it in `skip=`."
+            )
+        return cells[:width] + [""] * (width - len(cells))
 
 
-def _rows_of(words: list[str], columns: list[RawColumn]) -> Array:
+def _chunked(parts: list[Any]) -> Any:
+    return pa.chunked_array([c for part in parts for c in getattr(part, "chunks", [part])], pa.string())
+
+
+def _compacted(store: Array, length: int) -> Array:
+    """The start of each row of `store`, as one contiguous array in the same memory."""
+    flat = store.reshape(-1)
+    for at in range(1, len(store)):
+        flat[at * length : (at + 1) * length] = store[at, :length]
+    return flat[: len(store) * length].reshape(len(store), length)
+
+
+def _rows_of(words: list[str], columns: list[RawColumn], n_rows: int | None = None) -> Array:
     """Which rows are just these words."""
-    found = np.ones(len(columns[0]), bool)
-    for word, cells in zip(words, columns, strict=True):
+    found = np.ones(len(columns[0]) if n_rows is None else n_rows, bool)
+    for word, cells in zip(words, columns, strict=False):
         if not found.any():
             break
         found &= cells.equals(word)
     return found
 
 
-def _repeated_headers(header: list[str], columns: list[RawColumn]) -> Array:
+def _repeated_headers(header: list[str], columns: list[RawColumn], is_gone: Array) -> Array:
     """As in files joined end to end. A row is data if its every cell is usual in its column."""
-    same = _rows_of(header, columns)
-    headings = zip(header, columns, strict=True)
+    same = _rows_of(header, columns) & ~is_gone
     is_header = same.any() and not all(
-        is_numeral(h) or c.equals(h)[~same].any() for h, c in headings
+        is_numeral(h) or c.equals(h)[~same & ~is_gone].any()
+        for h, c in zip(header, columns, strict=False)
     )
     return same & is_header
-
-
-def extent_of(cells: list[str]) -> int:
-    return next((len(cells) - back for back, cell in enumerate(reversed(cells)) if cell), 0)
-
-
-def count_filled(cells: list[str]) -> int:
-    return len(cells) - cells.count("")
-
-
-def _header_position(rows: list[Row]) -> int:
-    """The first row about as wide and as full as the table's rows."""
-    sample = [cells for _, cells in rows[:SAMPLE_ROWS]]
-    extent, filled = (
-        sorted(map(size, sample))[len(sample) // 2] for size in (extent_of, count_filled)
-    )
-    for position, cells in enumerate(sample):
-        following = sample[min(position + 1, len(sample) - 1)]
-        is_wide = extent_of(cells) >= extent or _lacks_row_names_heading(cells, following)
-        # pandas leaves the heading of its index empty. Under a title, a header would follow.
-        is_above_data = bool(following[0]) and has_number(following) >= has_number(sample[-1])
-        headings = count_filled(cells) + (not cells[0] and is_above_data)
-        if is_wide and headings > filled / 2 and not cells[0].startswith("# "):
-            return position
-        # A header may be too short for its rows; that is an error to report, not a title.
-        if count_filled(cells) > max(filled / 2, 2) and has_number(following):
-            return position
-    return 0
-
-
-def has_number(cells: list[str]) -> bool:
-    return any(map(is_numeral, cells))
-
-
-def _lacks_row_names_heading(header: list[str], row: list[str]) -> bool:
-    """R writes its row names, which start at 1, with no heading."""
-    return extent_of(header) + 1 == extent_of(row) and row[0] == "1" and not is_data(header)
-
-
-def _counts_up(cells: list[str], fewest: int = 3) -> bool:
-    """pandas numbers unnamed columns 0, 1, 2, ..."""
-    named = cells[1:] if not cells[0] else cells
-    return len(named) >= fewest and named == [str(number) for number in range(len(named))]
-
-
-def _is_beside_index(header: list[str], body: list[Row]) -> bool:
-    """So few column numbers could be a row of data, unless they stand beside an index."""
-    if header not in (["", "0"], ["", "0", "1"]):
-        return False
-    index = {cells[0] for _, cells in body}
-    return len(index) == len(body) and all(map(str.isdecimal, index))
-
-
-def is_data(cells: list[str]) -> bool:
-    is_numeric = all(is_numeral(cell) or is_missing(cell) for cell in cells)
-    return is_numeric and has_number(cells) and not _counts_up(cells)
-
-
-def _gives_units(body: list[Row]) -> bool:
-    """Whether the first row has no number, and words above columns that have nothing else."""
-    if len(body) < 3 or has_number(body[0][1]):
-        return False
-    first, *below = (cells for _, cells in body[:SAMPLE_ROWS])
-    columns = zip(first, *(cells for cells in below if len(cells) >= len(first)), strict=False)
-    is_numeric = [is_data(rest) for cell, *rest in columns if not is_missing(cell)]
-    return 2 * sum(is_numeric) > len(is_numeric) > 1 or (is_numeric == [True] and len(first) > 2)
-
-
-def _is_footer(cells: list[str]) -> bool:
-    is_remark = extent_of(cells) == 1 and " " in cells[0] and not cells[0][0].isdigit()
-    return is_remark or plain_name(cells[0]) in ("total", "totals", "grandtotal", "sum")
-
-
-def _fitted(row: Row, width: int, sheet: Sheet) -> list[str]:
-    number, cells = row
-    if len(cells) == width:
-        return cells
-    if extent_of(cells) > width or (len(cells) < width and sheet.separator):
-        found = extent_of(cells) if len(cells) > width else len(cells)
-        raise InputError(
-            f"{sheet.file}, {sheet.unit} {number}: found {found} values "
-            f"for {width} columns. Give each column a name and a value, and put quotes around "
-            "a value that contains the separator."
-        )
-    return cells[:width] + [""] * (width - len(cells))

@@ -1,27 +1,32 @@
 """A text file or a workbook to rows of text."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import xlrd
 
-from mlfs.data.raw_column import text_of
+from mlfs.data.raw_column import UNSAVED_FORMULA, text_of
 from mlfs.errors import ChoiceNeededError, InputError, listed
 from mlfs.io import limits
 from mlfs.io.budget import admit
 from mlfs.io.files import WORKBOOKS, File, damaged, open_archive
 from mlfs.io.table import no_rows
-from mlfs.io.tables.grid import (
-    Row,
-    Sheet,
-    count_filled,
-)
+from mlfs.io.options import ReadingOptions
+from mlfs.io.tables.sheet_rows import Row, Sheet, count_filled
 from mlfs.io.tables.text import read_text
 
+_NO_VALUE = re.compile(rb"f>(<v ?/>|<v></v>|</c>)")
 
-def read_sheet(file: File, sheet: str | None = None, in_blocks: bool = True) -> Sheet:
-    found = _read_workbook(file, sheet) if file.suffix in WORKBOOKS else read_text(file, in_blocks)
+
+def read_sheet(file: File, options: ReadingOptions, is_whole: bool = False) -> Sheet:
+    """A text file is read as it is needed, unless the sheet `is_whole`."""
+    if file.suffix in WORKBOOKS:
+        found = _read_workbook(file, options.sheet)
+    else:
+        top = None if is_whole else max([0, *(options.header or ())]) + len(options.skip or ())
+        found = read_text(file, options.separator, top)
     if not found.rows:
         raise no_rows(file.name)
     return found
@@ -31,7 +36,7 @@ def read_only_sheet(file: File) -> Sheet:
     """For small tables, whose readers have no option to choose a sheet."""
     admit([file])
     try:
-        return read_sheet(file, in_blocks=False)
+        return read_sheet(file, ReadingOptions(), is_whole=True)
     except ChoiceNeededError as error:
         raise InputError(
             f"{file.name} has tables on the sheets {listed(error.choices)}. "
@@ -75,10 +80,10 @@ def _read_workbook(file: File, wanted: str | None) -> Sheet:
             f"{file.name} has the sheets {listed(sheets)}. Choose one with `sheet=`.",
             "sheet",
             tables,
+            answers={name: {"sheet": name} for name in tables},
         )
-    return Sheet(
-        file.name, sheets[choices[0]] if choices else next(iter(sheets.values()), []), None
-    )
+    name = choices[0] if choices else next(iter(sheets), "")
+    return Sheet(file.name, sheets.get(name, []), None, name=name, others=tuple(tables))
 
 
 def _old_worksheets(content: bytes) -> Iterator[tuple[str, Iterable[Iterable[Any]]]]:
@@ -101,11 +106,26 @@ def _worksheets(content: bytes) -> Iterator[tuple[str, Iterable[Iterable[Any]]]]
     # Imported here because it is slow to import and most runs never need it.
     import openpyxl
 
-    for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True):
+    def book(data_only: bool) -> Any:
+        return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only)
+
+    def value(saved: Any, typed: Any) -> Any:
+        is_unsaved = typed.data_type == "f" and saved.value is None and saved.data_type == "n"
+        return UNSAVED_FORMULA if is_unsaved else saved.value
+
+    # A program that writes formulas may not work them out. Finding those takes a second reading.
+    with open_archive("", content) as parts:
+        names = [name for name in parts.namelist() if "worksheets/" in name]
+        has_unsaved = any(_NO_VALUE.search(parts.read(name)) for name in names)
+    for sheet, *formulas in zip(*map(book, [True, False][: 1 + has_unsaved]), strict=True):
         if sheet.sheet_state == "visible":
-            # The size that a file declares is often wrong, and would pad every row to it.
-            sheet.reset_dimensions()
-            yield sheet.title, sheet.iter_rows(values_only=True)
+            for own in sheet, *formulas:
+                # The size that a file declares is often wrong, and would pad every row to it.
+                own.reset_dimensions()
+            if formulas:
+                yield sheet.title, (map(value, *rows) for rows in zip(sheet, formulas[0], strict=True))
+            else:
+                yield sheet.title, sheet.iter_rows(values_only=True)
 
 
 def _as_text(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:

@@ -1,161 +1,147 @@
-"""CSV and TSV text to rows. Arrow splits the long regular stretches, and `csv` all the rest."""
+"""CSV and TSV text to rows. Arrow does all the cutting."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, groupby, islice
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv as arrow_csv
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from mlfs.data.words import TRUTH, plain_name
 from mlfs.errors import InputError
 from mlfs.io.files import File
-from mlfs.io.tables.grid import SAMPLE_ROWS, Block, Row, Sheet, has_number, is_data
+from mlfs.io.tables.sheet_rows import SAMPLE_ROWS, Block, Sheet, are_numbers, has_number
 
 # In order of preference: where two fit equally, the comma is more likely part of a number.
 _SEPARATORS = "\t;,|"
-_END = "\x03"
+_DECLARED = re.compile(r'"?sep=(.)"?(?=\n)', re.I)
 # Around a table that was copied from Markdown.
 _FENCE = re.compile(r"```\w*")
+_END = "\x03"
 _STRETCH_CHARACTERS = 2**22
 # Arrow has a cost for each column of each block, so wide tables get longer blocks.
 _CHARACTERS_PER_COLUMN = 2_000
-_CLOSING_LINES, _CLOSING_CHARACTERS = 2, 2**18
 
 
-def read_text(file: File, in_blocks: bool = True) -> Sheet:
-    stretches = file.stretches(_STRETCH_CHARACTERS)
-    text = next(stretches, "")
-    if declared := re.match(r'"?sep=(.)"?(?=\n)', text, re.I):
-        text, separator = text[declared.end() :], declared[1]
-    else:
-        separator = _separator(text, file.name)
-    splitter = _Splitter("", separator, file.name, chain([text], stretches))
-    width = 0
-    rows: list[Row] = []
-    blocks: list[Block] = []
-    while splitter.read_on(width * _CHARACTERS_PER_COLUMN):
-        # The header is looked for in the first rows, and a total or a remark in the last.
-        end = _start_of_last_lines(splitter.text)
-        while len(rows) < SAMPLE_ROWS and splitter.position < end:
-            rows += splitter.rows(splitter.position + 1)
-        width = len(rows[-1][1]) if rows else 0
-        if in_blocks and splitter.position < end and (block := splitter.block(end, width)):
-            blocks.append(block)
-        rows += splitter.rows(end)
-    rows += splitter.rows(len(splitter.text))
-    return Sheet(file.name, rows, separator, blocks)
+def read_text(file: File, separator: str | None, top: int | None) -> Sheet:
+    """The sheet's rows reach some way past line `top`. If that is None, they are all there."""
+    text = next(file.stretches(_STRETCH_CHARACTERS, is_quiet=True))
+    sample = "".join(islice(re.findall(r"\s*.+\n?", text[: 2**20]), SAMPLE_ROWS + (top or 0)))
+    declared = _DECLARED.match(text)
+    separator = separator or (declared[1] if declared else separator_of(sample))
+    blocks = partial(_blocks, file, separator)
+    sheet = Sheet(file.name, [], separator, file.text_encoding, n_lines=file.n_lines)
+    if top is None:
+        return replace(sheet, rows=[row for block in blocks(1) for row in block.rows()])
+    # Whole lines, however long they are.
+    end = text.find("\n", len(sample) - 1) + 1 or len(text)
+    rows = _cut(text[declared.end() if declared else 0 : end], separator, 1, 1)[0].rows()
+    return replace(sheet, rows=rows, blocks=blocks)
 
 
-class _Splitter:
-    """Moves through `text` and then through the stretches that follow it, and counts the lines."""
-
-    def __init__(self, text: str, separator: str, file: str, following: Iterable[str] = ()) -> None:
-        self.text, self.separator, self.file = text, separator, file
-        self.position, self.line, self._following = 0, 1, iter(following)
-
-    def read_on(self, characters: int) -> bool:
-        """Drop what is done, and take in at least so much more. False at the end of the file."""
-        more = list(islice(self._following, 1 + characters // _STRETCH_CHARACTERS))
-        self.text, self.position = "".join([self.text[self.position :], *more]), 0
-        return bool(more)
-
-    def rows(self, end: int) -> Iterator[Row]:
-        """The rows that start before `end` and are not empty."""
-        # A quote that is never closed swallows the rest of the file, and with it the last line.
-        lines = chain(self._lines(), [_END])
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-        while self.position < end:
-            line = self.line
-            try:
-                cells = [cell.strip() for cell in next(reader)]
-            except csv.Error as error:
-                raise InputError(
-                    f"{self.file}, line {line}: {error}. Check for an unclosed quote."
-                ) from None
-            if cells and cells[-1].endswith(_END):
-                raise InputError(
-                    f"{self.file}, line {line}: a quote is never closed. Close or remove it."
-                )
-            if any(cells) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
-                yield line, cells
-
-    def block(self, end: int, width: int) -> Block | None:
-        """The lines up to `end`, if each is empty or is one row of this width."""
-        stretch, separator = self.text[self.position : end], self.separator
-        # Arrow would keep a quote that follows a space, and drop a byte-order mark.
-        is_spaced = '"' in stretch and re.search(f'[{re.escape(separator)}\n] +"', stretch)
-        if is_spaced or re.match(' +"|\ufeff', stretch) or not separator.isascii():
-            return None
-        if separator == " " and ("  " in stretch or "\n " in f"\n{stretch}"):
-            return None
-        content = stretch.encode()
-        table = _by_arrow(content, separator, width)
-        n_lines = np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))
-        if table is None or len(table) != n_lines or "\n" in str(table.columns[-1][-1]):
-            return None
-        self.position, self.line = end, self.line + len(table)
-        return Block(self.line - len(table), table)
-
-    def _lines(self) -> Iterator[str]:
-        while True:
-            if (start := self.position) == len(self.text):
-                self.text += next(self._following, "")
-            if start == len(self.text):
-                return
-            self.position = self.text.find("\n", start) + 1 or len(self.text)
-            self.line += 1
-            yield self.text[start : self.position]
+def _blocks(file: File, separator: str, width: int) -> Iterator[Block]:
+    size, line, unfinished = max(_STRETCH_CHARACTERS, width * _CHARACTERS_PER_COLUMN), 1, ""
+    stretches = file.stretches(size)
+    text = next(stretches)
+    text = text[declared.end() :] if (declared := _DECLARED.match(text)) else text
+    for following in chain(stretches, [""]):
+        # A total is looked for in the last block, so that is never a short one.
+        if 0 < len(following) < size:
+            text += following
+            continue
+        text = unfinished + text
+        block, next_line, is_open = _cut(text, separator, width, line)
+        unfinished = text.split("\n", next_line - line)[-1] if is_open else ""
+        if is_open and (not following or len(unfinished) > size):
+            raise InputError(
+                f"{file.name}, line {next_line}: a quote is never closed. Close or remove it."
+            )
+        yield block
+        text, line = following, next_line
 
 
-def _by_arrow(content: bytes, separator: str, width: int) -> Any:
-    columns = dict.fromkeys(map(str, range(width)), pa.string())
-    try:
-        return arrow_csv.read_csv(
-            pa.py_buffer(content),
-            arrow_csv.ReadOptions(
-                use_threads=False, block_size=len(content) + 1, column_names=list(columns)
-            ),
-            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(check_utf8=False, column_types=columns),
-        )
-    except pa.ArrowInvalid:
-        return None
+def _cut(text: str, separator: str, width: int, line: int) -> tuple[Block, int, bool]:
+    """The whole rows, the line after them, and whether the text goes on inside a quote."""
+    content = _prepared(text, separator)
+    # An open quote swallows this last row.
+    table, odd = _by_arrow(content + (_END + separator * (width - 1)).encode(), separator, width)
+    is_odd = np.zeros(len(table) + len(odd), bool)
+    is_odd[[row.number - 1 for row in odd]] = True
+    is_open = bool(is_odd[-1]) or table.column(0)[-1].as_py() != _END
+    lengths = np.ones(len(is_odd), int)
+    if b'"' in content and content.count(b"\n") >= len(lengths):
+        lengths[is_odd] += [row.text.count("\n") for row in odd] or 0
+        lengths[~is_odd] += sum(np.asarray(pc.count_substring(c, "\n")) for c in table.columns)
+    starts = line + np.cumsum(lengths) - lengths
+    odd, table = (odd[:-1], table) if is_odd[-1] else (odd, table[:-1])
+    rows, by_width = [], attrgetter("actual_columns")
+    for own_width, alike in groupby(sorted(odd, key=by_width), by_width):
+        group = list(alike)
+        cut = _by_arrow("\n".join([*(row.text for row in group), ""]).encode(), separator, own_width)
+        rows += Block([], cut[0], starts[[row.number - 1 for row in group]]).rows()
+    block = Block(sorted(rows), table, starts[:-1][~is_odd[:-1]])
+    return block, int(starts[-1]), is_open
 
 
-def _start_of_last_lines(text: str) -> int:
-    start, found = len(text), 0
-    while start > max(len(text) - _CLOSING_CHARACTERS, 0) and found < _CLOSING_LINES:
-        end, start = start, text.rfind("\n", 0, start - 1) + 1
-        found += any(map(str.isalnum, text[start:end]))
-    return start
+def _prepared(text: str, separator: str) -> bytes:
+    """Arrow takes no quote after a space, and no run of spaces as one separator."""
+    start = rf"(?:^|(?<={re.escape(separator)}))"
+    if separator == " ":
+        text = re.sub(r'("[^"]*")|^ +| +$|(?<= ) +', r"\1", text, flags=re.M)
+    elif '"' in text and re.search(rf'{start} +"', text, re.M):
+        text = re.sub(rf'{start} *("[^"]*(?:""[^"]*)*"?)', r"\1", text, flags=re.M)
+    if "`" in text:
+        text = re.sub(rf"^{_FENCE.pattern}$", "", text, flags=re.M)
+    return (text if text.endswith("\n") else f"{text}\n").encode()
 
 
-def _separator(text: str, file: str) -> str:
-    """The separator that cuts the most rows into the same number of cells."""
+def _by_arrow(content: bytes, separator: str, width: int) -> tuple[Any, list[Any]]:
+    """A table of the rows of this width, and the other rows uncut."""
+    columns, odd = dict.fromkeys(map(str, range(width)), pa.string()), list[Any]()
+    table = csv.read_csv(
+        pa.py_buffer(content),
+        csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=list(columns)),
+        csv.ParseOptions(
+            delimiter=separator,
+            ignore_empty_lines=False,
+            newlines_in_values=True,
+            invalid_row_handler=lambda row: odd.append(row) or "skip",  # type: ignore[func-returns-value]
+        ),
+        csv.ConvertOptions(check_utf8=False, column_types=columns),
+    )
+    return table, odd
 
-    def agreement(separator: str) -> int:
-        widths: Counter[int] = Counter()
-        # The sample may end inside a quote.
-        with suppress(InputError):
-            for _, cells in islice(_Splitter(text, separator, file).rows(len(text)), SAMPLE_ROWS):
-                widths[len(cells)] += 1
-        # Half of the rows must be cut, or a comma in a title would split a one-column file.
-        cut = [count for width, count in widths.items() if width > 1]
-        return max(cut) if 2 * sum(cut) >= widths.total() > 0 else 0
 
-    best = max(_SEPARATORS, key=agreement)
-    lines = text.strip().split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
-    if agreement(best):
+def _agreement(sample: str, separator: str) -> tuple[int, int]:
+    """The most rows that it cuts into one same number of cells, and how many rows there are."""
+    whole, odd = _by_arrow(_prepared(sample, separator), separator, 1)
+    n_rows = len(odd) + sum(map(bool, map(str.strip, whole.column(0).to_pylist())))
+    # Half of the rows must be cut, or a comma in a title would split a one-column file.
+    widths = Counter(row.actual_columns for row in odd)
+    return max(widths.values()) if 2 * len(odd) >= n_rows > 0 else 0, n_rows
+
+
+def looks_like_a_table(text: str) -> bool:
+    sample = "\n".join(text.split("\n")[:-1][:SAMPLE_ROWS])
+    agreeing, n_rows = _agreement(sample, separator_of(sample))
+    return agreeing >= max(3, 0.9 * n_rows)
+
+
+def separator_of(sample: str) -> str:
+    agreement = {separator: _agreement(sample, separator)[0] for separator in _SEPARATORS}
+    best, lines = max(agreement, key=agreement.__getitem__), sample.strip().split("\n")
+    if agreement[best]:
         return "\t" if _is_column_of_tags(lines, best) else best
     last_words = lines[-1].split()
     is_from_r = lines[0].startswith('"') and '" "' in lines[0]
-    return " " if is_from_r or (len(last_words) > 1 and is_data(last_words)) else ","
+    return " " if is_from_r or (len(last_words) > 1 and are_numbers(last_words)) else ","
 
 
 def _is_column_of_tags(lines: list[str], separator: str) -> bool:
