@@ -6,6 +6,8 @@ from typing import Any
 
 from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.data.dataset import Dataset
+from mlfs.data.dates import ORDERS
+from mlfs.data.feature import TYPES
 from mlfs.data.numerals import DECIMALS
 from mlfs.data.suspects.finding import column_warnings
 from mlfs.data.suspects.warning import warning_lines
@@ -13,8 +15,6 @@ from mlfs.errors import InputError, with_flags
 from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.loading import load
-from mlfs.data.dates import ORDERS
-from mlfs.data.feature import TYPES
 from mlfs.io.options import ReadingOptions
 from mlfs.progress import advance
 from mlfs.selection.plugins import load_plugin
@@ -47,7 +47,9 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--positive", metavar="VALUE", help="which of the labels' two values means yes")
     add(
-        "--groups", metavar="COLUMN", help="keep rows with one value of this on one side of a split; none for no groups"
+        "--groups",
+        metavar="COLUMN",
+        help="keep rows with one value of this on one side of a split; none for no groups",
     )
     add("--time", metavar="COLUMN", help="test on rows that are later by this column")
     add(
@@ -56,7 +58,12 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMNS",
         help="columns or labels to leave out, with commas between",
     )
-    add("--types", action=_Joined, metavar="COLUMN=TYPE,...", help=f"the types are {', '.join(TYPES)}")
+    add(
+        "--types",
+        action=_Joined,
+        metavar="COLUMN=TYPE,...",
+        help=f"the types are {', '.join(TYPES)}",
+    )
     add("--missing", action=_Joined, metavar="VALUES", help="further cells that mean no value")
     add("--dates", choices=ORDERS, help="the order in dates like 01/02/2024")
     add("--encoding", help="of a text file, such as cp1251")

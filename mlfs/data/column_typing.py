@@ -32,7 +32,10 @@ _LEVELS = {
 
 @dataclass(frozen=True)
 class Proposal:
-    """An identifier has no `features`. `is_news` says that the user may not expect this, and is told."""
+    """An identifier has no `features`.
+
+    `is_news` says that the user may not expect this, and is told.
+    """
 
     type: str
     why: str
@@ -63,7 +66,9 @@ def may_number_rows(name: str) -> bool:
 
 def _from_evidence(column: RawColumn, marks: Marks) -> Proposal:
     if isinstance(column.values, pd.Categorical):
-        names = [name if isinstance(name, str) else text_of(name) for name in column.values.categories]
+        names = [
+            name if isinstance(name, str) else text_of(name) for name in column.values.categories
+        ]
         kept = [name for name in names if not replace(column, is_trusted=True).is_gap(name)]
         return Proposal("category", "declared", (_feature(column, categories=tuple(kept)),))
     if column.is_date:
@@ -106,7 +111,9 @@ def _unparsed(column: RawColumn, marks: Marks) -> Proposal | None:
     """Text in a typed table stays text, but for measurements that pandas could not have parsed."""
     cells = column.as_cells()
     has_gap_marks = len(cells.present) < len(set(map(str.strip, column.present)))
-    if not has_gap_marks and (len(cells.present) <= _FEW_VALUES or cells.parsed("point") is not None):
+    if not has_gap_marks and (
+        len(cells.present) <= _FEW_VALUES or cells.parsed("point") is not None
+    ):
         return None
     found = _lists_of_numbers(cells, marks) or _numbers(cells, marks) or _dates(cells, marks)
     return found and replace(found, is_news=True)
@@ -210,7 +217,9 @@ def _as_dates(column: RawColumn, marks: Marks) -> Proposal:
     for part in DATE_PARTS:
         if pd.Series(dates.part_of(clock, part)).nunique() > 1:
             name, levels = f"{column.name} ({part})", _LEVELS.get(part)
-            features.append(_feature(column, name, categories=levels, kind=part, day_first=day_first))
+            features.append(
+                _feature(column, name, categories=levels, kind=part, day_first=day_first)
+            )
     why = ", ".join(["seconds since 1970", *(feature.kind for feature in features[1:])])
     return Proposal("date", why, tuple(features), True)
 
@@ -257,7 +266,9 @@ def _one_for_each(column: RawColumn, type: str, counts: dict[str, int], **how: s
     features = tuple(_feature(column, f"{column.name}={item}", value=item, **how) for item in kept)
     which = f"the commonest {len(kept)} of " if len(kept) < len(counts) else ""
     items = "tags" if type == "tags" else "words that recur"
-    return Proposal(type, f"a feature for each of {which}its {len(counts):,} {items}", features, True)
+    return Proposal(
+        type, f"a feature for each of {which}its {len(counts):,} {items}", features, True
+    )
 
 
 def _as_categories(column: RawColumn, as_written: bool) -> Proposal:

@@ -15,8 +15,8 @@ from scipy import sparse
 from mlfs.arrays import Array, Matrix
 from mlfs.data.feature import Feature
 from mlfs.data.labels import as_labels
-from mlfs.data.reading import Reading
 from mlfs.data.names import find_columns, names_in
+from mlfs.data.reading import Reading
 from mlfs.data.schema import Schema
 from mlfs.errors import InputError, quoted
 
@@ -64,7 +64,12 @@ class Rows:
 
         Sparse data with no nominal feature stays a CSR array.
         """
-        return self._framed(self.values.copy(order="K") if isinstance(self.values, np.ndarray) else self.values.copy(), np.asarray)
+        return self._framed(
+            self.values.copy(order="K")
+            if isinstance(self.values, np.ndarray)
+            else self.values.copy(),
+            np.asarray,
+        )
 
     def _framed(self, values: Matrix, held: Callable[[Array], Array]) -> Any:
         names = [feature.name for feature in self.features]

@@ -89,7 +89,10 @@ def read_dates(column: RawColumn, day_first: bool | None, is_local: bool = False
     texts = [_ZONE.sub(r"\1", text) for text in texts] if is_local else texts
     # With the year first the month always follows, whatever the rest of the column does.
     if day_first:
-        texts = [_DAY_AND_MONTH.sub(r"\3/\1/\4\5", t) if _DAY_AND_MONTH.fullmatch(t) else t for t in texts]
+        texts = [
+            _DAY_AND_MONTH.sub(r"\3/\1/\4\5", t) if _DAY_AND_MONTH.fullmatch(t) else t
+            for t in texts
+        ]
     seconds = seconds_of(pd.to_datetime(texts, format="mixed", errors="coerce", utc=True))
     # pandas 2 holds only the years 1678 to 2261, and databases write 9999-12-31 for "never".
     for at in np.flatnonzero(np.isnan(seconds)).tolist():

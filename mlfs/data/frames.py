@@ -1,4 +1,4 @@
-"""What a selector's `fit` is given, as numbers. Each column is one feature, since `fit` picks columns."""
+"""What a selector's `fit` is given, as numbers. It picks columns, so each is one feature."""
 
 import warnings
 from typing import Any
@@ -72,7 +72,7 @@ def warn_of_keys(rows: Rows) -> None:
             stacklevel=3,
         )
     for notice in key_notices(rows):
-        warnings.warn(notice, stacklevel=3)
+        warnings.warn(f"{notice} Take it out of X.", stacklevel=3)
 
 
 def label_matrix(y: Any, n_rows: int) -> Array:
@@ -103,7 +103,9 @@ def label_matrix(y: Any, n_rows: int) -> Array:
 
 def _one_per_class(y: Array) -> Array:
     classes, names = pd.factorize(y, sort=True)
-    if not len(names) or (y.dtype.kind == "f" and not (np.isfinite(names) & (np.rint(names) == names)).all()):
+    if not len(names) or (
+        y.dtype.kind == "f" and not (np.isfinite(names) & (np.rint(names) == names)).all()
+    ):
         raise InputError("Unknown label type: y has fractions or no values. Give classes or 0/1.")
     Y = np.where(classes[:, None] < 0, np.nan, classes[:, None] == np.arange(len(names)))
     if y.dtype.kind not in "OSU":

@@ -36,7 +36,9 @@ class LabelColumn:
 
     def read(self, column: RawColumn) -> Array:
         rows = [self.meaning[word] for word in column.words]
-        return tags.indicator_matrix(rows, len(self.labels)).astype(np.float32).toarray()[column.codes]
+        return (
+            tags.indicator_matrix(rows, len(self.labels)).astype(np.float32).toarray()[column.codes]
+        )
 
     def without(self, dropped: set[str]) -> "LabelColumn":
         kept = [at for at, name in enumerate(self.labels) if name not in dropped]
@@ -59,9 +61,15 @@ def is_yes_or_no(column: RawColumn) -> bool:
 
 
 class LabelProposer:
-    """`positive` are the user's words for yes. A value beside one of them is no in any column."""
+    """`positive` are the user's words for yes. A value beside one of them is no in any column.
 
-    def __init__(self, columns: Sequence[RawColumn], positive: Sequence[str] = ()) -> None:
+    Columns that were not named, but counted off or listed in a file, are expected to be binary.
+    """
+
+    def __init__(
+        self, columns: Sequence[RawColumn], positive: Sequence[str] = (), are_named: bool = True
+    ) -> None:
+        self._are_named = are_named
         self._positive, self._yes = list(positive), set(map(loosely, positive))
         values = [set(map(loosely, column.present)) for column in columns] if positive else []
         self._no = {word for own in values if own & self._yes for word in own} - self._yes
@@ -95,7 +103,9 @@ class LabelProposer:
             return _yes_or_no(column, [w for w in column.present if loosely(w) in self._yes])
         if is_yes_or_no(column):
             return _yes_or_no(column, [word for word in column.present if _truth(word) == 1])
-        are_words = all(_truth(word) is None for word in values) and not all(map(is_numeral, values))
+        are_words = all(_truth(word) is None for word in values) and not all(
+            map(is_numeral, values)
+        )
         if (is_lone and tags.are_listed(column)) or tags.looks_like_tags(column):
             return _one_for_each_tag(column, is_lone)
         if is_lone and are_words and not _misspelt(column):
@@ -106,6 +116,8 @@ class LabelProposer:
             raise self._which_is_yes(column)
         if slips := _misspelt(column) or _odd_values(column):
             raise _may_be_a_slip(column, slips, is_lone and are_words)
+        if not self._are_named:
+            raise _may_be_a_slip(column, _by_count(column)[::-1][:1], False)
         return _one_for_each_value(column)
 
     def _which_is_yes(self, column: RawColumn) -> InputError:
@@ -163,7 +175,11 @@ def _odd_values(column: RawColumn) -> list[str]:
         if not all(word.isdecimal() and counts[word] > _RARE * len(column) for word in words):
             return others
     is_measured = any(is_numeral(word) and not loosely(word).isdecimal() for word in words)
-    return words if is_measured or len(words) > _MOST_VALUES else [w for w in words if counts[w] == 1][::-1]
+    return (
+        words
+        if is_measured or len(words) > _MOST_VALUES
+        else [w for w in words if counts[w] == 1][::-1]
+    )
 
 
 def _may_be_a_slip(column: RawColumn, slips: list[str], are_tags: bool) -> InputError:
@@ -208,4 +224,6 @@ def _one_for_each(
         word: [position[spelling[item]] for item in items] for word, items in found.items()
     }
     names = tuple(f"{column.name}={item}" if names_column else item for item in position)
-    return LabelColumn(column.name, names, type, f"a label for each of {listed(position)}", "", meaning)
+    return LabelColumn(
+        column.name, names, type, f"a label for each of {listed(position)}", "", meaning
+    )

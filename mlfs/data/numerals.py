@@ -43,7 +43,9 @@ class Marks:
     ) -> None:
         if decimal not in (None, *DECIMALS):
             raise InputError(f"`decimal=` must be point or comma, not {quoted(decimal)}.")
-        self._tops = [c.head(_EVIDENCE_ROWS) for c in columns if c.is_text or c.values.dtype == object]
+        self._tops = [
+            c.head(_EVIDENCE_ROWS) for c in columns if c.is_text or c.values.dtype == object
+        ]
         # Between semicolons, a comma is as likely as a point.
         self.decimal, self.day_first, self._is_continental = decimal, day_first, separator == ";"
 
@@ -67,7 +69,9 @@ class Marks:
         if elsewhere and (self._is_continental or elsewhere == "point" or not has_points):
             return elsewhere
         signs = {",", "."} if self._is_continental or elsewhere else {","}
-        if doubtful := [w for w, text in bare.items() if signs & set(text) and all(_marks_of(text))]:
+        if doubtful := [
+            w for w, text in bare.items() if signs & set(text) and all(_marks_of(text))
+        ]:
             raise column.question(
                 doubtful,
                 f"{quoted(doubtful[0])} in {quoted(column.name)} may have a decimal mark or a "

@@ -94,7 +94,9 @@ class RawColumn:
             values = list(map(text_of, values))
             is_stored = Stored in set(map(type, values))
             values = np.array(values, object) if is_stored else pa.array(values, pa.string())
-        return cls(str(name), values, place, is_trusted=trust and isinstance(values, pd.Categorical))
+        return cls(
+            str(name), values, place, is_trusted=trust and isinstance(values, pd.Categorical)
+        )
 
     def __len__(self) -> int:
         return len(self.values)
@@ -247,6 +249,3 @@ def stacked(parts: Sequence[RawColumn]) -> RawColumn:
     codes = merged[np.r_[first.codes, second.codes + len(first.words)]]
     values = pd.Categorical.from_codes(codes, distinct)
     return replace(first, values=values, place=replace(first.place, then=second.place))
-
-
-Cells = RawColumn

@@ -140,7 +140,9 @@ def read_columns(
         if own[0].kind in ("date", *DATE_PARTS):
             values = _date_values(own, column)
         else:
-            values = (_codes(own[0], column) if is_category else _numbers(own[0], column, marks))[:, None]
+            values = (_codes(own[0], column) if is_category else _numbers(own[0], column, marks))[
+                :, None
+            ]
         check_finite(column, values[:, 0])
         notes = _unlike_training(own[0], column, values[:, 0], is_category)
         yield positions, without_gaps(values, column.gaps) if _is_number(own[0]) else values, notes
@@ -163,7 +165,9 @@ def with_unseen(feature: Feature, column: RawColumn) -> Feature:
     assert feature.categories is not None
     column, known = column.with_gaps(feature.gaps), set(feature.categories)
     unseen = column.present if column.is_trusted else column.unread(_codes(feature, column))
-    added = categories_of((w for w in map(column.meant, unseen) if w not in known), column.is_trusted)
+    added = categories_of(
+        (w for w in map(column.meant, unseen) if w not in known), column.is_trusted
+    )
     longer = replace(feature, categories=feature.categories + added)
     return longer if longer.is_nominal == feature.is_nominal else feature
 
@@ -186,8 +190,8 @@ def _unlike_training(
         )
     count = sum(column.present[word] for word in faults)
     return [
-        f"{place}: {name} has {listed(faults, 3)}, unlike any training row. "
-        f"Read as missing, in {count:,} row(s)."
+        f"{place}: {name} has {listed(faults, 3)}, unlike any training row, in {count:,} row(s). "
+        "Selectors and models take that as missing."
     ]
 
 

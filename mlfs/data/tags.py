@@ -33,7 +33,9 @@ def indicator_matrix(rows: Sequence[Sequence[int] | None], width: int) -> Matrix
     lengths = [len(row) for row in filled]
     values = np.repeat([np.nan if row is None else 1.0 for row in rows], lengths)
     indices = np.fromiter(chain.from_iterable(filled), np.int32)
-    return sparse.csr_array((values, indices, np.cumsum([0, *lengths], dtype=np.int32)), (len(rows), width))
+    return sparse.csr_array(
+        (values, indices, np.cumsum([0, *lengths], dtype=np.int32)), (len(rows), width)
+    )
 
 
 def is_unknown(column: RawColumn, gap: str) -> bool:
@@ -42,7 +44,9 @@ def is_unknown(column: RawColumn, gap: str) -> bool:
 
 
 def are_listed(column: RawColumn) -> bool:
-    return any(_is_bracketed(word) or set(_outside(word)) & set(_SEPARATORS) for word in column.present)
+    return any(
+        _is_bracketed(word) or set(_outside(word)) & set(_SEPARATORS) for word in column.present
+    )
 
 
 def looks_like_tags(column: RawColumn) -> bool:
@@ -104,7 +108,9 @@ def tags_in(column: RawColumn, cell: str, separator: str) -> list[str]:
 def _is_bracketed(word: str) -> bool:
     """As a whole, which (a) x, (b) is not."""
     ends = word[:1] + word[-1:]
-    return ends in ("[]", "{}") or (ends == "()" and "(" not in _outside(re.sub(QUOTED, "", word[1:-1])))
+    return ends in ("[]", "{}") or (
+        ends == "()" and "(" not in _outside(re.sub(QUOTED, "", word[1:-1]))
+    )
 
 
 def _outside(word: str) -> str:

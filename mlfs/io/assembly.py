@@ -34,7 +34,9 @@ def assemble(
     if len(train) < 2:
         raise InputError(f"{train.file} has only one row. Selection needs two or more.")
     notes = [note for table in tables for note in table.notes]
-    if test is not train and _is_unlabelled(test, label_columns(train, options.labels, declared), train):
+    if test is not train and _is_unlabelled(
+        test, label_columns(train, options.labels, declared), train
+    ):
         tables, notes = [train], [*train.notes, f"{test.file} has no labels, so it is left out."]
     notes += train.unused(options)
     with stage(0, 0.5):
@@ -70,7 +72,9 @@ def carry_out(name: str, tables: list[Table], reading: Reading, options: Reading
         )
     groups = time = None
     if group_column := reading.groups:
-        groups, on_gaps = group_numbers(whole_column(tables, group_column).with_gaps(options.missing or ()))
+        groups, on_gaps = group_numbers(
+            whole_column(tables, group_column).with_gaps(options.missing or ())
+        )
         notes += on_gaps
     if time_column := reading.time:
         time = moments(whole_column(tables, time_column), train.marks(options, labels))
@@ -133,7 +137,11 @@ def _values(
 ) -> Matrix:
     def is_stored(feature: Feature) -> bool:
         stored = table.stored(feature.name)
-        return stored is not None and (stored, stored.kind, ()) == (feature, feature.kind, feature.gaps)
+        return stored is not None and (stored, stored.kind, ()) == (
+            feature,
+            feature.kind,
+            feature.gaps,
+        )
 
     stored = [at for at, feature in enumerate(features) if is_stored(feature)]
     others = sorted(set(range(len(features))) - set(stored))
@@ -162,8 +170,12 @@ def _values(
 def _aside(tables: list[Table], name: str, is_dropped: bool) -> Array:
     """As text. Dropped numbers stay numbers, since there may be very many."""
     if is_dropped:
-        parts = [table.named(name).parsed(None if table.stored(name) else "point") for table in tables]
+        parts = [
+            table.named(name).parsed(None if table.stored(name) else "point") for table in tables
+        ]
         if all(part is not None for part in parts):
             return np.concatenate(parts)  # type: ignore[arg-type]
     column = whole_column(tables, name)
-    return column.spread(("" if w == column.null else column.meant(w) for w in column.words), object)
+    return column.spread(
+        ("" if w == column.null else column.meant(w) for w in column.words), object
+    )

@@ -26,7 +26,9 @@ from mlfs.io.limits import Limit
 from mlfs.io.matrices.matrix_file import candidates_in
 
 Costs = Iterator[tuple[Limit, int]]
-_WEB_PAGE = re.compile(rb"(?is)\W*?(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|error)[\s>]")
+_WEB_PAGE = re.compile(
+    rb"(?is)\W*?(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|error)[\s>]"
+)
 _SEPARATORS = {"table": b",;\t|", "arff": b",\t", "libsvm": b":"}
 
 

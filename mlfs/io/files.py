@@ -28,7 +28,15 @@ LIBSVM = (".svm", ".libsvm", ".svmlight")
 MATRIX_FILES = (".mat", ".npz", ".npy")
 DATA_SUFFIXES = (".arff", ".dat", *LIBSVM, *MATRIX_FILES, *TEXT_TABLES, *WORKBOOKS, *PARQUET)
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, UnicodeError, zlib.error, lzma.LZMAError)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    UnicodeError,
+    zlib.error,
+    lzma.LZMAError,
+)
 # Offered more, the detector takes short Italian for Czech.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1251", "cp1253", "gb18030", "cp932")
 _SAMPLE_BYTES = 2**16
@@ -95,7 +103,9 @@ class File:
     def first_text(self) -> str:
         """Enough to tell the format by."""
         head = self.head()
-        encoding = _codec(self.encoding) if self.encoding else _detected(head) if b"\0" in head else None
+        encoding = (
+            _codec(self.encoding) if self.encoding else _detected(head) if b"\0" in head else None
+        )
         text = head.decode(encoding or "utf-8", errors="replace").removeprefix("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -153,8 +163,13 @@ class File:
         for chunk in self.chunks():
             if not size and b"\0" in chunk[:_SAMPLE_BYTES]:
                 sample = chunk[:_SAMPLE_BYTES]
-            size, is_blank = size + len(chunk), is_blank and not chunk.removeprefix(codecs.BOM_UTF8).strip()
-            n_lines += chunk.count(b"\n") + (b"\r" in chunk and chunk.count(b"\r") - chunk.count(b"\r\n"))
+            size, is_blank = (
+                size + len(chunk),
+                is_blank and not chunk.removeprefix(codecs.BOM_UTF8).strip(),
+            )
+            n_lines += chunk.count(b"\n") + (
+                b"\r" in chunk and chunk.count(b"\r") - chunk.count(b"\r\n")
+            )
             # Only the lines with other letters than ASCII tell anything.
             if len(sample) < min(size, _SAMPLE_BYTES) and (rest or not chunk.isascii()):
                 *lines, rest = (rest + chunk).splitlines(keepends=True)

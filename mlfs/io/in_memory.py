@@ -37,7 +37,9 @@ def dataset_from(source: Any, options: ReadingOptions, name: str) -> Dataset:
     if not isinstance(targets, list | tuple) or len(targets) != len(parts):
         raise InputError("Give the labels as column names, or as one matrix for each table.")
     tables = [
-        append_labels(table_from(_named(X, "x"), file, "x"), table_from(_named(y, "y"), "labels", "y"))
+        append_labels(
+            table_from(_named(X, "x"), file, "x"), table_from(_named(y, "y"), "labels", "y")
+        )
         for (X, y), file in zip(map(matched, parts, targets), files, strict=True)
     ]
     return assemble(name, tables, replace(options, labels=None))

@@ -7,10 +7,10 @@ import pandas as pd
 
 from mlfs.arrays import Array
 from mlfs.data.column_typing import propose_type
-from mlfs.data.schema import read_columns
 from mlfs.data.dates import seconds_of, share_of_dates
 from mlfs.data.numerals import Marks
 from mlfs.data.raw_column import RawColumn
+from mlfs.data.schema import read_columns
 from mlfs.data.words import is_numeral, loosely, spellings
 from mlfs.errors import InputError, listed, quoted
 

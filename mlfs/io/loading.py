@@ -14,8 +14,9 @@ from mlfs.io.files import DATA_SUFFIXES, File
 from mlfs.io.formats import is_data_file, kind_of
 from mlfs.io.in_memory import dataset_from
 from mlfs.io.locating import locate, with_label_file
+from mlfs.io.one_file import read_table
 from mlfs.io.options import ReadingOptions, merged
-from mlfs.io.set_files import read_group, read_table
+from mlfs.io.set_files import read_group
 
 _ONE_FEATURE = {"date": "number", "tags": "category", "text": "identifier"}
 Lines = int | str | Sequence[int] | None

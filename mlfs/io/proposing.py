@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence, Sized
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -40,12 +39,11 @@ def label_columns(table: Table, choice: Any, declared: Declarations) -> list[str
         choice, given_by = declared.labels, declared.file
     elif choice is None and table.label_count is not None:
         choice, given_by = table.label_count, f"The label count of {table.file}"
-    if isinstance(choice, str):
-        is_count = re.fullmatch(r"[-+]?\d+", choice.strip())
+    if isinstance(choice, str) and _count(choice) is None:
         is_question = with_options([choice], table.names) != [choice]
-        choice = int(choice) if is_count else [choice] if is_question else names_in(choice, table.names)
-    if isinstance(choice, int | Integral):
-        count, width = int(choice), len(table.names)
+        choice = [choice] if is_question else names_in(choice, table.names)
+    if (count := _count(choice)) is not None:
+        width = len(table.names)
         if not 0 < abs(count) < width:
             raise InputError(
                 f"{given_by} asks for {abs(count)} labels, but {table.file} has {width} columns. "
@@ -57,15 +55,24 @@ def label_columns(table: Table, choice: Any, declared: Declarations) -> list[str
     return _columns_named([] if choice is None else choice, table, given_by)
 
 
+def _count(choice: Any) -> int | None:
+    is_digits = isinstance(choice, str) and re.fullmatch(r"\s*[-+]?\d+\s*", choice)
+    return int(choice) if is_digits or isinstance(choice, Integral) else None
+
+
 def _columns_named(names: Any, table: Table, given_by: str) -> list[str]:
     wanted = with_options(map(str, names), table.names)
-    return [table.names[j] for j in sorted(set(find_columns(wanted, table.names, table.file, given_by)))]
+    return [
+        table.names[j] for j in sorted(set(find_columns(wanted, table.names, table.file, given_by)))
+    ]
 
 
 class _Proposer:
     """A question does not stop it, so that the first one can be shown with the whole table."""
 
-    def __init__(self, tables: list[Table], options: ReadingOptions, declared: Declarations) -> None:
+    def __init__(
+        self, tables: list[Table], options: ReadingOptions, declared: Declarations
+    ) -> None:
         self.tables, self.table, self.options, self.declared = tables, tables[0], options, declared
         self.gaps = tuple(options.missing or ())
         self.types = {name: type for type, name in declared.roles if type not in ("groups", "time")}
@@ -97,7 +104,9 @@ class _Proposer:
                 own = [f for f in found.features if f.name == name or f.name not in table.positions]
                 role = "feature" if own or found.type == "?" else "identifier"
                 features += own
-            described.append(Column(name, found.type, role, self._n_missing(name, found), found.why))
+            described.append(
+                Column(name, found.type, role, self._n_missing(name, found), found.why)
+            )
         reading = Reading(
             table.layout or Layout(table.file),
             tuple(described),
@@ -132,7 +141,9 @@ class _Proposer:
     def _without(self, names: list[str], labels: dict[str, LabelColumn]) -> dict[str, LabelColumn]:
         if not names or self.questions:
             return labels
-        known = list(dict.fromkeys([*self.table.names, *(n for c in labels.values() for n in c.labels)]))
+        known = list(
+            dict.fromkeys([*self.table.names, *(n for c in labels.values() for n in c.labels)])
+        )
         dropped = {known[at] for at in find_columns(names, known, self.table.file, "`drop=`")}
         return {name: column.without(dropped) for name, column in labels.items()}
 
@@ -157,19 +168,26 @@ class _Proposer:
 
     def _labels(self, names: list[str], is_lone: bool) -> dict[str, LabelColumn]:
         limits.LABEL_CELLS.check(sum(map(len, self.tables)) * len(names), self.table.file)
-        is_plain = self.options.positive is None and not self.gaps and self.types.keys().isdisjoint(names)
+        is_plain = (
+            self.options.positive is None and not self.gaps and self.types.keys().isdisjoint(names)
+        )
         if not names or (is_plain and all(t.bits(names) is not None for t in self.tables)):
             return {name: LabelColumn(name, (name,)) for name in names}
         columns = [whole_column(self.tables, name).with_gaps(self.gaps) for name in names]
         words = (word for column in columns for word in column.present)
         positive = [] if self.options.positive is None else words_of(self.options.positive, words)
-        proposer, found = LabelProposer(columns, positive), {}
+        choice = (
+            self.declared.labels if self.options.labels is None else _count(self.options.labels)
+        )
+        proposer, found = LabelProposer(columns, positive, are_named=not choice), {}
         for column in columns:
             stated = self.types.get(column.name)
             if label := self._answered(proposer.propose, column, stated, is_lone):
                 found[column.name] = label
                 if label.type != "yes/no":
-                    self.notes.append(f"Read {quoted(label.name)} as the labels {listed(label.labels)}.")
+                    self.notes.append(
+                        f"Read {quoted(label.name)} as the labels {listed(label.labels)}."
+                    )
         for why in dict.fromkeys(label.why for label in found.values() if _is_news(label)):
             self.notes.append(f"In {listed(n for n in found if found[n].why == why)}, {why}.")
         return found
@@ -191,7 +209,10 @@ class _Proposer:
                     [UNSAVED_FORMULA],
                     f"{quoted(column.name)} has formulas with no saved value. Open the file in a "
                     "spreadsheet program and save it, or leave the column out with `drop=`.",
-                    {"Leave the column out": {"drop": [column.name]}, "They are missing values": {"missing": [UNSAVED_FORMULA]}},
+                    {
+                        "Leave the column out": {"drop": [column.name]},
+                        "They are missing values": {"missing": [UNSAVED_FORMULA]},
+                    },
                 )
             return step(column, *arguments)
         except ChoiceNeededError as question:
@@ -202,7 +223,9 @@ class _Proposer:
         stored, stated = self.table.stored(name), self.types.get(name)
         needs_a_look = stated or self.gaps or name in self.table.text or may_number_rows(name)
         if stored and not (needs_a_look or stored.is_nominal or stored.is_date):
-            return Proposal("category" if stored.categories else "number", "so in the file", (stored,))
+            return Proposal(
+                "category" if stored.categories else "number", "so in the file", (stored,)
+            )
         column = self.table.named(name).with_gaps(self.gaps)
         if role != "feature":
             # Only for display, so the top will do, and nothing is asked.
@@ -217,7 +240,9 @@ class _Proposer:
             if all(find(column.meant(word)) is not None for word in column.present):
                 return Proposal("category", f"declared in {self.declared.file}", (saved,))
         is_string = name in self.table.text and not stated
-        found = self._answered(_string_type if is_string else propose_type, column, self.marks, stated)
+        found = self._answered(
+            _string_type if is_string else propose_type, column, self.marks, stated
+        )
         if found and found.is_news:
             what = _PLURALS.get(found.type, found.type)
             self.notes.append(f"Read {quoted(name)} as {what}: {found.why}.")

@@ -6,8 +6,9 @@ from functools import cache
 from mlfs.locations import SAMPLE_FOLDER
 
 TEACHING = "teaching"
+LESSON = "weather"
 # To count on paper, and so too small to compare or choose on.
-BY_HAND = (TEACHING, "garden")
+BY_HAND = (TEACHING, "garden", LESSON)
 
 
 @cache

@@ -1,8 +1,8 @@
 """Columns as a reader found them, before any is called a label or a feature."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,10 @@ from mlfs.data.dataset import dense
 from mlfs.data.dates import moments_of
 from mlfs.data.feature import Feature
 from mlfs.data.names import check_unique
-from mlfs.data.raw_column import Places, RawColumn, stacked, text_of
-from mlfs.data.schema import check_finite
 from mlfs.data.numerals import Marks
+from mlfs.data.raw_column import Places, RawColumn, stacked, text_of
 from mlfs.data.reading import Layout
+from mlfs.data.schema import check_finite
 from mlfs.data.words import is_id_name, loosely
 from mlfs.errors import InputError, listed
 from mlfs.io import limits
@@ -139,7 +139,9 @@ class Table:
     def top(self) -> dict[str, dict[int, str]]:
         """The first rows of the columns at either end, which is where labels usually are."""
         ends = [*self.names[:_TOP_COLUMNS_AT_EACH_END], *self.names[-_TOP_COLUMNS_AT_EACH_END:]]
-        first = dense(self.values[:_TOP_ROWS][:, [self.positions[n] for n in ends if self.stored(n)]])
+        first = dense(
+            self.values[:_TOP_ROWS][:, [self.positions[n] for n in ends if self.stored(n)]]
+        )
         numbers, written = iter(first.T.tolist()), {column.name: column for column in self.evidence}
         top = {}
         for name in ends:

@@ -43,7 +43,9 @@ def files_of(data: Dataset, format: str) -> dict[str, bytes]:
     stem, write = for_file_name(data.name), _arff if format == "arff" else _csv
     # A tag may share its name with a feature, but two columns may not.
     aside = pd.DataFrame(index=range(data.n_rows)) if data.aside is None else data.aside
-    aside = aside[[n for n in aside if n in (*data.identifiers, data.group_column, data.time_column)]]
+    aside = aside[
+        [n for n in aside if n in (*data.identifiers, data.group_column, data.time_column)]
+    ]
     taken = {*data.feature_names, *aside}
     labels = [f"{name} (label)" if name in taken else name for name in data.label_names]
     parts = {"": data.train} if data.test is None else {"-train": data.train, "-test": data.test}
@@ -55,7 +57,10 @@ def files_of(data: Dataset, format: str) -> dict[str, bytes]:
     }
     texts[f"{stem}.xml"] = xml_text(_declarations(data, labels, format))
     # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
-    return {name: text.encode("utf-8-sig" if name.endswith(".csv") else "utf-8") for name, text in texts.items()}
+    return {
+        name: text.encode("utf-8-sig" if name.endswith(".csv") else "utf-8")
+        for name, text in texts.items()
+    }
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

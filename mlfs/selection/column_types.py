@@ -13,8 +13,8 @@ from mlfs.arrays import Array
 from mlfs.data.column_typing import categories_of
 from mlfs.data.feature import Feature
 from mlfs.data.raw_column import Places, RawColumn
-from mlfs.data.words import finder
 from mlfs.data.schema import Schema
+from mlfs.data.words import finder
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,9 @@ def test_no_edit_gets_behind_the_checksum(form):
     own, labels = form(X), Y.copy()
     data = mlfs.load(own, labels)
     own[1, 1], labels[0, 0] = -1, 1
-    data.train.X.__imul__(2)
+    with pytest.raises(ValueError, match="read-only"):
+        data.train.X[:] = np.float64(2)
+    data.train.to_sklearn().__imul__(2)
     assert data.checksum == mlfs.load(form(X), Y).checksum
     for same in data, copy.deepcopy(data), pickle.loads(pickle.dumps(data)), data.keep([1, 0]):
         for array in same.train.values, same.train.Y:

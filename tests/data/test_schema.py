@@ -32,7 +32,7 @@ def test_a_stored_schema_reads_a_new_file_as_it_read_the_first(write):
     assert cells.to_numpy().tolist() == [["no", "c", "1.000 GB", "03/01/2024"]]
     values, notes = schema.apply(cells)
     np.testing.assert_array_equal(
-        values, [[pd.Timestamp("2024-01-03").timestamp(), 1000, np.nan, 0]]
+        values, [[pd.Timestamp("2024-01-03").timestamp(), 2, 1000, np.nan, 0]]
     )
     assert notes[0].startswith('new.csv, line 2: "plan" has "c"')
     with pytest.raises(mlfs.InputError, match=r'new.csv has no column "size"'):

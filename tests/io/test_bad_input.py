@@ -24,7 +24,7 @@ LAUGHS = '<!DOCTYPE l [<!ENTITY a "y">]><labels><label name="&a;"/></labels>'
         ("a.arff", HEADER + "1,0\ninf,1\n", 'line 6: "x" is infinite'),
         ("a.arff", HEADER + "{0 1}\n{0 1e999}\n", 'line 6: "x" is infinite'),
         ("a.arff", HEADER + "1,0\n2,2\n", 'line 6: "y" should be one of "0", "1", but is "2"'),
-        ("a.arff", HEADER + "1,0\n2,?\n", 'line 6: the label "y" has no value'),
+        ("a.csv", "x,y\n1,?\n2,?\n", 'the label "y" has no value in any row'),
         ("a.arff", HEADER + "1,0\n2,1,5\n", "line 6: found 3 values for 2"),
         ("a.arff", HEADER + "{0 1}\n{2 1}\n", 'line 6: found the index "2"'),
         ("a.arff", HEADER + "{0 1}\n{0 1,0 2}\n", "line 6: an index is repeated"),

@@ -10,13 +10,14 @@ from conftest import ROOT
 from scipy import sparse
 
 import mlfs
+from benchmarks.limits import FILES
 from mlfs.io import limits
 from mlfs.io.writing import zipped
 
 UNDER_A_CAP = """
 import pathlib, resource, sys
 import mlfs
-from benchmarks.limits import FILES, refusal
+from benchmarks.limits import FILES
 
 folder = pathlib.Path(sys.argv[1])
 for name, (make, _) in FILES.items():
@@ -27,14 +28,21 @@ mlfs.load(folder / "small.svm"), mlfs.load("teaching")
 in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + 200 * 2**20,) * 2)
 for name in FILES:
-    refusal(folder / name)
+    try:
+        mlfs.load(folder / name)
+    except mlfs.InputError as error:
+        print(name, error)
 """
 ARFF = "@relation 'r: -C -1'\n@attribute x numeric\n@attribute y {0,1}\n@data\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory the Linux way")
 def test_input_past_a_limit_is_refused_within_200_mb(tmp_path):
-    subprocess.run([sys.executable, "-c", UNDER_A_CAP, tmp_path], cwd=ROOT, check=True)
+    output = subprocess.check_output([sys.executable, "-c", UNDER_A_CAP, tmp_path], cwd=ROOT)
+    messages = dict(line.split(" ", 1) for line in output.decode().splitlines())
+    assert messages.keys() == FILES.keys()
+    for name, (_, limit) in FILES.items():
+        assert f"over the limit of {limit}" in messages[name]
 
 
 def test_a_large_file_is_refused_unread(write):

@@ -337,7 +337,7 @@ def test_arff_dates_strings_and_weights(write):
     )
     np.testing.assert_array_equal(data.train.values, [[86400, 60], [np.nan, np.nan]])
     assert data.train.Y.tolist() == [[1], [0]]
-    assert "not used" in data.notes[0] and '"note"' in data.notes[1]
+    assert "not used" in data.notes[0] and data.identifiers == ("note",)
 
 
 def test_an_omitted_sparse_entry_is_the_first_category_and_xml_beats_the_relation(write):
@@ -351,9 +351,11 @@ def test_an_omitted_sparse_entry_is_the_first_category_and_xml_beats_the_relatio
 
 
 def test_a_test_file_may_order_its_columns_and_categories_otherwise(write, tmp_path):
-    write("s-train.csv", "key,y\nb,0\nc,1\nd,1\nb,1\n")
-    write("s-test.csv", "y,key\n1,D\n0,a\n")
-    assert contents(mlfs.load(tmp_path, "y"))[2] == [["b"], ["c"], ["d"], ["b"], ["d"], ["a"]]
+    write("s-train.csv", "key,y\nb,0\nc,1\ndorian,1\nb,1\n")
+    write("s-test.csv", "y,key\n1,Dorian\n0,B\n")
+    assert contents(mlfs.load(tmp_path, "y"))[2] == [
+        [key] for key in ["b", "c", "dorian", "b", "dorian", "B"]
+    ]
 
 
 def test_sparse_data_stays_sparse_from_file_to_picks(write):
@@ -441,7 +443,11 @@ def test_what_pandas_and_r_write_by_default(write, tmp_path):
         mlfs.load(write("b.txt", from_r), -4),
         mlfs.load(X, Y[::-1]),
         mlfs.load(X.join(Y), Y),
-        mlfs.load(pd.read_csv(write("c.csv", joined(data).to_csv(index=False, na_rep="?"))), -4),
+        mlfs.load(
+            pd.read_csv(write("c.csv", joined(data).to_csv(index=False, na_rep="?"))),
+            -4,
+            missing="?",
+        ),
     ):
         assert contents(loaded) == contents(data)
     X, Y = (part.set_axis(range(part.shape[1]), axis=1) for part in (X, Y))

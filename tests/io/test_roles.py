@@ -24,7 +24,7 @@ def test_keys_and_dropped_columns_are_no_features(is_file, write):
     assert data.feature_names == ["size"]
     assert data.train.groups.tolist() == [0, 1, 0, 2]
     assert data.train.time.tolist() == [pd.Timestamp(day).timestamp() for day in FRAME["day"]]
-    assert data.aside.to_dict("list") == FRAME[["who", "day"]].fillna("").to_dict("list")
+    assert data.aside.to_dict("list") == FRAME[["who", "day", "leak"]].fillna("").to_dict("list")
     assert data.checksum != mlfs.load(source, "tags", drop="who,day,leak").checksum
 
 
@@ -33,7 +33,8 @@ def test_keys_and_dropped_columns_are_no_features(is_file, write):
     [
         ({"groups": "whom"}, '`groups=` names "whom".*Did you mean "who"'),
         ({"groups": "who,day"}, "takes one column"),
-        ({"drop": "tags"}, "among the labels"),
+        ({"groups": "tags"}, "among the labels"),
+        ({"drop": "tags"}, "no labels left"),
         ({"time": "who"}, "line 5.*no place in time"),
         ({"drop": "who,day,size,leak"}, "no features left"),
     ],

@@ -36,6 +36,7 @@ KEYED = """order id;who?>;when;born;size;tags
 def test_identifiers_groups_time_and_dates_are_saved(format, form, write, tmp_path):
     paths = [write("in/s-train.csv", KEYED), write("in/s-test.csv", KEYED.replace("00", "10", 3))]
     data = mlfs.load(paths[: 1 + (form == "split")], "tags", groups="who?>", time="when")
+    dense = data
     if form == "sparse":
         data = replace(data, train=replace(data.train, values=sparse.csr_array(data.train.values)))
     text = mlfs.save(data, tmp_path / "out", format)[0].read_text()
@@ -43,5 +44,5 @@ def test_identifiers_groups_time_and_dates_are_saved(format, form, write, tmp_pa
     again = mlfs.load(tmp_path / "out")
     assert again.aside.equals(data.aside) and again.schema == data.schema
     assert contents(again) == contents(data) and again.features[0].is_date
-    assert again.checksum == data.checksum or (format, form) == ("csv", "sparse")
+    assert again.checksum == (dense if format == "csv" else data).checksum
     assert mlfs.load(tmp_path / "out", drop="when").train.time is None

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mlfs.errors import InputError, quoted
 from mlfs.data.words import QUOTED, unquote
+from mlfs.errors import InputError, quoted
 from mlfs.io.arff.quoting import split_cells, split_words, without_comment
 from mlfs.io.lines import Line
 

@@ -1,7 +1,8 @@
 """Mulan's XML file, which says which attributes are labels.
 
 Beside a saved set it also keeps what the data file cannot say: a CSV file's categories, and which
-columns are identifiers, groups, time, or dates that give just one number. The last are processing instructions, which Mulan skips.
+columns are identifiers, groups, time, or dates that give just one number.
+The last are processing instructions, which Mulan skips.
 """
 
 import io

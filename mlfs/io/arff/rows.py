@@ -9,10 +9,10 @@ from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.feature import Feature
+from mlfs.data.words import QUOTED, loosely, unquote
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.arff.header import Header
 from mlfs.io.arff.java_dates import seconds_by_java_format
-from mlfs.data.words import QUOTED, loosely, unquote
 from mlfs.io.arff.quoting import split_cells, split_words, without_comment
 from mlfs.io.lines import Line
 

@@ -23,6 +23,7 @@ from mlfs.io.options import ReadingOptions
 from mlfs.io.table import Table, no_rows
 from mlfs.io.tables.heading import Heading, counts_up, footers_of, heading_of, skipped
 from mlfs.io.tables.sheet_rows import SAMPLE_ROWS, Block, Row, Sheet, extent_of
+from mlfs.io.tables.sheet_rows import count_filled as count_filled
 
 # A number would not give such a cell back: 007, or more digits than a float holds.
 _CODE = r"^\s*(0\d|\d{16})"
@@ -83,7 +84,9 @@ def grid_of(
         raise no_rows(sheet.file)
     place, header = Places(sheet.file, sheet.unit, found.lines), heading.names
     text = {j: RawColumn("", values, place) for j, values in found.text.items()}
-    kept = [j for j, name in enumerate(header) if name or j not in text or not text[j].equals("").all()]
+    kept = [
+        j for j, name in enumerate(header) if name or j not in text or not text[j].equals("").all()
+    ]
     if counts_up(header, 1):
         header = [name and f"{stand_in} {name}" for name in header]
     # An unnamed first column under a header holds row names, which pair up separate files.
@@ -101,7 +104,15 @@ def grid_of(
         notes=notes,
         untyped=[replace(text[j], name=names[j]) for j in kept if j in text],
         order=list(names.values()),
-        layout=Layout(sheet.file, sheet.encoding, sheet.separator, sheet.name, sheet.others, heading.lines, left_out),
+        layout=Layout(
+            sheet.file,
+            sheet.encoding,
+            sheet.separator,
+            sheet.name,
+            sheet.others,
+            heading.lines,
+            left_out,
+        ),
         evidence=[replace(found.top[j], name=names[j]) for j in found.plain],
     )
     return Grid(table.untyped, place, sheet.separator, bool(heading.lines), notes, table)
@@ -112,7 +123,8 @@ def _notes(sheet: Sheet, heading: Heading, left_out: tuple[Skipped, ...]) -> lis
     for why in dict.fromkeys(row.why for row in left_out if row.why != "as stated"):
         first, *more = (row for row in left_out if row.why == why)
         others = f" and {len(more):,} more" if more else ""
-        notes.append(f"Skipped {sheet.unit} {first.line}{others} of {sheet.file}, {quoted(first.text)}: {why}.")
+        where = f"{sheet.unit} {first.line}{others} of {sheet.file}"
+        notes.append(f"Skipped {where}, {quoted(first.text)}: {why}.")
     return notes
 
 
@@ -150,10 +162,16 @@ class _Gatherer:
         stated = [*(options.skip or ()), *(options.unskip or ())]
         last = max([*self.lines[-1:].tolist(), *(row.line for row in self.skipped)], default=0)
         if beyond := [line for line in stated if line > last]:
-            raise InputError(f"{sheet.file} ends at {sheet.unit} {last:,}, so it has no {sheet.unit} {beyond[0]:,} for `skip=` or `unskip=`.")
+            raise InputError(
+                f"The table in {sheet.file} ends at {sheet.unit} {last:,}, before {beyond[0]:,}. "
+                "Correct `skip=` or `unskip=`."
+            )
 
     def _choose_plain(
-        self, columns: list[RawColumn], may_be_numbers: Callable[[str], bool], as_text: frozenset[int]
+        self,
+        columns: list[RawColumn],
+        may_be_numbers: Callable[[str], bool],
+        as_text: frozenset[int],
     ) -> None:
         self.top = [column.head(5 * SAMPLE_ROWS) for column in columns]
         self.mark = Marks(self.top, self.options.decimal, self.sheet.separator).usual
@@ -162,8 +180,14 @@ class _Gatherer:
                 continue
             numbers = column.parsed(self.mark)
             # Beside a single value, an empty cell may mean no, and must be told from NA.
-            is_varied = numbers is not None and np.fmax.reduce(numbers, initial=-np.inf) > np.fmin.reduce(numbers, initial=np.inf)
-            if is_varied and not pairs_in(column) and not pc.any(pc.match_substring_regex(self.top[j].values, _CODE)).as_py():
+            is_varied = numbers is not None and np.fmax.reduce(
+                numbers, initial=-np.inf
+            ) > np.fmin.reduce(numbers, initial=np.inf)
+            if (
+                is_varied
+                and not pairs_in(column)
+                and not pc.any(pc.match_substring_regex(self.top[j].values, _CODE)).as_py()
+            ):
                 self.plain.append(j)
 
     def _store(self, columns: list[RawColumn], out: Array) -> None:
@@ -171,20 +195,26 @@ class _Gatherer:
         if (numbers := together.parsed(self.mark)) is not None:
             out[:] = numbers.reshape(out.shape)
         else:
-            self.unclean |= {j for j, c in zip(self.plain, columns, strict=True) if c.parsed(self.mark) is None}
+            self.unclean |= {
+                j for j, c in zip(self.plain, columns, strict=True) if c.parsed(self.mark) is None
+            }
 
     def _blocks(self) -> Iterator[tuple[list[RawColumn], bool]]:
         sheet, heading, skip = self.sheet, self.heading, set(self.options.skip or ())
         usual = sorted(len(cells) for _, cells in heading.body)[len(heading.body) // 2 :][:1]
         width = max([len(heading.names), *usual])
-        blocks = sheet.blocks(width) if sheet.blocks else iter([Block(sheet.rows)])
+        blocks = sheet.blocks(width) if sheet.blocks else iter([Block(heading.body)])
         for block, following in pairwise(chain(blocks, [None])):
             assert block is not None
             if skip:
                 stated = block.rows(np.isin(block.lines, list(skip)))
                 self.skipped += [skipped(row, "as stated") for row in stated if row[0] in skip]
             if following is None:
-                filled = np.flatnonzero(~_rows_of([""] * width, self._columns(block))) if block.table else []
+                filled = (
+                    np.flatnonzero(~_rows_of([""] * width, self._columns(block)))
+                    if block.table
+                    else []
+                )
                 last = [row for row in block.rows(filled[-10:]) if row[0] not in skip][-10:]
                 self.skipped += footers_of(last, heading, self.options)
             yield self._data_in(block, width), following is None
@@ -195,25 +225,38 @@ class _Gatherer:
 
     def _data_in(self, block: Block, width: int) -> list[RawColumn]:
         header, unskip = self.heading.names, self.options.unskip or ()
-        gone = {*self.heading.lines, *(row.line for row in self.skipped)}
+        gone = {row.line for row in self.skipped} | set(
+            self.heading.lines if block.table is not None else ()
+        )
         # R's header lacks a cell, also where it is repeated.
         odd = [(n, ["", *c] if ["", *c] == header else c) for n, c in block.odd if n not in gone]
         cells = [self._fitted(row, width) for row in odd]
         place = Places(self.sheet.file, self.sheet.unit, np.array([n for n, _ in odd], int))
-        columns = [RawColumn.of("", [row[j] for row in cells], place) for j in range(width)] if odd or block.table is None else []
+        columns = (
+            [RawColumn.of("", [row[j] for row in cells], place) for j in range(width)]
+            if odd or block.table is None
+            else []
+        )
         if block.table is not None:
             regular = self._columns(block)
             if odd:
                 place = replace(place, lines=np.r_[block.lines, place.lines])
                 order = np.argsort(place.lines)
-                regular = [RawColumn("", _chunked([a.values, b.values]), place).take(order) for a, b in zip(regular, columns, strict=True)]
+                regular = [
+                    RawColumn("", _chunked([a.values, b.values]), place).take(order)
+                    for a, b in zip(regular, columns, strict=True)
+                ]
             columns = regular
         lines = columns[0].place.lines
         is_gone = np.isin(lines, list(gone)) | _rows_of([""] * width, columns)
-        for row in np.flatnonzero(~is_gone & ~_rows_of([""] * width, columns[len(header) :], len(lines)))[:1]:
+        for row in np.flatnonzero(
+            ~is_gone & ~_rows_of([""] * width, columns[len(header) :], len(lines))
+        )[:1]:
             self._fitted((lines[row], [column.texts()[row] for column in columns]), width)
         is_repeat = _repeated_headers(header, columns, is_gone) & ~np.isin(lines, unskip)
-        self.skipped += [skipped((n, header), "the header again") for n in lines[is_repeat].tolist()]
+        self.skipped += [
+            skipped((n, header), "the header again") for n in lines[is_repeat].tolist()
+        ]
         rows = np.flatnonzero(~(is_gone | is_repeat))
         if len(rows) == len(lines):
             return columns[: len(header)]
@@ -233,7 +276,9 @@ class _Gatherer:
 
 
 def _chunked(parts: list[Any]) -> Any:
-    return pa.chunked_array([c for part in parts for c in getattr(part, "chunks", [part])], pa.string())
+    return pa.chunked_array(
+        [c for part in parts for c in getattr(part, "chunks", [part])], pa.string()
+    )
 
 
 def _compacted(store: Array, length: int) -> Array:

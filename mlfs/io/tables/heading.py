@@ -1,4 +1,4 @@
-"""Which rows of a sheet are its header, and which are no data. A row that fits the table is data."""
+"""Which rows are a sheet's header, and which are no data. A row that fits the table is data."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -39,21 +39,23 @@ def skipped(row: Row, why: str) -> Skipped:
 
 def heading_of(sheet: Sheet, options: ReadingOptions) -> Heading:
     rows = [row for row in sheet.rows if row[0] not in (options.skip or ())]
-    lines = options.header
-    if lines is None:
+    if (lines := options.header) is None:
         lines, start = _header_lines(rows) if rows else ([], 0)
     else:
-        start = lines[-1] + 1 if lines else 0
-    by_line = dict(rows)
+        start = sum(line <= max(lines, default=0) for line, _ in rows)
+    by_line = dict(rows[:start])
     if absent := [line for line in lines if line not in by_line]:
         raise InputError(
             f"`header=` names {sheet.unit} {absent[0]}, but that is empty, skipped or past the end "
             f"of {sheet.file}. Lines count from 1, as in an editor."
         )
-    above = [row for row in rows if row[0] < start and row[0] not in lines]
-    body, left_out = [row for row in rows if row[0] >= start], [skipped(row, "above the table") for row in above]
+    body = rows[start:]
+    left_out = [skipped(row, "above the table") for row in rows[:start] if row[0] not in lines]
+    left_out += [skipped(row, "as stated") for row in sheet.rows if row[0] in (options.skip or ())]
     if not lines:
-        return Heading((), [""] * max((extent_of(c) for _, c in body[:1]), default=0), body, left_out)
+        return Heading(
+            (), [""] * max((extent_of(c) for _, c in body[:1]), default=0), body, left_out
+        )
     names = _joined([by_line[line] for line in lines])
     if body and _lacks_row_names_heading(names, body[0][1]):
         names = ["", *names]
@@ -77,7 +79,9 @@ def footers_of(last: list[Row], heading: Heading, options: ReadingOptions) -> li
         if not above or not (is_remark or _is_total(cells, above)):
             break
         if line not in (options.unskip or ()):
-            found.append(skipped((line, cells), f"a {'remark' if is_remark else 'total'} under the table"))
+            found.append(
+                skipped((line, cells), f"a {'remark' if is_remark else 'total'} under the table")
+            )
     return found
 
 
@@ -99,15 +103,17 @@ def _is_total(cells: list[str], above: list[list[str]]) -> bool:
 
 
 def _header_lines(rows: list[Row]) -> tuple[list[int], int]:
-    """The header's lines, and the line from which there is data."""
+    """The header's lines, and how many rows come before the data."""
     at = _first_full_row([cells for _, cells in rows[:SAMPLE_ROWS]])
     for top in range(max(at - 2, 0), min(at + 1, len(rows) - 2)):
         (first, upper), (second, lower) = rows[top : top + 2]
         if _is_header_in_two_rows(upper, lower, rows[top + 2 :], top == at):
-            return [first, second], second + 1
+            return [first, second], top + 2
     line, cells = rows[at]
-    is_header = not are_numbers(cells) or counts_up(cells) or _is_beside_index(cells, rows[at + 1 :])
-    return ([line], line + 1) if is_header else ([], line)
+    is_header = (
+        not are_numbers(cells) or counts_up(cells) or _is_beside_index(cells, rows[at + 1 :])
+    )
+    return ([line], at + 1) if is_header else ([], at)
 
 
 def _first_full_row(sample: list[list[str]]) -> int:
@@ -129,10 +135,16 @@ def _first_full_row(sample: list[list[str]]) -> int:
     return 0
 
 
-def _is_header_in_two_rows(upper: list[str], lower: list[str], body: list[Row], is_full: bool) -> bool:
+def _is_header_in_two_rows(
+    upper: list[str], lower: list[str], body: list[Row], is_full: bool
+) -> bool:
     """A question stands over several columns, and the row below names its options."""
     upper = upper + [""] * (len(lower) - len(upper))
-    spanned = [j for j in range(1, len(lower)) if lower[j] and any(upper[:j]) and upper[j] in ("", upper[j - 1])]
+    spanned = [
+        j
+        for j in range(1, len(lower))
+        if lower[j] and any(upper[:j]) and upper[j] in ("", upper[j - 1])
+    ]
     if not spanned or count_filled(upper) < 2 or has_number(upper) or has_number(lower):
         return False
     below = _columns_below(body)
@@ -149,7 +161,9 @@ def _joined(rows: list[list[str]]) -> list[str]:
     for cells in zip_longest(*rows, fillvalue=""):
         first = next((at for at, cell in enumerate(cells) if cell), 0)
         paths.append([*(paths[-1][:first] if paths else [""] * first), *cells[first:]])
-    starts = [[OPTION_OF.join(filter(None, path[: n + 1])) for n in range(len(path))] for path in paths]
+    starts = [
+        [OPTION_OF.join(filter(None, path[: n + 1])) for n in range(len(path))] for path in paths
+    ]
     uses = Counter(name for own in starts for name in set(own))
     return [next((name for name in own if name and uses[name] == 1), own[-1]) for own in starts]
 
@@ -172,7 +186,11 @@ def _fits(cells: list[str], below: list[list[str]]) -> bool:
 
 def _lacks_row_names_heading(header: list[str], row: list[str]) -> bool:
     """R writes its row names, which start at 1, with no heading."""
-    return extent_of(header) + 1 == extent_of(row) and row[0] == "1" and (counts_up(header) or not are_numbers(header))
+    return (
+        extent_of(header) + 1 == extent_of(row)
+        and row[0] == "1"
+        and (counts_up(header) or not are_numbers(header))
+    )
 
 
 def counts_up(cells: list[str], fewest: int = 3) -> bool:

@@ -16,7 +16,7 @@ Row = tuple[int, list[str]]
 
 @dataclass(frozen=True)
 class Block:
-    """Some rows. Those of one width are in `table`, an Arrow table of text, and start on `lines`."""
+    """Some rows. Those of one width are in `table`, as Arrow text, and start on `lines`."""
 
     odd: list[Row]
     table: Any = None
@@ -27,7 +27,10 @@ class Block:
         rows, at = list(self.odd), np.arange(len(self.lines))[positions]
         if len(at):
             cells = zip(*(c.to_pylist() for c in self.table.take(at).columns), strict=True)
-            rows += [(n, [c.strip() for c in row]) for n, row in zip(self.lines[at].tolist(), cells, strict=True)]
+            rows += [
+                (n, [c.strip() for c in row])
+                for n, row in zip(self.lines[at].tolist(), cells, strict=True)
+            ]
         return sorted(row for row in rows if any(row[1]))
 
 

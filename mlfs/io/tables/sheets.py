@@ -12,8 +12,8 @@ from mlfs.errors import ChoiceNeededError, InputError, listed
 from mlfs.io import limits
 from mlfs.io.budget import admit
 from mlfs.io.files import WORKBOOKS, File, damaged, open_archive
-from mlfs.io.table import no_rows
 from mlfs.io.options import ReadingOptions
+from mlfs.io.table import no_rows
 from mlfs.io.tables.sheet_rows import Row, Sheet, count_filled
 from mlfs.io.tables.text import read_text
 
@@ -123,7 +123,10 @@ def _worksheets(content: bytes) -> Iterator[tuple[str, Iterable[Iterable[Any]]]]
                 # The size that a file declares is often wrong, and would pad every row to it.
                 own.reset_dimensions()
             if formulas:
-                yield sheet.title, (map(value, *rows) for rows in zip(sheet, formulas[0], strict=True))
+                yield (
+                    sheet.title,
+                    (map(value, *rows) for rows in zip(sheet, formulas[0], strict=True)),
+                )
             else:
                 yield sheet.title, sheet.iter_rows(values_only=True)
 

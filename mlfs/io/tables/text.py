@@ -84,7 +84,9 @@ def _cut(text: str, separator: str, width: int, line: int) -> tuple[Block, int, 
     rows, by_width = [], attrgetter("actual_columns")
     for own_width, alike in groupby(sorted(odd, key=by_width), by_width):
         group = list(alike)
-        cut = _by_arrow("\n".join([*(row.text for row in group), ""]).encode(), separator, own_width)
+        cut = _by_arrow(
+            "\n".join([*(row.text for row in group), ""]).encode(), separator, own_width
+        )
         rows += Block([], cut[0], starts[[row.number - 1 for row in group]]).rows()
     block = Block(sorted(rows), table, starts[:-1][~is_odd[:-1]])
     return block, int(starts[-1]), is_open

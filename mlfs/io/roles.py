@@ -1,0 +1,3 @@
+from mlfs.io.options import ReadingOptions as Reading
+
+__all__ = ["Reading"]
