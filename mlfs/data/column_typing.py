@@ -12,7 +12,7 @@ from mlfs.data.feature import DATE_PARTS, Feature
 from mlfs.data.names import OPTION_OF
 from mlfs.data.numerals import Marks
 from mlfs.data.raw_column import RawColumn, text_of
-from mlfs.data.words import TRUTH, in_order, is_id_name, spellings, words_in
+from mlfs.data.words import TRUTH, in_order, is_id_name, is_missing, spellings, words_in
 from mlfs.errors import InputError, listed, quoted
 
 # Of a column's tags or words, the commonest so many become features.
@@ -110,7 +110,7 @@ def _feature(column: RawColumn, name: str | None = None, **how: object) -> Featu
 def _unparsed(column: RawColumn, marks: Marks) -> Proposal | None:
     """Text in a typed table stays text, but for measurements that pandas could not have parsed."""
     cells = column.as_cells()
-    has_gap_marks = len(cells.present) < len(set(map(str.strip, column.present)))
+    has_gap_marks = any(map(is_missing, filter(None, column.words)))
     if not has_gap_marks and (
         len(cells.present) <= _FEW_VALUES or cells.parsed("point") is not None
     ):

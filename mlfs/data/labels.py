@@ -10,6 +10,7 @@ import numpy as np
 
 from mlfs.arrays import Array
 from mlfs.data import tags
+from mlfs.data.names import OPTION_OF
 from mlfs.data.raw_column import RawColumn
 from mlfs.data.words import TRUTH, in_order, is_numeral, loosely, spellings
 from mlfs.errors import InputError, listed, quoted
@@ -145,7 +146,9 @@ def _yes_or_no(column: RawColumn, yes: list[str]) -> LabelColumn:
     shown = "" if not yes or (_BIT.fullmatch(yes[0]) and _truth(yes[0]) == 1) else yes[0]
     why = f"{quoted(shown) if shown else 1} is yes" if yes else "no row is yes"
     if len(yes) == len(column.present) and "" in meaning:
-        meaning[""], why = [], f"{why}, and an empty cell is no"
+        is_option = column.name.endswith(OPTION_OF + shown)
+        meaning[""] = []
+        why = f"{'the name of the option is yes' if is_option else why}, and an empty cell is no"
     return LabelColumn(column.name, (column.name,), why=why, yes=shown, meaning=meaning)
 
 

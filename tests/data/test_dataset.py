@@ -13,6 +13,7 @@ X = np.arange(12.0).reshape(4, 3)
 Y = np.array([[0, 1], [1, 0], [1, 1], [0, 0]])
 
 
+@pytest.mark.filterwarnings("ignore:A value is being set", "ignore:Changing the sparsity")
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
 def test_no_edit_gets_behind_the_checksum(form):
     own, labels = form(X), Y.copy()
