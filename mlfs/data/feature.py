@@ -8,7 +8,7 @@ DATE_PARTS = ("weekday", "month", "hour")
 KINDS = ("number", "truth", "date", "empty", "tag", "word", *DATE_PARTS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Feature:
     """A nominal feature has `categories`, and its values are positions among them.
 

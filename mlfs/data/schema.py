@@ -1,7 +1,7 @@
 """Raw rows to features, by types that were learnt on training rows. Nothing here guesses."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import narwhals
@@ -73,7 +73,7 @@ class Schema:
         features = [
             {
                 key: list(value) if isinstance(value, tuple) else value
-                for key, value in vars(feature).items()
+                for key, value in asdict(feature).items()
                 if key == "name" or value != getattr(Feature(feature.name), key)
             }
             for feature in self.features

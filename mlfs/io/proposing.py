@@ -284,7 +284,7 @@ def _unknown_labels(table: Table, reading: Reading) -> ChoiceNeededError:
     hint = f" The binary columns are {listed(suggested)}." if suggested else ""
     named = [name for name in table.names if plain_name(name) in ("tags", "labels")]
     tagged = named or [column.name for column in reading.described if column.type == "tags"]
-    if tagged and (named or not suggested):
+    if tagged and (named or len(suggested) < 2):
         suggested = tagged[-1:]
     hint += f" {quoted(tagged[-1])} looks like a column of tags." if tagged else ""
     return ChoiceNeededError(
