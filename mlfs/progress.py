@@ -12,6 +12,8 @@ from typing import TypeVar
 T = TypeVar("T")
 Watcher = Callable[[float], None]
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+# Before so much of the work, start-up costs such as compiling would swamp an estimate.
+_SHARE_FOR_AN_ESTIMATE = 0.08
 
 
 class Cancelled(BaseException):
@@ -49,3 +51,15 @@ def tracked(items: Iterable[T], total: int) -> Iterator[T]:
         advance(done / total)
         yield item
     advance(1)
+
+
+def seconds_left(seconds: float, share: float) -> float | None:
+    """After so many seconds for this share of the work; None until there is a basis for it."""
+    return seconds * (1 - share) / share if _SHARE_FOR_AN_ESTIMATE <= share < 1 else None
+
+
+def with_time_left(text: str, seconds: float | None) -> str:
+    if seconds is None:
+        return text
+    minutes, rest = divmod(max(round(seconds), 1), 60)
+    return f"{text}, about {minutes}:{rest:02d} left"

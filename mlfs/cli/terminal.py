@@ -2,11 +2,12 @@
 
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from mlfs.errors import with_flags
-from mlfs.progress import watching
+from mlfs.progress import seconds_left, watching, with_time_left
 
 
 def printable(text: str) -> str:
@@ -36,6 +37,10 @@ def progress_bar(text: str) -> Iterator[Callable[[float, str], None]]:
 @contextmanager
 def showing_progress(doing: str) -> Iterator[None]:
     """A bar for the work in this block, which moves as that work reports to `mlfs.progress`."""
-    text = printable(doing)
-    with progress_bar(text) as show, watching(lambda share: show(share, text)):
+    text, started = printable(doing), time.monotonic()
+
+    def watch(share: float) -> None:
+        show(share, with_time_left(text, seconds_left(time.monotonic() - started, share)))
+
+    with progress_bar(text) as show, watching(watch):
         yield

@@ -1,5 +1,7 @@
 """Rows that are copies of each other, as opposed to rows that agree by chance."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -68,8 +70,8 @@ def _numbered(values: Matrix) -> Array:
         values = sparse.csr_array(values, copy=True)
         values.eliminate_zeros()
         values.sort_indices()
-        parts = (np.split(part, values.indptr[1:-1]) for part in (values.indices, values.data))
-        hashes = [hash((at.tobytes(), found.tobytes())) for at, found in zip(*parts, strict=True)]
+        at, found, rows = values.indices, values.data, pairwise(values.indptr.tolist())
+        hashes = [hash((at[a:b].tobytes(), found[a:b].tobytes())) for a, b in rows]
     else:
         # Adding 0 turns -0.0, which has other bytes, into 0.0.
         hashes = [hash((row + 0.0).tobytes()) for row in values]

@@ -15,7 +15,15 @@ from mlfs.compute.threads import one_blas_thread
 from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError, listed, quoted
 from mlfs.evaluation.floor import floor_of
-from mlfs.progress import Cancelled, Watcher, advance, tracked, watching
+from mlfs.progress import (
+    Cancelled,
+    Watcher,
+    advance,
+    seconds_left,
+    tracked,
+    watching,
+    with_time_left,
+)
 from mlfs.study.cells import NO_FEATURES, Cell, CellId
 from mlfs.study.results import Results
 from mlfs.study.splitting import Splitting, splitting_of
@@ -24,8 +32,6 @@ from mlfs.study.study_facts import StudyFacts
 from mlfs.study.tasks import Task, tasks_of
 
 ERRORS = ("record", "raise")
-# Before so much of the work, start-up costs such as compiling would swamp the estimate.
-_SHARE_FOR_AN_ESTIMATE = 0.08
 # A curve that is quicker than this is not worth a draft.
 _SECONDS_FOR_A_DRAFT = 2
 
@@ -50,10 +56,7 @@ class Progress:
             return "Splitting the rows"
         text = f"{self.done} of {self.total} done"
         text += f" ({self.reused} saved earlier)" if self.reused else ""
-        if self.seconds_left is None or self.done == self.total:
-            return text
-        minutes, seconds = divmod(max(round(self.seconds_left), 1), 60)
-        return f"{text}, about {minutes}:{seconds:02d} left"
+        return with_time_left(text, self.seconds_left if self.done < self.total else None)
 
 
 class Runner:
@@ -86,9 +89,7 @@ class Runner:
         done, shares = len(self._cells), dict(self._shares)
         worked = sum(self._pending[id].estimate.seconds * share for id, share in shares.items())
         share = min(worked / self._work, 1) if self._work else done / max(self._total, 1)
-        left = None
-        if self._work and share >= _SHARE_FOR_AN_ESTIMATE:
-            left = (time.monotonic() - self._started) * (1 - share) / share
+        left = seconds_left(time.monotonic() - self._started, share) if self._work else None
         return Progress(done, self._total, self._reused, left, share, self._n_drafts)
 
     def results(self) -> Results:

@@ -16,6 +16,7 @@ from made_up import awkward_set, contents
 
 import mlfs
 from mlfs.io import catalogue, downloading
+from mlfs.io.grouping import groups_in
 from mlfs.io.writing import files_of
 
 
@@ -136,7 +137,6 @@ def test_the_catalogue_describes_the_reference_files(shared):
         expected = {
             (
                 row["dataset"],
-                row["file"].rpartition("/")[2],
                 int(row["bytes"]),
                 row["sha256"],
                 f"https://raw.githubusercontent.com/{row['github_repository']}/{row['commit']}/{row['path']}",
@@ -145,4 +145,11 @@ def test_the_catalogue_describes_the_reference_files(shared):
             if row["dataset"] != "hierarchical"
         }
     entries = catalogue.entries().values()
-    assert {(e.name, f.name, f.size, f.sha256, f.url) for e in entries for f in e.files} == expected
+    assert {(e.name, f.size, f.sha256, f.url) for e in entries for f in e.files} == expected
+
+
+def test_each_sets_files_are_found_as_one_set(write):
+    for entry in catalogue.entries().values():
+        paths = [write(f"{entry.name}/{file.name}", "x") for file in entry.files]
+        (group,) = groups_in(paths[0].parent)
+        assert group.name == entry.name

@@ -1,16 +1,25 @@
-import pandas as pd
+import re
 
+import pandas as pd
+from conftest import ROOT
+
+from mlfs.evaluation.metrics import PAPER_METRICS
+from mlfs.selection.registry import title_of
 from mlfs.study import paper
 
 
 def test_the_paper_is_reproduced(shared, tmp_path, cli):
     printed = cli("reproduce", "--data", shared / "data", "--out", tmp_path)
     both = pd.read_csv(tmp_path / "beside-published.csv")
-    checked = both[both["method"].isin(paper.CHECKED_METHODS)]
-    gap = (checked["mean"] - checked["published_mean"]).abs()
-    agreeing = ((gap <= checked["published_std"]) | (gap <= 0.05 * checked["published_mean"])).sum()
-    assert len(both) == 13 * 7 * 4 and agreeing >= 230
-    assert printed.startswith(f"{agreeing} of 260 cells")
+    gap = (both["mean"] - both["published_mean"]).abs()
+    both["agrees"] = (gap <= both["published_std"]) | (gap <= 0.05 * both["published_mean"])
+    counts = both.pivot_table("agrees", "method", "metric", "sum")[list(PAPER_METRICS)]
+    page = (ROOT / "docs/reproduction.md").read_text(encoding="utf-8")
+    claimed = re.findall(r"^\| (\S+) \| (\d+) \| (\d+) \| (\d+) \| (\d+) \|$", page, re.M)
+    found = counts.rename(title_of).astype(str).itertuples(name=None)
+    assert len(both) == 13 * 7 * 4 and sorted(found) == sorted(claimed)
+    total = f"{counts.loc[list(paper.CHECKED_METHODS)].to_numpy().sum()} of 260 cells"
+    assert printed.startswith(total) and total in page
     largest_k = pd.read_csv(tmp_path / "curves.csv").groupby("dataset")["k"].max()
     assert (largest_k["medical"], largest_k["social"]) == (246, 209)
     assert {f"table-{n}.{kind}" for n in range(2, 7) for kind in ("csv", "tex")} <= {
