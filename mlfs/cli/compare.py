@@ -97,7 +97,8 @@ def run(options: argparse.Namespace) -> None:
     datasets = [
         common.read(source, options, **own[source]) for source in dict.fromkeys(options.data)
     ]
-    running.run_and_write(Study.of(datasets, methods + rankings, settings), options)
+    study = Study.of(datasets, methods + rankings, settings)
+    running.print_verdict(running.run_and_write(study, options))
 
 
 def _own_options(options: argparse.Namespace) -> dict[str, dict[str, Any]]:

@@ -22,4 +22,4 @@ def run(options: argparse.Namespace) -> None:
     for data in study.datasets:
         for note in data.notes:
             notice(f"{data.name}: {note}")
-    running.run_and_write(study, options)
+    running.print_verdict(running.run_and_write(study, options))

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from mlfs.cli.terminal import notice, progress_bar, showing_progress
-from mlfs.errors import InputError
+from mlfs.cli.terminal import notice, printable, progress_bar, showing_progress
+from mlfs.errors import InputError, with_flags
 from mlfs.export.bundles import FIGURE_FORMATS, files_of_results
 from mlfs.export.folders import write_results
 from mlfs.export.report import failure_lines
@@ -65,6 +65,10 @@ def run_and_write(
     if results.summary.empty:
         raise InputError("No method could run; the reasons are above and in failures.csv.")
     return results
+
+
+def print_verdict(results: Results) -> None:
+    print(printable(with_flags(results.standings(k=results.settings.at).conclusion)))
 
 
 @contextmanager

@@ -29,11 +29,6 @@ from mlfs.study.versions import installed_versions
 if TYPE_CHECKING:
     from mlfs.statistics.standings import Standings
 
-SMALLEST_K_CAUTION = (
-    "This k is picked on the test rows, so the score there is a little too good; "
-    "mlfs choose picks it on training rows."
-)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:

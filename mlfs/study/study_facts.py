@@ -24,12 +24,6 @@ class StudyFacts:
     methods: tuple[Method, ...]
     settings: Settings
 
-    def __getattr__(self, name: str) -> tuple[DataFacts, ...]:
-        # Until export/recipes.py reads `facts`.
-        if name == "datasets":
-            return self.facts
-        raise AttributeError(name)
-
     def facts_of(self, dataset: str) -> DataFacts:
         by_name = {facts.name: facts for facts in self.facts}
         if dataset not in by_name:

@@ -154,6 +154,9 @@ def test_the_user_says_where_the_methods_are(write):
     assert '"oak", "elm", "ash", "yew" in the header' in result_of(file).reading
     for where in "rows", "name":
         assert list(result_of(file, methods_in=where).scores) == ["A", "B", "C"]
+    assert list(result_of(file, datasets_in="columns").scores) == ["A", "B", "C"]
+    with pytest.raises(ChoiceNeededError, match="the methods' column"):
+        result_of(TABLE.T.reset_index(drop=True), datasets_in="columns")
     misnamed = write("t.csv", TABLE.to_csv(index_label="Model"))
     assert list(result_of(misnamed, methods_in="columns").scores) == ["A", "B", "C"]
     with pytest.raises(mlfs.InputError, match="one of the headings"):
@@ -250,10 +253,9 @@ def test_a_file_for_each_method(is_long, write, tmp_path):
     ],
 )
 def test_the_shared_run_logs(name, said, shared):
-    path = shared / "inputs/run-logs" / name
-    scores = means_of(path if path.is_dir() else File.at(path), metric="acc", **said)
-    ranks = scores.rank(axis=1, ascending=False).mean().to_dict()
-    assert len(scores) == 8 and ranks == {"Alpha": 2, "Beta": 1, "Gamma": 3}
+    result = result_of(shared / "inputs/run-logs" / name, metric="acc", **said)
+    assert len(result.scores) == 8
+    assert result.average_ranks.to_dict() == {"Beta": 1, "Alpha": 2, "Gamma": 3}
 
 
 def test_reference_lines_and_scores_in_brackets_are_not_ranked(write):

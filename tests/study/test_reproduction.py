@@ -20,6 +20,10 @@ def test_the_paper_is_reproduced(shared, tmp_path, cli):
     assert len(both) == 13 * 7 * 4 and sorted(found) == sorted(claimed)
     total = f"{counts.loc[list(paper.CHECKED_METHODS)].to_numpy().sum()} of 260 cells"
     assert printed.startswith(total) and total in page
+    cells = both.pivot_table("mean", ["metric", "dataset"], "method").round(10)
+    ranks = [cells.loc[m].rank(axis=1, ascending="f1" not in m).mean() for m in PAPER_METRICS]
+    row = " | ".join(f"{rank['wfrfs']:.2f}, {rank['scls']:.2f}" for rank in ranks)
+    assert f"| `paper`: WFRFS, SCLS | {row} |" in page.replace("**", "")
     largest_k = pd.read_csv(tmp_path / "curves.csv").groupby("dataset")["k"].max()
     assert (largest_k["medical"], largest_k["social"]) == (246, 209)
     assert {f"table-{n}.{kind}" for n in range(2, 7) for kind in ("csv", "tex")} <= {

@@ -50,12 +50,16 @@ def layout_of(
         question = f"Say where the {_PLURAL[role]} are named with `{role}s_in=`: {listed(choices)}."
         return ChoiceNeededError(f"{file}: {why} {question}", f"{role}s_in", choices)
 
-    across = next(iter(absent), None)
     keys = [name for name in texts + counting * bool(fractions) if name in free]
     could_name = [name for name in dict.fromkeys(keys + repeats) if not is_id_name(name)]
     if could_name and not named_in.keys() & said.keys() and not said["dataset"]:
         raise ask("dataset", "no heading says which column names the data sets.", could_name)
-    if across and not said[across]:
+    if said["dataset"] == COLUMNS and "method" in absent:
+        message = (
+            f"{file}: the header names the data sets. Name the methods' column with `methods_in=`."
+        )
+        raise ChoiceNeededError(message, "methods_in", [*cells.columns])
+    if (across := next(iter(absent), None)) and not said[across]:
         varying = [n for n in keys if n not in repeats and has_twins and cells[n].nunique() > 1]
         if varying:
             raise ask(across, f"rows that are named alike differ in {listed(varying)}.", varying)
