@@ -1,6 +1,5 @@
 """What every selector shares: scikit-learn's contract, and the checks of its input."""
 
-import warnings
 from abc import abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, dataclass_transform
@@ -15,11 +14,12 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.dataset import Rows, count_of_features
-from mlfs.errors import MethodError, listed
+from mlfs.data.frames import encode_frame, label_matrix, matched, warn_of_keys
+from mlfs.data.schema import as_pandas
+from mlfs.errors import MethodError
 from mlfs.information.binning import STRATEGIES, Binning
 from mlfs.information.column_layout import Columns, columns_of
 from mlfs.information.packed import Variables
-from mlfs.io.frames import encode_frame, label_matrix
 from mlfs.selection.about import About
 from mlfs.selection.column_types import ColumnTypes
 from mlfs.selection.options import option, options_of, with_inherited_parameters
@@ -93,17 +93,16 @@ class Selector(SelectorMixin, BaseEstimator):
 
         X is an array, a sparse matrix or a DataFrame, whose categorical and text columns are
         nominal features. NaN is a missing value in X, and an unknown label in y. y may also hold
-        a list of tags for each row; any other 1-D y is one label per class.
+        a list of tags for each row; any other 1-D y is one label per class. If X and y both
+        have an index, their rows are matched by it.
         """
         self._forget()
+        X, y = matched(X, y)
         validate_data(self, X, y, skip_check_array=True)
-        nominal = None
+        features = None
         if isinstance(X, pd.DataFrame):
             dtypes, (features, X) = X.dtypes.tolist(), encode_frame(X)
-            nominal = np.array([feature.is_nominal for feature in features])
             self._types = ColumnTypes(features, dtypes)
-            if identifiers := [feature.name for feature in features if feature.categories == ()]:
-                warnings.warn(f"Left out as identifiers: {listed(identifiers)}.", stacklevel=2)
         X = check_array(
             X,
             accept_sparse=("csr", "csc"),
@@ -112,7 +111,11 @@ class Selector(SelectorMixin, BaseEstimator):
             estimator=self,
         )
         self.n_features_in_ = X.shape[1]
-        return self._fit_matrix(X, label_matrix(y, X.shape[0]), nominal)
+        Y, nominal = label_matrix(y, X.shape[0]), None
+        if features:
+            warn_of_keys(rows := Rows(X, Y, tuple(features)))
+            nominal = rows.nominal
+        return self._fit_matrix(X, Y, nominal)
 
     def fit_rows(self, rows: Rows) -> Self:
         """The same as `fit(rows.X, rows.Y)`, without building a DataFrame on the way."""
@@ -127,9 +130,9 @@ class Selector(SelectorMixin, BaseEstimator):
         In a DataFrame, numbers, dates and categories get the types that they had in `fit`.
         """
         check_is_fitted(self)
-        if self._types and isinstance(X, pd.DataFrame):
-            validate_data(self, X, skip_check_array=True, reset=False)
-            X = self._types.impose(X, self.selected_)
+        if self._types and isinstance(frame := as_pandas(X), pd.DataFrame):
+            validate_data(self, frame, skip_check_array=True, reset=False)
+            X = self._types.impose(frame, self.selected_)
         try:
             return super().transform(X)
         except np.exceptions.DTypePromotionError:

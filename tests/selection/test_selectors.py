@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import polars
+import pyarrow
 import pytest
 from made_up import awkward_rows, planted
 from scipy import sparse
@@ -281,3 +283,28 @@ def test_a_failed_refit_keeps_no_picks():
     assert not hasattr(selector, "selected_") and not hasattr(selector, "trace_")
     with pytest.raises(NotFittedError):
         selector.transform(X[:, :3])
+
+
+def test_fit_matches_rows_by_index_or_refuses():
+    X, Y = map(pd.DataFrame, planted(0))
+    assert set(mlfs.WFRFS(3).fit(X, Y.sample(frac=1, random_state=0)).selected_) == {4, 11, 23}
+    with pytest.raises(mlfs.InputError, match="each have an index"):
+        mlfs.WFRFS(3).fit(X, Y.set_axis(Y.index + 1))
+
+
+@pytest.mark.parametrize("convert", [polars.from_pandas, pyarrow.Table.from_pandas])
+def test_polars_and_arrow_tables_keep_their_names_and_categories(convert):
+    X, Y = planted(0, 100, 3, (0, 1))
+    frame = pd.DataFrame({"noise": X[:, 2], "gene": np.where(Y[:, 0], "Aa", "AA"), "age": X[:, 1]})
+    selector = mlfs.WFRFS(2).fit(convert(frame), convert(pd.DataFrame(Y, columns=["a", "b"])))
+    assert selector.get_feature_names_out().tolist() == ["gene", "age"]
+    assert selector.transform(convert(frame)).tolist() == frame[["gene", "age"]].values.tolist()
+
+
+def test_fit_warns_of_a_column_that_names_groups_and_takes_unknown_labels():
+    customer = np.arange(600) // 6
+    frame = pd.DataFrame({"customer_id": customer.astype(str), "age": np.arange(600) % 7})
+    Y = np.c_[customer % 2, np.where(customer % 3, frame["age"] > 3, np.nan)]
+    with pytest.warns(UserWarning, match="customer_id"):
+        selector = mlfs.WFRFS(2).fit(frame, Y)
+    assert selector.trace_.relevance[1, 1] > 0.5
