@@ -74,6 +74,7 @@ def expect_whole(page, name):
     shown = {
         "home": ".board",
         "lesson": "table",
+        "data": ".sheet table",
         "explore": ".map",
         "step": ".board",
         "paper": "table",

@@ -1,4 +1,4 @@
-"""Which files make up one data set, and what each is for, going by their names."""
+"""Which files make up one data set, and what each is for. Names suggest it, and columns agree."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from mlfs.errors import InputError, listed
 from mlfs.io.files import DATA_SUFFIXES, LIBSVM, PARQUET, File
 from mlfs.io.formats import is_data_file, may_be_data, may_be_documentation
 from mlfs.io.naming import is_role, is_sparse_copy, use_of, with_folder_role, without_role
+from mlfs.io.one_file import column_names
 
 # Beside data in another format, these are taken to be copies or results made from it.
 _DERIVED = (*PARQUET, ".npz", ".npy", ".dat", ".txt", *LIBSVM)
@@ -35,6 +36,14 @@ class Group:
     notes: tuple[str, ...] = ()
 
     @property
+    def files(self) -> list[File]:
+        return [member.file for member in self.members] + ([self.xml] if self.xml else [])
+
+    @property
+    def features(self) -> list[Member]:
+        return [member for member in self.members if not member.is_labels]
+
+    @property
     def may_be_derived(self) -> bool:
         return all(member.file.suffix in _DERIVED for member in self.members)
 
@@ -44,8 +53,13 @@ class Group:
 
 
 def member_of(file: File) -> Member:
-    use = use_of(_stem_of(file))
-    return Member(file, use.base, use.role, use.is_labels)
+    return Member(file, *use_of(_stem_of(file)))
+
+
+def columns_agree(one: File, other: File) -> bool:
+    """Whether most columns of the narrower file are in the other, as far as they have names."""
+    names = [set(column_names(file) or ()) for file in (one, other)]
+    return not all(names) or 2 * len(names[0] & names[1]) > min(map(len, names))
 
 
 def _stem_of(file: File) -> str:
@@ -56,36 +70,26 @@ def _stem_of(file: File) -> str:
 def group_files(files: Iterable[File], fallback_name: str = "data") -> list[Group]:
     """A zip's folders count only where they tell apart files that have the same use."""
     files = sorted(files, key=lambda file: (file.name, file.folder))
-    groups = _by_name(files, fallback_name)
-    if not any(map(_spans_folders, groups)):
+    groups = _by_name(files, fallback_name, [])
+    if all(_is_in_one_place(group.members) for group in groups):
         return groups
-    found = [
-        (PurePosixPath(folder), group)
-        for folder in sorted({file.folder for file in files})
-        for group in _by_name(
-            [file for file in files if file.folder == folder],
-            PurePosixPath(folder).name or fallback_name,
-            [file for file in files if file.suffix == ".xml"],
-        )
-    ]
+    xml_files, found = [file for file in files if file.suffix == ".xml"], []
+    for folder in map(PurePosixPath, sorted({file.folder for file in files})):
+        own = [file for file in files if PurePosixPath(file.folder) == folder]
+        found += [(folder, g) for g in _by_name(own, folder.name or fallback_name, xml_files)]
     uses = Counter(group.name for _, group in found)
     return [
-        group if uses[group.name] == 1 else replace(group, name=_name_in(folder, group.name))
-        for folder, group in found
+        replace(g, name="-".join(dict.fromkeys([*folder.parts, g.name]))) if uses[g.name] > 1 else g
+        for folder, g in found
     ]
 
 
-def _name_in(folder: PurePosixPath, name: str) -> str:
-    return "-".join(dict.fromkeys([*folder.parts, name]))
+def _is_in_one_place(members: list[Member]) -> bool:
+    places = {(member.role, member.is_labels, member.file.folder) for member in members}
+    return len(places) == len({place[:2] for place in places})
 
 
-def _spans_folders(group: Group) -> bool:
-    uses = {(member.role, member.is_labels) for member in group.members}
-    places = {(member.role, member.is_labels, member.file.folder) for member in group.members}
-    return len(places) > len(uses)
-
-
-def _by_name(files: list[File], fallback_name: str, other_xml: Iterable[File] = ()) -> list[Group]:
+def _by_name(files: list[File], fallback_name: str, other_xml: list[File]) -> list[Group]:
     xml_files = [file for file in files if file.suffix == ".xml"]
     data = [file for file in files if file.suffix != ".xml"]
     by_base: dict[str, list[Member]] = {}
@@ -99,8 +103,22 @@ def _by_name(files: list[File], fallback_name: str, other_xml: Iterable[File] = 
         is_arff = members[0].file.suffix == ".arff"
         is_only_pair = is_arff and len(by_base) == len(xml_files) == 1
         xml = xml_files[0] if is_only_pair else _xml_for(base, [*xml_files, *other_xml], is_arff)
-        groups.append(Group(_name_of(members) or fallback_name, members, xml))
+        sets = _agreeing(members)
+        firsts = [min(own, key=lambda member: member.is_labels).file for own in sets]
+        for own, first in zip(sets, firsts, strict=True):
+            name = first.stem if [f.stem for f in firsts].count(first.stem) == 1 else first.name
+            groups.append(Group(name if sets[1:] else _name_of(own) or fallback_name, own, xml))
     return groups
+
+
+def _agreeing(members: list[Member]) -> list[list[Member]]:
+    """Beside a whole set, a file with other columns is another set, as blood_test is to blood."""
+    features = [member for member in members if not member.is_labels]
+    whole = next((member.file for member in features if member.role == "all"), None)
+    others = [m for m in features if whole and m.file != whole and not columns_agree(whole, m.file)]
+    roles = {member.role for member in others} - {"all"}
+    others += [member for member in members if member.is_labels and member.role in roles]
+    return [[m for m in members if m not in others], *(_agreeing(others) if others else [])]
 
 
 def _xml_for(base: str, xml_files: list[File], is_arff: bool) -> File | None:

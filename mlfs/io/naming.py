@@ -1,8 +1,8 @@
 """What a name says about its file or variable: train or test, features or labels, which copy."""
 
 import re
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 _ROLES = {
     **dict.fromkeys(["train", "training", "trainset", "tra", "trn", "tr"], "train"),
@@ -19,8 +19,7 @@ _PART = re.compile(r"(?:^|[-_. ])(?:(y|labels?|targets?|tags)|x|features?|data)$
 _COPY = re.compile(r"[-_. ](?:(sparse)|dense)(?=$|[-_. ])", re.I)
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """`role` is train, test, validation or all. `base` is the rest of the name."""
 
     base: str

@@ -9,7 +9,7 @@ from mlfs.ui.tabs import tab
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 _SHARED = ("data", "bins", "strategy")
 _WRITTEN_BY = {
-    "data": ("data",),
+    "data": _SHARED,
     "explore": _SHARED,
     "step": _SHARED,
     "choose": ("data",),

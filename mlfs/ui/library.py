@@ -1,6 +1,7 @@
 """The data sets that a visitor can choose from, and the choice, which holds on every page."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,13 @@ from mlfs.escaping import for_markdown
 from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.grouping import discover
+from mlfs.io.options import merged
 from mlfs.io.samples import TEACHING, samples
 from mlfs.ui.address import IN_URL
-from mlfs.ui.data.reading_form import read, reading_form
-from mlfs.ui.sources import Options, Source, shared_source
+from mlfs.ui.data.reading_view import ReadingView, read
+from mlfs.ui.data.upload import Upload
+from mlfs.ui.frame import reporting_bad_input
+from mlfs.ui.sources import Options, shared_source
 from mlfs.ui.tabs import workspace
 
 
@@ -34,35 +38,37 @@ def names() -> list[str]:
     return list(shared_sources() | workspace().uploads.loaded)
 
 
-def source_of(name: str) -> Source:
-    if upload := workspace().uploads.loaded.get(name):
-        return upload.source
-    return shared_source(shared_sources()[name], name)
+def view_of(name: str) -> ReadingView:
+    """A set's files and the visitor's reading options, with the way to change those."""
+    own = workspace()
+    if upload := own.uploads.loaded.get(name):
+        return view_of_upload(upload, "loaded")
+    place = shared_sources()[name]
+    keep = partial(own.readings.__setitem__, place)
+    return ReadingView(shared_source(place, name), own.readings.get(place, {}), keep)
 
 
-def options_of(name: str) -> Options:
-    if upload := workspace().uploads.loaded.get(name):
-        return upload.options
-    return workspace().readings.get(shared_sources()[name], {})
+def view_of_upload(upload: Upload, place: str) -> ReadingView:
+    own = workspace().uploads
+
+    def add_sheets(sheets: list[str]) -> None:
+        with reporting_bad_input():
+            own.add_sheets(upload.name, sheets, shared_sources())
+
+    keep = partial(own.revise, upload)
+    return ReadingView(upload.source, upload.options, keep, add_sheets, f"{place} {upload.name}")
 
 
 def dataset(name: str) -> Dataset:
-    """The same object until the set's files or reading options change."""
-    if isinstance(found := read(source_of(name), options_of(name)), InputError):
+    view = view_of(name)
+    if isinstance(found := read(view.source, view.options), InputError):
         raise found
     return found
 
 
-def revise(name: str, **changes: Any) -> None:
-    """Change some of a set's reading options. An empty value is the default."""
-    read_as(name, {key: value for key, value in {**options_of(name), **changes}.items() if value})
-
-
-def read_as(name: str, options: Options) -> None:
-    if name in workspace().uploads.loaded:
-        workspace().uploads.revise(name, options)
-    else:
-        workspace().readings[shared_sources()[name]] = options
+def revise(name: str, change: Options) -> None:
+    view = view_of(name)
+    view.apply(merged(view.options, change))
 
 
 def current_name() -> str:
@@ -86,9 +92,9 @@ def picker(**settings: Any) -> str:
 
 def open_or_ask(name: str) -> Dataset:
     """The set; or, if its files leave something open, the question and the end of the page."""
-    found = read(source_of(name), options_of(name))
-    if isinstance(found, InputError):
-        reading_form(source_of(name), options_of(name), name, lambda new: read_as(name, new))
+    view = view_of(name)
+    if isinstance(found := read(view.source, view.options), InputError):
+        view.draw()
         st.stop()
     return found
 

@@ -87,6 +87,14 @@ def test_a_dense_and_a_sparse_copy_are_one_set(place):
     assert sizes(mlfs.load(sets / "Corel5k-sparse")) == (8, None)
 
 
+@pytest.mark.parametrize("names", ["sales sales_data", "data features", "blood blood_test"])
+def test_files_whose_columns_differ_are_two_sets_whatever_their_names(names, place):
+    first, second = names.split()
+    sets = place({f"{first}.csv": b"x,y\n1,0\n2,1\n", f"{second}.csv": b"u,v\n1,0\n2,1\n3,1\n"})
+    found = mlfs.load(sets / first, "y"), mlfs.load(sets / second, "v")
+    assert [(data.name, data.n_rows) for data in found] == [(first, 2), (second, 3)]
+
+
 def test_two_files_with_the_same_use_are_not_chosen_between(place):
     with pytest.raises(mlfs.InputError, match="just one"):
         mlfs.load(place({"s-train.arff": arff(5), "s-tra.arff": arff(4), "s-test.arff": arff(3)}))

@@ -1,6 +1,9 @@
-"""The Data page, driven without a browser."""
+"""The Data page, driven without a browser but for the last test."""
 
 import io
+import json
+import re
+from unittest.mock import patch
 
 import pandas as pd
 from app_driver import (
@@ -15,15 +18,18 @@ from app_driver import (
     text_of,
     upload,
 )
+from browsing import click
 from made_up import awkward_set
 from made_up_tables import LABELS, accounts
+from playwright.sync_api import expect
 
 import mlfs
 from mlfs.io import catalogue
 from mlfs.io.writing import files_of
+from mlfs.ui.data import reading_view
 
 SONGS = "id;tempo;loud;happy;calm\n" + "".join(
-    f"s{i};{i},5;{i % 3};{'yes' if i > 9 else 'no'};{i % 2}\n" for i in range(20)
+    f"s{i};{i % 7},5;{i % 3};{'yes' if i > 9 else 'no'};{i % 2}\n" for i in range(20)
 )
 
 
@@ -32,82 +38,90 @@ def labels(app):
 
 
 def sizes(app):
-    return [metric.value for metric in app.metric[:3]]
+    """Rows, features and labels."""
+    return [int(n) for n in re.findall(r"\*\*(\d+)\*\* (?:rows|features|labels)", text_of(app))]
 
 
-def test_a_csv_gets_a_picker_and_a_bad_upload_loses_nothing():
+def table_of(app):
+    return json.loads(app.get("bidi_component")[0].proto.json)["table"]
+
+
+def edit(app, what, value, column=None):
+    """What the table reports when a menu in it is changed. The test runner runs no component."""
+    edits = [{"what": what, "value": value, "column": column}]
+    with patch.object(reading_view, "reading_table", lambda *_: edits.pop() if edits else None):
+        return checked(app.run())
+
+
+def test_a_csv_gets_a_picker_and_nothing_is_lost_unasked():
     app = upload(open_page("data"), {"songs.csv": SONGS})
     assert labels(app).value == ["happy", "calm"] and "--" not in text_of(app)
-    assert app.dataframe[0].value.iloc[1].tolist() == ["s1", "1,5", "1", "no", "1"]
-    labels(app).set_value(["loud", "calm"])
-    assert 'the label "loud" is "2"' in text_of(press(app, "Load"))
-    assert labels(go(go(app, "methods"), "data")).value == ["loud", "calm"]
+    assert ">1,5<" in table_of(app)
+    labels(app).set_value(["calm"]).run()
+    assert labels(go(go(app, "methods"), "data")).value == ["calm"]
     labels(app).set_value(["happy", "calm"])
-    assert sizes(press(app, "Load")) == ["20", "2", "2"]
-    assert 'Left out "id"' in text_of(app)
-    upload(app, {"songs.csv": "a,b\n1\n"})
-    assert "line 2" in text_of(app) and app.selectbox(key="data").value == "songs"
-    assert "Replaced **songs**" in text_of(upload(app, files_of(awkward_set(0), "arff")))
-    assert press(app, "Keep both").selectbox(key="data").options[-2:] == ["songs", "songs (2)"]
+    assert sizes(press(app, "Load")) == [20, 2, 2] and 'happy (yes is "yes")' in text_of(app)
+    press(upload(app, {"songs.csv": "a,b\n1\n"}), "Replace it")
+    assert "line 2" in text_of(app) and sizes(press(app, "Discard")) == [20, 2, 2]
+    upload(app, {"songs.csv": SONGS + "s20;1,5;1;no;0\n"})
+    assert sizes(app)[0] == 20 and sizes(press(app, "Keep both"))[0] == 21
     assert "songs" not in open_page("data").selectbox(key="data").options
     assert press(app, "Remove").selectbox(key="data").options[-2:] == ["garden", "songs (2)"]
     assert press(app, "Undo").selectbox(key="data").value == "songs"
     assert "songs" in restarted(app, "data").selectbox(key="data").options
 
 
-def test_an_uploads_labels_can_be_changed_later():
-    rows = "".join(
-        f'{i % 5},{i % 2},"{tags}"\n' for i, tags in enumerate(["a, b", "a", "b", "b, c"] * 3)
-    )
-    app = upload(open_page("data"), {"notes.csv": "x,smoker,illness\n" + rows})
-    assert labels(app).value == ["illness"]
-    go(go(press(app, "Load"), "methods"), "data")
-    labels(press(app, "Columns")).set_value(["smoker"])
-    assert "only one label" in text_of(press(app, "Load"))
-    assert go(app, "compare").slider(key="k share").value == (0, 100)
+def test_roles_types_and_rows_change_in_place_and_a_change_that_fails_changes_nothing():
+    app = press(upload(open_page("data"), {"songs.csv": SONGS}), "Load")
+    assert sizes(edit(app, "role", "dropped", "calm")) == [20, 2, 1]
+    assert "Nothing was changed" in text_of(edit(app, "type", "date", "happy"))
+    edit(edit(app, "type", "category", "loud"), "skip", "3")
+    assert sizes(app)[0] == 19 and "Line 3 is left out" in text_of(app)
+    assert "types={'loud': 'category'}" in app.code[1].value
+    assert sizes(press(app, "Keep it"))[0] == 20 and "skip" not in app.code[1].value
 
 
-def test_another_sheet_brings_its_own_columns():
+def test_a_samples_reading_is_the_visitors_own_choice():
+    app = edit(open_page("data"), "role", "dropped", "weekend")
+    assert sizes(edit(app, "role", "dropped", "coat"))[1:] == [4, 1]
+    assert sizes(open_page("data"))[1:] == sizes(press(app, "Start over"))[1:] == [5, 2]
+
+
+def test_each_question_stands_by_its_cells_and_none_has_a_preset_answer():
+    rows = "".join(f"{i % 4 + 1},095;{'oui' if i < 3 else 'non'};{i % 2}\n" for i in range(10))
+    rows = rows.replace("oui", "wild").replace("non", "zahm")
+    app = upload(open_page("data"), {"say %22a%22.csv": "x;a;b\n" + rows})
+    labels(app).set_value(["a", "b"]).run()
+    press(app, "Load")
+    for _ in range(2):
+        assert "is not loaded yet" in text_of(app) and '<td class="marked">' in table_of(app)
+        answers = [found for found in app.button if " answer " in str(found.key)]
+        checked(next((a for a in answers if "wild" in a.label), answers[0]).click().run())
+    assert 'a (yes is "wild")' in text_of(app) and "0.80 to a row" in text_of(app)
+    assert """mlfs.load('say "a".csv'""" in app.code[1].value and "decimal=" in app.code[1].value
+
+
+def test_two_sheets_of_a_book_are_two_sets():
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:
         for name in "old", "new":
             frame = pd.DataFrame({f"{name} x": [3, 4, 5, 6], f"{name} y": [0, 1, 1, 0]})
             frame.to_excel(writer, sheet_name=name, index=False)
-    app = upload(open_page("data"), {"book.xlsx": book.getvalue()})
-    assert labels(app).value == ["old y"]
-    labelled(app.selectbox, "Sheet").set_value("new").run()
-    assert list(app.dataframe[0].value) == labels(app).options == ["new x", "new y"]
-    assert "sheet='new'" in press(app, "Load").code[1].value
+    app = press(upload(open_page("data"), {"book.xlsx": book.getvalue()}), "Each sheet")
+    press(press(app, "Load"), "Load")
+    assert app.selectbox(key="data").options[-2:] == ["book new", "book old"]
+    assert "load('book.xlsx'" in app.code[1].value and "sheet='old'" in app.code[1].value
 
 
-def test_the_value_that_means_yes_is_asked_for_and_a_quote_stays_in_the_name():
-    rows = "".join(f"{i},{'wild' if i < 3 else 'zahm'}\n" for i in range(10))
-    rows = "".join(f"{row},{row.split(',')[1]}\n" for row in rows.split())
-    app = upload(open_page("data"), {"say %22a%22.csv": "x,a,b\n" + rows})
-    labels(app).set_value(["a", "b"]).run()
-    labelled(app.selectbox, "Positive").set_value("wild")
-    assert press(app, "Load").metric[3].value == "0.600"
-    assert """mlfs.load('say "a".csv'""" in app.code[1].value
-
-
-def test_a_warnings_way_out_is_one_click_away():
+def test_a_warnings_way_out_is_one_click_away_and_a_group_stays_until_it_is_denied():
     app = upload(open_page("data"), {"accounts.csv": accounts(0).to_csv(index=False)})
     labels(app).set_value(list(LABELS)).run()
     assert '"farewell"' in " ".join(w.value for w in press(app, "Load").warning).replace("\\", "")
     app.button(key="drop leak farewell").click().run()
-    checked(app.button(key="group by account").click().run())
-    labelled(press(app, "Columns").selectbox, "Time").set_value("day")
-    recipe = press(app, "Load").code[1].value
-    assert all(o in recipe for o in ["groups='account'", "time='day'", "drop=['farewell']"])
-    assert 'Groups: "account"' in text_of(app) and 'Dropped: "farewell"' in text_of(app)
+    assert "Dropped:** farewell" in text_of(app)
     assert not [found for found in app.warning if "farewell" in found.value]
-
-
-def test_a_samples_columns_are_the_visitors_own_choice():
-    app = press(open_page("data"), "Columns")
-    labelled(app.multiselect, "Drop").set_value(["weekend"])
-    assert sizes(press(app, "Load"))[1] == "4"
-    assert sizes(open_page("data"))[1] == "5"
+    assert not [found for found in app.button if found.key == "drop group account"]
+    assert "groups=False" in press(app, "It is no group").code[1].value
 
 
 def test_an_upload_hides_no_catalogue_set(write):
@@ -126,7 +140,7 @@ def test_a_data_folder_is_listed_and_no_other_path_can_be_named(write, tmp_path,
     app = open_page("data", data=tmp_path / "secret")
     assert app.selectbox(key="data").value == "teaching" and not app.text_input
     app.selectbox(key="data").set_value("songs").run()
-    assert sizes(press(app, "Load"))[0] == "20"
+    assert sizes(press(app, "Load"))[0] == 20
     assert played(go(app, "step"))["name"] == "songs" and not app.error
 
 
@@ -136,3 +150,18 @@ def test_equal_frequency_is_one_click_away():
     button(app, "Use equal-frequency").click().run()
     assert "in one equal" not in text_of(checked(app))
     assert "strategy='frequency'" in go(app, "step").code[1].value
+
+
+def test_the_table_is_edited_in_a_browser_and_the_cookie_is_the_servers(address, visit, write):
+    page = visit(f"{address}/data")
+    page.locator("input[type=file]").set_input_files(write("songs.csv", SONGS))
+    page.get_by_role("button", name="Load", exact=True).click()
+    expect(page.get_by_text("Loaded songs")).to_be_visible()
+    page.get_by_label("Role of calm").select_option("feature")
+    expect(page.get_by_text("20 rows, 3 features")).to_be_visible()
+    click(page, "Leave out line 2")
+    expect(page.get_by_text("19 rows, 3 features")).to_be_visible()
+    page.reload()
+    expect(page.get_by_label("Role of calm")).to_have_value("feature")
+    (cookie,) = [found for found in page.context.cookies() if found["name"] == "mlfs_visitor"]
+    assert cookie["httpOnly"]

@@ -3,7 +3,7 @@
 from threading import Event
 
 import pytest
-from app_driver import checked, finish, open_page, played, press, text_of
+from app_driver import checked, finish, open_page, press, text_of
 from streamlit.testing.v1 import AppTest
 
 from mlfs.ui.frame import PAGES
@@ -14,8 +14,8 @@ from mlfs.ui.tabs import Tab
 def test_each_page_opens_for_a_new_visitor(name):
     app = open_page(name)
     assert app.session_state["tab"].page == name and not app.error
-    titles = [found.value for found in app.title]
-    assert titles or played(app)["name"] == "teaching"
+    assert len(app.title) + len(app.get("bidi_component")) > 0
+    assert sum("st-key-plumbing" in found.proto.body for found in app.get("html")) == 1
 
 
 def slow_page(release, calls):

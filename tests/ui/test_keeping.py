@@ -157,6 +157,8 @@ def test_a_workspace_of_the_first_format_opens_whole():
     data = songs.source.read(**songs.options)
     (saved,) = own.studies.saved.values()
     assert (data.n_rows, data.label_names, data.feature_names) == (24, ["a", "b"], ["x", "y"])
+    # As that release read it: x numbers the rows, and is a feature all the same.
+    data = songs.source.read(**songs.options, types={"x": "number"})
     fresh = mlfs.compare(data, "wfrfs", max_k=1.0).curves.query("metric != 'macro_auc'")
     assert saved.results().curves.equals(fresh.reset_index(drop=True))
     assert list(own.uploads.waiting) == ["open"] and own.score_files[0].name == "scores.csv"

@@ -1,0 +1,77 @@
+"""A table's first rows as they were read, under each column's role and type, to change in place."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import jinja2
+import streamlit as st
+
+from mlfs.data.feature import TYPES
+from mlfs.data.reading import ROLES, Column, Reading
+from mlfs.data.words import loosely
+from mlfs.io.options import merged, with_role, words_of
+from mlfs.ui.sources import Options
+
+_YES_IS = "yes is "
+
+
+def reading_table(
+    reading: Reading, key: str, marked: str | None, raising: Mapping[int, str]
+) -> dict[str, str] | None:
+    """Gives the edit that was just made. `raising` are cells of the `marked` column, by line."""
+    top = reading.top
+    table = _template().render(
+        columns=[c for c in reading.described if c.name in top or c.name == marked],
+        lines=sorted({*next(iter(top.values()), ()), *raising}),
+        top=top,
+        marked=marked,
+        raising=raising,
+        yes=reading.yes,
+        types=TYPES,
+        can_skip=bool(reading.layout.separator or reading.layout.sheet),
+        roles_for=_roles_for,
+        other_yes=lambda column: [_YES_IS + v for v in _values_of(reading, column.name)],
+    )
+    mount = st.components.v2.component(
+        "mlfs_reading", html='<div class="sheet"></div>', css=_asset("css"), js=_asset("js")
+    )
+    data = {"table": table}
+    edit: dict[str, str] | None = mount(key=key, data=data, on_edit_change=lambda: None).edit
+    return edit
+
+
+def edited(options: Options, reading: Reading, edit: Mapping[str, str]) -> Options:
+    what, value = edit["what"], edit["value"]
+    if what == "role":
+        return with_role(options, reading, edit["column"], value)
+    if what == "type":
+        return merged(options, {"types": {edit["column"]: value}})
+    if what == "yes":
+        own = set(map(loosely, _values_of(reading, edit["column"])))
+        others = [
+            word for word in words_of(options.get("positive", [])) if loosely(word) not in own
+        ]
+        return merged(options, {"positive": [*others, value.removeprefix(_YES_IS)]})
+    return merged(options, {"skip": [int(value)]})
+
+
+def _roles_for(column: Column) -> list[str]:
+    """A group is no feature as it is. To drop it would only end the split by it."""
+    return [role for role in ROLES if (column.role, role) != ("groups", "dropped")]
+
+
+def _values_of(reading: Reading, label: str) -> list[str]:
+    meaning = next(column.meaning for column in reading.labels if column.name == label)
+    return [value for value, labels in meaning.items() if value and labels is not None]
+
+
+@cache
+def _template() -> jinja2.Template:
+    settings = jinja2.Environment(autoescape=True, trim_blocks=True)
+    return settings.from_string(_asset("html.jinja"))
+
+
+@cache
+def _asset(suffix: str) -> str:
+    return (files("mlfs.ui.data") / f"reading_table.{suffix}").read_text(encoding="utf-8")
