@@ -1,4 +1,4 @@
-"""Curves at every k, against refitting and against the release."""
+"""Curves at every k against refitting, and the rough curve against the whole one."""
 
 from functools import partial
 from pathlib import Path
@@ -8,35 +8,37 @@ import numpy as np
 
 import mlfs
 from benchmarks.baselines import refit_at_every_k
-from benchmarks.release import print_against_release
 from benchmarks.timing import print_ratio, seconds
-from mlfs.data.dataset import Dataset
-from mlfs.evaluation.curves import curve_of
+from mlfs.arrays import Array
+from mlfs.data.dataset import Dataset, Rows
+from mlfs.evaluation.curves import curve_of, filled_in, rough_ks
 from mlfs.evaluation.protocols import view_of
 from mlfs.io.grouping import discover
 
 
-def curves_time(data: Dataset, protocol: str, k: int | None = None) -> float:
+def selected(data: Dataset, k: int | None = None) -> tuple[tuple[Rows, Rows, Array], Array]:
+    """The rows and WFRFS's ranking, and every k."""
     train, test = mlfs.split(data)
     ranking = mlfs.WFRFS(k).fit_rows(train).selected_
-    ks = np.arange(1, len(ranking) + 1)
-    return seconds(lambda: curve_of(train, test, ranking, ks, protocol, threads=joblib.cpu_count()))
+    return (train, test, ranking), np.arange(1, len(ranking) + 1)
+
+
+def curves_time(data: Dataset, protocol: str, k: int | None = None) -> float:
+    given, ks = selected(data, k)
+    return seconds(lambda: curve_of(*given, ks, protocol, threads=joblib.cpu_count()))
 
 
 def run(folder: Path) -> None:
+    threads = joblib.cpu_count()
     for name, protocol, target in ("scene", "standard", "8x"), ("social", "paper", "100x"):
         data = mlfs.load(discover(folder)[name])
-        view = view_of(*mlfs.split(data), mlfs.WFRFS().fit_rows(data.train).selected_, protocol)
-        rival = seconds(partial(refit_at_every_k, view, data.train.Y))
-        print_ratio(
-            f"curves on {name}, {protocol}, against refits",
-            curves_time(data, protocol),
-            rival,
-            target,
-        )
-    print_against_release(
-        "WFRFS's curves on bibtex, standard",
-        f"data = mlfs.load({str(discover(folder)['bibtex'])!r})",
-        "mlfs.compare([data], ['wfrfs'], baseline=False)",
-        "5x",
-    )
+        given, _ = selected(data)
+        rival = seconds(partial(refit_at_every_k, view_of(*given, protocol), given[0].Y))
+        ours = curves_time(data, protocol)
+        print_ratio(f"Curves on {name}, {protocol}, against refits", ours, rival, target)
+    given, ks = selected(mlfs.load(discover(folder)["bibtex"]))
+    rough = partial(curve_of, *given, rough_ks(ks), threads=threads)
+    first, whole = rough(), seconds(partial(curve_of, *given, ks, threads=threads))
+    print_ratio("A rough curve on bibtex, against the whole one", seconds(rough), whole, "10x")
+    filling = seconds(lambda: list(filled_in(first, *given, ks, threads=threads)))
+    print_ratio("Filling it in, against the same", filling, whole, "")

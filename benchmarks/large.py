@@ -1,21 +1,23 @@
-"""One WFRFS comparison on each of the field's largest shapes, against the release."""
+"""Time and memory of one WFRFS comparison on each of the field's largest shapes."""
 
-import pickle
-import tempfile
+import time
 from pathlib import Path
 
-from benchmarks.release import print_against_release
-from benchmarks.shapes import SHAPES, texts
+import mlfs
+from benchmarks.shapes import SHAPES, Shape, texts
+from benchmarks.timing import print_alone
+
+
+def comparison(shape: Shape) -> dict[str, float]:
+    data, started = mlfs.load(*texts(shape)), time.perf_counter()
+    timings = mlfs.compare([data], ["wfrfs"]).timings
+    return {
+        "in all": time.perf_counter() - started,
+        "selection": timings["select_seconds"].sum(),
+        "curves": timings["evaluate_seconds"].sum(),
+    }
 
 
 def run(_: Path) -> None:
     for title, shape in SHAPES.items():
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "set.pickle")
-            path.write_bytes(pickle.dumps(texts(shape)))
-            print_against_release(
-                f"A WFRFS comparison on {title}",
-                f"import pickle\ndata = mlfs.load(*pickle.load(open({str(path)!r}, 'rb')))",
-                "mlfs.compare([data], ['wfrfs'])",
-                "4x",
-            )
+        print_alone(f"A WFRFS comparison on {title}", comparison, shape)

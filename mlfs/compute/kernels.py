@@ -17,17 +17,19 @@ from typing import Any
 
 _is_interpreted = ContextVar("is_interpreted", default=False)
 _building = RLock()
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_TIGHT = {"fastmath": {"reassoc", "contract", "nsz"}, "_nrt": False}
-_FOR_KERNELS = {"no_cpython_wrapper": True}
+# Raise this when a change to this file alters the machine code, so that none is served stale.
+_FORMAT = 1
+# Private options that leave out entry points which nothing calls. Compiling takes 1.2 to 1.3 times
+# as long without them (benchmarks/compiler.py).
+_NO_C_WRAPPER, _NO_PYTHON_WRAPPER = {"no_cfunc_wrapper": True}, {"no_cpython_wrapper": True}
 
 
 class Kernel:
     """A function of arrays, numbers and named tuples. It may call other kernels by bare name."""
 
-    def __init__(self, function: Any, **options: Any) -> None:
+    def __init__(self, function: Any, reorders: bool = False) -> None:
         update_wrapper(self, function)
-        self._function, self._options = function, _OPTIONS | options
+        self._function, self._reorders = function, reorders
 
     def __call__(self, *arguments: Any) -> Any:
         if _is_interpreted.get():
@@ -54,7 +56,7 @@ class Kernel:
 
     @cached_property
     def _for_kernels(self) -> Any:
-        return self._dispatcher(**_FOR_KERNELS)
+        return self._dispatcher(**_NO_PYTHON_WRAPPER)
 
     @cached_property
     def _fingerprint(self) -> str:
@@ -64,24 +66,24 @@ class Kernel:
             for name, found in self._globals_named().items()
             if isinstance(found, Kernel | int | float | str | tuple)
         }
-        options = {
-            name: sorted(v) if isinstance(v, set) else v for name, v in self._options.items()
-        }
-        content = self._function.__module__, _content(self._function.__code__), used, options
-        return hashlib.sha256(repr(content).encode()).hexdigest()
+        code = self._function.__module__, _content(self._function.__code__), self._reorders
+        return hashlib.sha256(repr((_FORMAT, code, used)).encode()).hexdigest()
 
     def _globals_named(self) -> dict[str, Any]:
         """Attributes' names count too, which at worst costs a needless compile."""
         known, names = self._function.__globals__, self._function.__code__.co_names
         return {name: known[name] for name in names if known.get(name, self) is not self}
 
-    def _dispatcher(self, **options: bool) -> Any:
+    def _dispatcher(self, **options: Any) -> Any:
         import numba
 
         named = self._globals_named().items()
         callees = {name: found._for_kernels for name, found in named if isinstance(found, Kernel)}
         twin = FunctionType(self._function.__code__, self._function.__globals__ | callees)
-        return numba.njit(twin, **self._options, **options)
+        options |= _NO_C_WRAPPER | {"nogil": True, "error_model": "numpy"}
+        return numba.njit(
+            twin, fastmath=self._reorders and {"reassoc", "contract", "nsz"}, **options
+        )
 
 
 def _content(code: CodeType) -> tuple[Any, ...]:
@@ -111,12 +113,12 @@ def kernel(function: Callable[..., Any]) -> Any:
     return Kernel(function)
 
 
-def tight_kernel(function: Callable[..., Any]) -> Any:
-    """A kernel that makes and returns no array, and may reorder sums.
+def reordering_kernel(function: Callable[..., Any]) -> Any:
+    """A kernel whose sums of floats may be reordered and fused, for vector instructions."""
+    return Kernel(function, reorders=True)
 
-    It counts no references, so it compiles sooner and is cheap to call from a loop.
-    """
-    return Kernel(function, **_TIGHT)
+
+tight_kernel = kernel
 
 
 def assume(holds: Any, what: str) -> None:

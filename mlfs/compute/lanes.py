@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import Instruction, tight_kernel
+from mlfs.compute.kernels import Instruction, kernel
 
 LANES = 16
 _CACHE_LINE = 64
@@ -27,7 +27,7 @@ def aligned_zeros(n_rows: int, width: int, dtype: Any = np.float64) -> Array:
     return room[first : first + n_rows * width].reshape(n_rows, width)
 
 
-@tight_kernel
+@kernel
 def popcount(word: Any) -> Any:
     """The number of set bits. LLVM knows this sum, and uses the processor's instruction for it."""
     bits, pairs = np.uint64(word), np.uint64(0x3333333333333333)
@@ -37,7 +37,7 @@ def popcount(word: Any) -> Any:
     return np.int64(np.multiply(bits, np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
-@tight_kernel
+@kernel
 def lowest_bit(word: Any) -> Any:
     """The position of the lowest set bit. There must be one."""
     return popcount(~np.uint64(word) & np.uint64(word) - np.uint64(1))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import assume, tight_kernel
+from mlfs.compute.kernels import assume, reordering_kernel
 from mlfs.errors import InputError, near_match, quoted
 
 
@@ -69,7 +69,7 @@ def room_for(n_labels: int, n_steps: int) -> tuple[Array, Array, Array]:
     return np.empty(n_labels, np.int64), np.empty((7, n_steps), np.int32), np.empty(n_steps)
 
 
-@tight_kernel
+@reordering_kernel
 def add_row(totals: Array, truth: Array, keys: Array, room: tuple[Array, Array, Array]) -> None:
     """Add one test row to the sums behind `row_metrics`. `keys` is labels x steps.
 
@@ -116,7 +116,7 @@ def add_row(totals: Array, truth: Array, keys: Array, room: tuple[Array, Array, 
         totals[_TOP_WRONG, step] += top_wrong[step]
 
 
-@tight_kernel
+@reordering_kernel
 def _count_ahead(counts: Array, keys: Array, own: Array) -> None:
     for step in range(len(counts)):
         counts[step] += np.int32(keys[step] | 1) >= own[step]
@@ -130,7 +130,7 @@ def row_totals(truth: Array, predicted: Array, scores: Array) -> Array:
     return totals[:, 0]
 
 
-@tight_kernel
+@reordering_kernel
 def _add_rows(totals: Array, truth: Array, keys: Array, room: tuple[Array, Array, Array]) -> None:
     for row in range(len(truth)):
         add_row(totals, truth[row], keys[row], room)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import assume, tight_kernel
+from mlfs.compute.kernels import assume, reordering_kernel
 from mlfs.compute.lanes import popcount
 from mlfs.information.column_layout import are_within
 from mlfs.information.packed import (
@@ -108,7 +108,7 @@ def _sum_pairs_plainly(few: Variables, many: Variables) -> Array:
     return masked + sum_row(many, rest, few.n_rows - sum_by_variable(few, few.counts)[:, None])
 
 
-@tight_kernel
+@reordering_kernel
 def _sum_pairs(
     few: Variables, first: int, many: Variables, room: Array, sums: _Sums, found: Array
 ) -> None:
@@ -127,7 +127,7 @@ def _sum_pairs(
         _collect(sums, many, found[variable - first])
 
 
-@tight_kernel
+@reordering_kernel
 def _sum_triples(
     given: Variables,
     wanted: tuple[Variables, Array, Array],
@@ -182,7 +182,7 @@ def _sum_triples(
     return of_rows
 
 
-@tight_kernel
+@reordering_kernel
 def _count(bits: Array, many: Variables, cells: Array) -> None:
     """How many of the rows in `bits` each mask has."""
     for other in range(len(cells)):
@@ -194,13 +194,13 @@ def _count(bits: Array, many: Variables, cells: Array) -> None:
                 cells[other] += popcount(own & others[other])
 
 
-@tight_kernel
+@reordering_kernel
 def _subtract(whole: Array, part: Array, out: Array) -> None:
     for other in range(len(out)):
         out[other] = whole[other] - part[other]
 
 
-@tight_kernel
+@reordering_kernel
 def _add_row(sums: _Sums, many: Variables, cells: Array, total: int, times: float) -> float:
     """Add a row of `total` data rows so many `times`, and give the same for `total` itself."""
     # Unsigned indices spare the check for negative ones. A running count spares an inner loop.
@@ -218,7 +218,7 @@ def _add_row(sums: _Sums, many: Variables, cells: Array, total: int, times: floa
     return times * table[total]
 
 
-@tight_kernel
+@reordering_kernel
 def _collect(sums: _Sums, many: Variables, found: Array) -> None:
     """Move the sums to `found`, one for each variable."""
     for variable in range(len(found)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import assume, tight_kernel
+from mlfs.compute.kernels import assume, reordering_kernel
 from mlfs.compute.lanes import (
     LANES,
     aligned_zeros,
@@ -92,7 +92,7 @@ def _fits_16_bits(columns: Columns) -> bool:
     return next(columns.squared_lengths([columns.n_columns])).max() <= _LONGEST_IN_16_BITS
 
 
-@tight_kernel
+@reordering_kernel
 def _follow(
     search: Search,
     queries: ByRow,
@@ -129,7 +129,7 @@ def _follow(
             _scan(search, lengths, products, limit, skipped, floor, last, near, distances)
 
 
-@tight_kernel
+@reordering_kernel
 def _add_column(search: Search, column: int, factor: float, products: Array) -> None:
     if search.place[column] >= 0:
         full = search.full[search.place[column]]
@@ -141,7 +141,7 @@ def _add_column(search: Search, column: int, factor: float, products: Array) -> 
         products[np.uint32(train.rows[entry])] += factor * train.values[entry]
 
 
-@tight_kernel
+@reordering_kernel
 def _scan(
     search: Search,
     lengths: Array,

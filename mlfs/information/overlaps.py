@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import assume, tight_kernel
+from mlfs.compute.kernels import assume, reordering_kernel
 from mlfs.compute.lanes import lowest_bit
 from mlfs.information.packed import Variables, n_log_n, sum_by_variable
 
@@ -60,7 +60,7 @@ class Overlaps(NamedTuple):
         return np.maximum(found, 0.0, out=found)
 
 
-@tight_kernel
+@reordering_kernel
 def _add_common_rows(
     overlaps: Overlaps,
     s: int,

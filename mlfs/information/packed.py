@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import assume, interpreted, tight_kernel
+from mlfs.compute.kernels import assume, interpreted, kernel
 from mlfs.compute.lanes import lowest_bit
 from mlfs.information.column_layout import MOST_PLAIN_CELLS
 
@@ -117,7 +117,7 @@ def sum_row(many: Variables, cells: Array, total: Array | int) -> Array:
     return sum_by_variable(many, table[cells]) + table[total - sum_by_variable(many, cells)]
 
 
-@tight_kernel
+@kernel
 def _plan_masks(
     start: Array, codes: Array, n_rows: int, tally: Array, unmasked: Array, mask_start: Array
 ) -> None:
@@ -136,7 +136,7 @@ def _plan_masks(
         mask_start[variable + 1] = mask_start[variable] + n_values - 1
 
 
-@tight_kernel
+@kernel
 def _fill_masks(
     start: Array, rows: Array, codes: Array, unmasked: Array, mask_of: Array, out: Variables
 ) -> None:
@@ -155,7 +155,7 @@ def _fill_masks(
             out.counts[mask_of[code]] += 1
 
 
-@tight_kernel
+@kernel
 def _move_rows(masks: Array, places: Array, out: Variables) -> None:
     """Mark each marked row at its new place, unless that is -1."""
     for word in range(len(masks)):

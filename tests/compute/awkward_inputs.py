@@ -13,7 +13,7 @@ import pytest
 from scipy import sparse
 
 import mlfs
-from mlfs.compute.kernels import Kernel, interpreted, tight_kernel
+from mlfs.compute.kernels import Kernel, interpreted, kernel
 from mlfs.compute.lanes import LANES, load, total
 from mlfs.data.dataset import Rows
 from mlfs.data.feature import Feature
@@ -103,7 +103,7 @@ def check_curves(train, test, seed):
     assert row_totals(truth, truth < 0, truth * np.nan)[0] == np.count_nonzero(truth)
 
 
-@tight_kernel
+@kernel
 def total_from(values, first):
     return total(load(values, first))
 

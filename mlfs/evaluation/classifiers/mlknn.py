@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import assume, tight_kernel
+from mlfs.compute.kernels import assume, kernel
 from mlfs.compute.threads import each
 from mlfs.evaluation.metrics import N_TOTALS, add_row, keys_of, room_for, tallied_aucs
 from mlfs.information.column_layout import ByRow, Columns
@@ -149,7 +149,7 @@ def score(model: Model, test: Columns, truth: Array, threads: int = 1) -> tuple[
     return totals.T, tallied_aucs(model.odds, tally[:, :, 0], tally[:, :, 1])
 
 
-@tight_kernel
+@kernel
 def _find_runs(near: Array, labels: ByRow, votes: _Votes) -> int:
     """From one row's neighbours at each step, the runs in which a label has some votes."""
     n_steps, count, n_runs = near.shape[0], near.shape[1], 0
@@ -188,13 +188,13 @@ def _find_runs(near: Array, labels: ByRow, votes: _Votes) -> int:
     return n_runs
 
 
-@tight_kernel
+@kernel
 def _tally(near: Array, signs: Array, labels: ByRow, votes: _Votes, changes: Array) -> None:
     for row in range(len(near)):
         _tally_runs(votes.runs[: _find_runs(near[row], labels, votes)], signs[row], changes)
 
 
-@tight_kernel
+@kernel
 def _tally_runs(runs: Array, signs: Array, changes: Array) -> None:
     """A row enters the tally where a run starts, and leaves it where the run ends."""
     for run in range(len(runs)):
@@ -205,7 +205,7 @@ def _tally_runs(runs: Array, signs: Array, changes: Array) -> None:
             changes[runs[run, 3], label, has, n_votes] -= 1
 
 
-@tight_kernel
+@kernel
 def _score(
     near: Array,
     truth: Array,
@@ -226,7 +226,7 @@ def _score(
         _write_runs(runs, by_votes, keys, np.int64(0))
 
 
-@tight_kernel
+@kernel
 def _write_runs(runs: Array, by_votes: Array, keys: Array, with_votes: int) -> None:
     for run in range(len(runs)):
         target, source = keys[runs[run, 0]], by_votes[runs[run, 1] * with_votes, runs[run, 0]]

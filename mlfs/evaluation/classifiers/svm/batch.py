@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import reordering_kernel
 from mlfs.compute.lanes import LANES, aligned_zeros, below, load, store, where_positive, zeros
 from mlfs.evaluation.classifiers.svm.problem import (
     DECISION_TIE,
@@ -94,7 +94,7 @@ def _line_search(slack: Array, change: Array, w: Array, g: Array, d: Array) -> A
     return length
 
 
-@tight_kernel
+@reordering_kernel
 def _row_times(rows: ByRow, row: int, matrix: Array) -> Array:
     sums = zeros(matrix)
     for entry in range(np.uint64(rows.start[row]), np.uint64(rows.start[row + 1])):
@@ -102,20 +102,20 @@ def _row_times(rows: ByRow, row: int, matrix: Array) -> Array:
     return sums
 
 
-@tight_kernel
+@reordering_kernel
 def _add_row(rows: ByRow, row: int, lanes: Array, matrix: Array) -> None:
     for entry in range(np.uint64(rows.start[row]), np.uint64(rows.start[row + 1])):
         place = rows.columns[entry] * LANES
         store(matrix, place, load(matrix, place) + rows.values[entry] * lanes)
 
 
-@tight_kernel
+@reordering_kernel
 def _multiply(rows: ByRow, matrix: Array, out: Array) -> None:
     for row in range(len(out)):
         store(out, row * LANES, _row_times(rows, row, matrix))
 
 
-@tight_kernel
+@reordering_kernel
 def _survey(
     rows: ByRow, labels: Array, weights: Array, slacks: Array, gradient: Array, diagonal: Array
 ) -> None:
@@ -132,7 +132,7 @@ def _survey(
                 store(diagonal, place, load(diagonal, place) + value * value * twos)
 
 
-@tight_kernel
+@reordering_kernel
 def _add_curvature(rows: ByRow, slacks: Array, direction: Array, out: Array) -> None:
     """Add the loss's Hessian times `direction`."""
     for row in range(len(slacks)):
@@ -141,7 +141,7 @@ def _add_curvature(rows: ByRow, slacks: Array, direction: Array, out: Array) -> 
             _add_row(rows, row, 2.0 * where_positive(slack, _row_times(rows, row, direction)), out)
 
 
-@tight_kernel
+@reordering_kernel
 def _conjugate_step(
     solution: Array,
     residual: Array,
@@ -169,7 +169,7 @@ def _conjugate_step(
         store(applied, at, following)
 
 
-@tight_kernel
+@reordering_kernel
 def _ratio(above: Array, under: Array, room: Array) -> Array:
     """0 in a lane that has nothing left to divide by."""
     store(room, 0, under)
@@ -178,7 +178,7 @@ def _ratio(above: Array, under: Array, room: Array) -> Array:
     return above * load(room, 0)
 
 
-@tight_kernel
+@reordering_kernel
 def _slope_of_loss(slacks: Array, changes: Array, lengths: Array, out: Array) -> None:
     """The loss's first and second derivative after steps of these lengths."""
     length, slope, curvature = load(lengths, 0), zeros(out), zeros(out)

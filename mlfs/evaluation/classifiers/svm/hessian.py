@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import reordering_kernel
 from mlfs.compute.lanes import LANES, aligned_zeros, load, padded, store, total, zeros
 
 _MOST_PENDING = 8
@@ -31,7 +31,7 @@ def empty_hessian(most: int) -> Hessian:
     return Hessian(lower, inverse, pending, np.zeros(_MOST_PENDING), np.zeros(1, np.int64))
 
 
-@tight_kernel
+@reordering_kernel
 def dot(a: Array, b: Array, size: int) -> float:
     """Both are 0 from `size` on, or at least one is."""
     sums = zeros(a)
@@ -40,19 +40,19 @@ def dot(a: Array, b: Array, size: int) -> float:
     return total(sums)
 
 
-@tight_kernel
+@reordering_kernel
 def add(target: Array, scale: float, source: Array, size: int) -> None:
     for first in range(0, size, LANES):
         store(target, first, load(target, first) + scale * load(source, first))
 
 
-@tight_kernel
+@reordering_kernel
 def clear(target: Array, size: int) -> None:
     for first in range(0, size, LANES):
         store(target, first, zeros(target))
 
 
-@tight_kernel
+@reordering_kernel
 def solve(hessian: Hessian, vector: Array, size: int, out: Array) -> None:
     """out = inverse · vector, on the leading `size` rows and columns."""
     clear(out, len(out))
@@ -63,7 +63,7 @@ def solve(hessian: Hessian, vector: Array, size: int, out: Array) -> None:
         add(out, hessian.scales[term] * dot(u, vector, size), u, size)
 
 
-@tight_kernel
+@reordering_kernel
 def extend(hessian: Hessian, size: int) -> None:
     """From the inverse of the leading size x size block to that of the next."""
     border, u = hessian.lower[size], hessian.pending[hessian.n_pending[0]]
@@ -73,7 +73,7 @@ def extend(hessian: Hessian, size: int) -> None:
     _keep(hessian, 1 / pivot if pivot > 1 else 1.0, size + 1)
 
 
-@tight_kernel
+@reordering_kernel
 def invert(hessian: Hessian, size: int) -> None:
     hessian.n_pending[0] = 0
     for position in range(size):
@@ -82,7 +82,7 @@ def invert(hessian: Hessian, size: int) -> None:
         extend(hessian, position)
 
 
-@tight_kernel
+@reordering_kernel
 def add_row(hessian: Hessian, weight: float, positions: Array, values: Array) -> None:
     """Add weight·x·xᵀ to the Hessian alone."""
     for a in range(len(values)):
@@ -91,7 +91,7 @@ def add_row(hessian: Hessian, weight: float, positions: Array, values: Array) ->
             line[positions[b]] += scaled * values[b]
 
 
-@tight_kernel
+@reordering_kernel
 def follow_row(hessian: Hessian, weight: float, positions: Array, values: Array, size: int) -> None:
     """What `add_row` does to the inverse, by Sherman and Morrison's formula."""
     u, stride = hessian.pending[hessian.n_pending[0]], hessian.inverse.shape[1]
@@ -106,7 +106,7 @@ def follow_row(hessian: Hessian, weight: float, positions: Array, values: Array,
     _keep(hessian, -weight / (1 + weight * _row_dot(positions, values, u)), size)
 
 
-@tight_kernel
+@reordering_kernel
 def _row_dot(positions: Array, values: Array, vector: Array) -> float:
     found = 0.0
     for a in range(len(values)):
@@ -114,7 +114,7 @@ def _row_dot(positions: Array, values: Array, vector: Array) -> float:
     return found
 
 
-@tight_kernel
+@reordering_kernel
 def _keep(hessian: Hessian, scale: float, size: int) -> None:
     """Make the next row of `pending` count."""
     u, c, stride = hessian.pending, hessian.scales, hessian.inverse.shape[1]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import reordering_kernel
 from mlfs.compute.lanes import (
     LANES,
     aligned_zeros,
@@ -103,7 +103,7 @@ def start(problem: Problem, signs: Array, truth: Array, first_guess: Array) -> P
     return Path(margin, empty_hessian(most), *vectors, np.array(truth, np.int8), counts)
 
 
-@tight_kernel
+@reordering_kernel
 def take_steps(problem: Problem, path: Path, first: int, last: int) -> None:
     """Fill these steps of `path.counts`. The earlier ones must have been taken."""
     margin, w, g, d = path.margin, path.weights, path.gradient, path.direction
@@ -129,7 +129,7 @@ def take_steps(problem: Problem, path: Path, first: int, last: int) -> None:
             _move(problem, path, length, size)
 
 
-@tight_kernel
+@reordering_kernel
 def _predict(problem: Problem, path: Path, step: int) -> float:
     """Count the predictions of w − g/2, and give how far it can move before one changes."""
     size, centre, decisions = problem.sizes[step], path.direction, path.by_test_row
@@ -147,7 +147,7 @@ def _predict(problem: Problem, path: Path, step: int) -> float:
     return np.int64(closest).view(np.float64) / problem.longest[step]
 
 
-@tight_kernel
+@reordering_kernel
 def _multiply(columns: Columns, weights: Array, size: int, out: Array) -> None:
     intercept, rows, values = weights[0], columns.rows, columns.values
     for row in range(columns.n_rows):
@@ -164,7 +164,7 @@ def _multiply(columns: Columns, weights: Array, size: int, out: Array) -> None:
                 out[np.uint32(rows[entry])] += weight * values[entry]
 
 
-@tight_kernel
+@reordering_kernel
 def _line_search(margin: Margin, outputs: Array, w: Array, g: Array, d: Array, size: int) -> float:
     """How far along −d the objective's slope, rising piece by piece, is about zero."""
     w_dot_d, d_dot_d, enough = dot(w, d, size), dot(d, d, size), FLAT_ENOUGH * dot(g, d, size)
@@ -187,7 +187,7 @@ def _line_search(margin: Margin, outputs: Array, w: Array, g: Array, d: Array, s
     return length
 
 
-@tight_kernel
+@reordering_kernel
 def _move(problem: Problem, path: Path, length: float, size: int) -> None:
     """Bring the slack up to date after a step of this length, and the gradient with it."""
     margin, pull, g, n_inside = path.margin, path.by_train_row, path.gradient, 0
@@ -221,7 +221,7 @@ def _move(problem: Problem, path: Path, length: float, size: int) -> None:
         g[column] += found
 
 
-@tight_kernel
+@reordering_kernel
 def _append_column(problem: Problem, margin: Margin, hessian: Hessian, column: int) -> float:
     """Give the Hessian its row for this column, and return the loss's slope along it."""
     columns, rows, new = problem.train, problem.by_row, hessian.lower[column]
@@ -240,7 +240,7 @@ def _append_column(problem: Problem, margin: Margin, hessian: Hessian, column: i
     return slope
 
 
-@tight_kernel
+@reordering_kernel
 def _follow_margin(
     problem: Problem, margin: Margin, hessian: Hessian, size: int, afresh: bool
 ) -> None:
@@ -259,7 +259,7 @@ def _follow_margin(
         invert(hessian, size)
 
 
-@tight_kernel
+@reordering_kernel
 def _gather_crossings(margin: Margin) -> int:
     """Binned rows repeat a lot and cross together, so equal rows share one slot."""
     n_used, signature, last_slot = 0, margin.signature, len(margin.slot_row) - 1
