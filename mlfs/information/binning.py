@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import tight_kernel
+from mlfs.compute.kernels import assume, kernel
 from mlfs.information.column_layout import Columns
 from mlfs.information.packed import Variables, pack, pack_dense
 
@@ -54,6 +54,7 @@ class Binning:
 
     def variables(self, columns: Columns) -> Variables:
         """Every feature, binned and packed."""
+        assume(columns.n_columns == len(self.cuts), "the columns that it was fitted on")
         if columns.is_small:
             values = columns.all_dense()
             reached = sum(values >= cuts[:, None] for cuts in self.cuts.T)
@@ -119,7 +120,7 @@ def distinct_values(values: Array, count: int) -> Array:
     return np.column_stack(found)
 
 
-@tight_kernel
+@kernel
 def _survey(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
     """Each feature's range, and as many of its values as `distinct` has room for, in order."""
     for feature in range(len(distinct)):
@@ -135,7 +136,7 @@ def _survey(columns: Columns, distinct: Array, low: Array, high: Array) -> None:
         low[feature], high[feature] = least, most
 
 
-@tight_kernel
+@kernel
 def _insert_if_new(ordered: Array, size: int, value: float) -> int:
     for position in range(size):
         if ordered[position] == value:
@@ -148,7 +149,7 @@ def _insert_if_new(ordered: Array, size: int, value: float) -> int:
     return size + 1
 
 
-@tight_kernel
+@kernel
 def _encode(
     columns: Columns, cuts: Array, nominal: Array, missing_code: Array, codes: Array
 ) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
-from mlfs.compute.kernels import kernel
+from mlfs.compute.kernels import assume, kernel
 from mlfs.compute.lanes import popcount
-from mlfs.information.column_layout import Columns, stack
+from mlfs.information.column_layout import Columns, require_scaled, stack
 from mlfs.information.distances import distances_from, read_row
 from mlfs.progress import tracked
 
@@ -25,6 +25,7 @@ class Distances:
     """
 
     def __init__(self, columns: Columns, nominal: Array, *, squared: bool) -> None:
+        require_scaled(columns)
         n_rows, is_packed = columns.n_rows, packs_as_bits(columns)
         others = np.flatnonzero(~is_packed).tolist()
         self._others = stack(map(columns.dense, others), n_rows)
@@ -35,6 +36,7 @@ class Distances:
 
     def of(self, row: int) -> Array:
         """From `row` to every row, itself included."""
+        assume(0 <= row < self._others.n_rows, "a row that exists")
         query = read_row(self._others, row)
         distances = distances_from(self._others, query, self._nominal, self._squared)
         _add_differing_bits(distances, self._bits, row)
