@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, quoted
 from mlfs.escaping import spreadsheet_csv
 from mlfs.export.figures import figure_files
@@ -73,5 +74,12 @@ def _copies_of_data(results: Results) -> tuple[dict[str, bytes], dict[str, dict[
         if data.source is None:
             own = {f"data/{name}": content for name, content in files_of(data, "arff").items()}
             files |= own
-            entries[data.name] = {"path": list(own), "name": data.name}
+            entries[data.name] = {"path": list(own), "name": data.name, **_overruled(data)}
     return files, entries
+
+
+def _overruled(data: Dataset) -> dict[str, Any]:
+    """The options that say that a column is no group or identifier, which ARFF cannot say."""
+    types = {n: t for n, t in data.options.get("types", {}).items() if n in data.feature_names}
+    no_groups = {"groups": False} if data.options.get("groups") is False else {}
+    return no_groups | ({"types": types} if types else {})

@@ -15,7 +15,8 @@ from mlfs.data.words import folded, plain_name
 from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
 from mlfs.io.files import File
-from mlfs.io.tables.grid import Grid, Sheet, count_filled, grid_of
+from mlfs.io.tables.grid import Grid, grid_of
+from mlfs.io.tables.sheet_rows import Sheet, count_filled
 from mlfs.io.tables.sheets import read_only_sheet
 
 _NAME = ("feature", "features", "featurename", "name", "attribute", "variable")

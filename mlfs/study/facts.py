@@ -12,7 +12,7 @@ from mlfs.data.suspects.finding import column_warnings
 from mlfs.data.suspects.set_aside import without_keys
 from mlfs.data.suspects.warning import warning_lines
 from mlfs.errors import InputError
-from mlfs.io.loading import load
+from mlfs.io.loading import load_recorded
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,7 +72,7 @@ def facts_of(data: Dataset) -> DataFacts:
 def read_again(facts: DataFacts) -> Dataset:
     if facts.source is None:
         raise InputError(f"This needs the rows of {facts.name}, which saved results do not hold.")
-    found = load(facts.source, **facts.options)
+    found = load_recorded(facts.source, facts.options, facts.checksum)
     if found.checksum != facts.checksum:
         raise InputError(f"{facts.name} has changed since these results were made. Run them again.")
     return found

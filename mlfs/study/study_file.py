@@ -12,7 +12,7 @@ import tomlkit
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
 from mlfs.io import catalogue
-from mlfs.io.loading import load
+from mlfs.io.loading import load_recorded
 from mlfs.io.samples import samples
 from mlfs.selection.method import Method, plain
 from mlfs.selection.registry import PAPER_METHODS
@@ -23,8 +23,11 @@ from mlfs.study.settings import Settings, settings_entry, settings_from
 FORMAT = 1
 _DATA_KEYS = {
     **dict.fromkeys(("path", "drop"), str | list),
-    **dict.fromkeys(("name", "decimal", "sheet", "groups", "time", "checksum"), str),
-    **{"labels": str | int | list, "positive": str | int},
+    **dict.fromkeys(("name", "decimal", "sheet", "dates", "encoding", "separator"), str),
+    **dict.fromkeys(("labels", "header", "skip", "unskip"), str | int | list),
+    **dict.fromkeys(("groups", "time"), str | bool),
+    **dict.fromkeys(("positive", "missing"), str | int | float | list),
+    **{"types": str | dict, "checksum": str},
 }
 Entry = dict[str, Any]
 T = TypeVar("T")
@@ -88,7 +91,7 @@ def _dataset(entry: Any, folder: Path) -> Dataset:
         )
     options = _with_paths(entry, folder, str)
     source, checksum = options.pop("path"), options.pop("checksum", None)
-    data = load(source, **options)
+    data = load_recorded(source, options, checksum)
     if checksum not in (None, data.checksum):
         warnings.warn(f"{data.name} has changed since the study was saved.", stacklevel=2)
     return data

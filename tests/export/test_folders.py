@@ -67,6 +67,16 @@ def test_a_frame_with_groups_and_time_runs_again_from_its_copy(tmp_path):
     assert again == results.study and again.run().curves.equals(results.curves)
 
 
+def test_a_column_that_the_user_kept_is_kept_when_the_copy_runs(tmp_path):
+    rows = awkward_set(0, 240, n_test=0).train
+    frame = pd.DataFrame({"x": rows.values[:, 1], "shop_id": [f"s{r // 4}" for r in range(240)]})
+    data = mlfs.load(frame, rows.Y, types={"shop_id": "category"}, groups=False)
+    results = mlfs.compare([data], ["wfrfs"], max_k=2)
+    mlfs.save_results(results, tmp_path)
+    assert set(results.rankings["feature"]) == {"x", "shop_id"}
+    assert mlfs.Study.read(tmp_path / "study.toml").run().curves.equals(results.curves)
+
+
 def test_results_of_python_objects_open_but_do_not_run_from_the_file(tmp_path):
     selector = SelectKBest(lambda X, y: X.var(axis=0), k=1)
     results = mlfs.compare("teaching", [selector], classifier=KNeighborsClassifier(3))

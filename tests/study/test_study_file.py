@@ -1,3 +1,6 @@
+from inspect import signature
+
+import numpy as np
 import pytest
 from made_up import HOSTILE
 from made_up_tables import LABELS, accounts
@@ -79,6 +82,23 @@ def test_a_written_study_reads_back_equal(settings, table, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     assert mlfs.Study.read("elsewhere/study.toml") == study
     assert str(tmp_path) not in (tmp_path / "elsewhere" / "study.toml").read_text()
+
+
+def test_every_reading_option_is_a_key_and_a_word_for_one_set(write, tmp_path, cli):
+    rows = [
+        f"{n % 7},5|{'xyz'[n % 3]} q|{-99 if n % 5 else n}|{n % 2}|{n // 2 % 2}" for n in range(40)
+    ]
+    file = write("t.txt", "\n".join(["вес|kind|age|a|b", "1|x|1|1|1", *rows]).encode("cp1251"))
+    said = {"labels": "a,b", "encoding": "cp1251", "separator": "|", "header": "1", "skip": "2"}
+    said |= {"missing": "-99", "types": "kind=category", "decimal": "comma", "groups": "none"}
+    words = [word for pair in said.items() for word in ("--for", file, *pair)]
+    cli("compare", file, *words, "--methods=wfrfs", "--out", tmp_path / "out")
+    data = mlfs.Study.read(tmp_path / "out/study.toml").rows("t")
+    assert data.feature_names == ["вес", "kind", "age"] and data.n_rows == 40
+    assert data.train.column(0)[1] == 1.5 and np.isnan(data.train.column(2)).sum() == 32
+    assert mlfs.load_results(tmp_path / "out").study.rows("t").checksum == data.checksum
+    refusal = cli("run", write("s.toml", "[[data]]\nx = 1"), "--out", tmp_path, status=2)
+    assert all(option in refusal for option in list(signature(mlfs.load).parameters)[1:])
 
 
 def test_data_that_changed_since_is_reported(table, tmp_path):
