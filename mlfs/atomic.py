@@ -44,7 +44,7 @@ def write_folder(
     that has it is whole.
     """
     draft, target = _new_draft(folder), folder
-    new, old = draft / "new", draft / "old"
+    new, old = draft / "coming", draft / "leaving"
     try:
         settle(folder)
         old.mkdir(parents=True)
@@ -84,12 +84,12 @@ def settle(folder: Path) -> None:
 
 
 def _settle(folder: Path, draft: Path) -> None:
-    source = draft / "old" if (draft / "old").is_dir() else draft / "new"
+    source = draft / "leaving" if (draft / "leaving").is_dir() else draft / "coming"
     for path in list(source.rglob("*")):
         if path.is_file() and not (home := folder / path.relative_to(source)).exists():
             _move(path, home)
-    # These go first: without old/ beside them, they would pass for files that are yet to come.
-    shutil.rmtree(draft / "new", ignore_errors=True)
+    # These go first: without leaving/ beside them, they would pass for files that are yet to come.
+    shutil.rmtree(draft / "coming", ignore_errors=True)
     shutil.rmtree(draft, ignore_errors=True)
 
 

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
-from app_driver import button, open_page
+from app_driver import button, open_page, text_of
 from made_up import awkward_set, contents
 
 import mlfs
@@ -122,7 +122,7 @@ def test_a_damaged_cached_file_is_fetched_again(server):
 def test_the_data_page_downloads_and_chooses_a_set(server):
     app = open_page("data")
     button(app, "Download").click().run()
-    assert app.selectbox(key="data").value == "songs" and app.metric[0].value == "90"
+    assert app.selectbox(key="data").value == "songs" and "**90** rows" in text_of(app)
 
 
 def test_offline_the_message_says_which_files_to_put_where(cli):

@@ -194,7 +194,8 @@ def means_of(source, **said):
 
 
 def test_a_metric_that_names_a_column_is_that_column():
-    for log in LOG, LOG.assign(metric="auc"), LOG.drop(columns="fold"):
+    seeded = LOG.drop(columns="fold").assign(seed=LOG["seed"].map("{:,}".format))
+    for log in LOG, LOG.assign(metric="auc"), LOG.drop(columns="fold"), seeded:
         assert np.allclose(means_of(log, metric="ACC"), TABLE)
     assert set(read_scores(LOG).rows["metric"]) == {"result", "acc"}
 

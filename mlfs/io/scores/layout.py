@@ -40,7 +40,9 @@ def layout_of(
     has_twins = bool(named_in) and cells.duplicated([*named_in.values()]).any()
     # Where all scores are whole numbers and each row has its own name, K is a method.
     may_repeat = has_twins or not named_in or set(free) - {*texts, *counting}
-    repeats = headed([name for name in free if name in texts + counting and may_repeat], "repeat")
+    repeats = headed(
+        [n for n in free if may_repeat and (n in texts + counting or not absent)], "repeat"
+    )
     numbers = [name for name in free if name not in texts + repeats and not is_id_name(name)]
     named = [name for name in numbers if plain_name(name) == plain_name(metric or "?")]
     fractions = [name for name in numbers if name not in counting]
