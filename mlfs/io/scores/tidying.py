@@ -80,8 +80,8 @@ def _tables(source: Any, methods_in: str | None) -> list[Any]:
                 f'say `methods_in="{FILES}"`.'
             )
             raise ChoiceNeededError(question, "methods_in", [FILES])
-        files = (File.at(path) for path in sorted(source.glob("[!.~]*")) if path.is_file())
-        source = [file for file in files if file.suffix in TEXT_TABLES + WORKBOOKS]
+        inside = (File.at(path) for path in sorted(source.glob("[!.~]*")) if path.is_file())
+        source = [file for file in inside if file.suffix in TEXT_TABLES + WORKBOOKS]
     if methods_in != FILES:
         return [source]
     files = source if isinstance(source, list) else [source]
