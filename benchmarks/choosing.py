@@ -3,17 +3,20 @@
 import runpy
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
-from time import perf_counter
+from tempfile import TemporaryDirectory
+from time import process_time
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import mlfs
-from benchmarks.timing import print_figures, seconds
-from mlfs.io.grouping import discover
+from benchmarks.shapes import Shape, texts
+from benchmarks.timing import peak_megabytes, print_figures
 
 # The tests are no package.
 _tables = runpy.run_path(str(Path(__file__).parents[1] / "tests/made_up_tables.py"))
@@ -50,11 +53,14 @@ KINDS: dict[str, Maker] = {
 }
 
 
+def _accounts(table: pd.DataFrame) -> mlfs.Dataset:
+    return mlfs.load(table, LABELS, groups="account", drop=["farewell"])
+
+
 def _outcome(make: Maker, seed: int) -> dict[str, float]:
     table, new = make(seed), make(1000 + seed, n_accounts=_NEW_ACCOUNTS)
-    started = perf_counter()
-    choice = mlfs.choose(mlfs.load(table, LABELS, groups="account", drop=["farewell"]))
-    taken, kept = perf_counter() - started, set(choice.features)
+    choice = mlfs.choose(_accounts(table))
+    kept = set(choice.features)
     predicted = choice.pipeline().fit(table, table[LABELS]).predict_proba(new)
     drivers, others = sum(not kept.isdisjoint(names) for names in DRIVERS), len(kept - TRUE_COLUMNS)
     return {
@@ -62,33 +68,64 @@ def _outcome(make: Maker, seed: int) -> dict[str, float]:
         "others": others,
         "passes": drivers >= 5 and others <= 1 and not {"months", "days"} <= kept,
         "error": choice.score - roc_auc_score(new[LABELS], predicted),
-        "seconds": taken,
     }
 
 
 def known_truth(seeds: int) -> None:
     """The table in docs/choosing.md. The error is the score less that on new accounts."""
-    print("| Table | Passes | Drivers of 7 | Others | Error of the score | Slowest |")
+    print("| Table | Passes | Drivers of 7 | Others | Error of the score |")
     for kind, make in KINDS.items():
         found = pd.DataFrame([_outcome(make, seed) for seed in range(seeds)])
         print(
             f"| {kind} | {found['passes'].sum()} of {seeds} | {found['drivers'].mean():.1f} "
             f"| {found['others'].mean():.1f} "
-            f"| {found['error'].mean():+.3f} ± {found['error'].std():.3f} "
-            f"| {found['seconds'].max():.1f} s |",
+            f"| {found['error'].mean():+.3f} ± {found['error'].std():.3f} |",
             flush=True,
         )
 
 
+def _wide_table() -> pd.DataFrame:
+    """5,000 x 1,000 numbers, 26 MB as CSV. Of its 20 labels, the first 5 follow a pair each."""
+    random = np.random.default_rng(0)
+    X = random.normal(5, 1.5, size=(5000, 1000)).round(2)
+    Z = (X - 5) / 1.5
+    odds = np.c_[3 * Z[:, 100:105] * Z[:, 900:905], 1.5 * Z[:, :15] + Z[:, 15:30] - 1]
+    labels = pd.DataFrame(1 * (odds + random.logistic(size=odds.shape) > 0)).add_prefix("y")
+    return pd.DataFrame(X).add_prefix("x").join(labels)
+
+
+def _on_file(path: Path) -> str:
+    mlfs.choose(mlfs.load("sensors"))
+    at_start, started = peak_megabytes(), process_time()
+    choice = mlfs.choose(mlfs.load(path, -20))
+    more, size = peak_megabytes() - at_start, path.stat().st_size / 1e6
+    return (
+        f"{process_time() - started:.3g} CPU s; {len(choice.pairs)} of 5 pairs; "
+        f"{more:.0f} MB over start-up, {more / size:.1f} times the table"
+    )
+
+
 def run(folder: Path) -> None:
+    with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as alone:
+        _wide_table().to_csv(path := Path(scratch) / "wide.csv", index=False)
+        figures = alone.submit(_on_file, path).result()
+    print_figures("choose on 5,000 x 1,000, 20 labels", figures, "60 s; 10 times the table")
     sets = {
-        "3,000 rows of 500 accounts": mlfs.load(
-            accounts(0), LABELS, groups="account", drop=["farewell"]
-        )
+        "3,000 rows of 500 accounts": (_accounts(accounts(0)), "20 s"),
+        "scene": (mlfs.load(next(folder.rglob("scene"))), "20 s"),
+        "5,000 x 500, 374 labels": (
+            mlfs.load(*texts(Shape(5000, 500, 374, 45, 3.5, True))),
+            "15 s",
+        ),
+        "16,000 x 500, 1,000 labels": (
+            mlfs.load(*texts(Shape(16_000, 500, 1000, 45, 19, True))),
+            "60 s",
+        ),
     }
-    sets |= {name: mlfs.load(discover(folder)[name]) for name in ("emotions", "medical", "scene")}
-    for name, data in sets.items():
-        print_figures(f"choose on {name}", f"{seconds(partial(mlfs.choose, data)):.3g} s", "20 s")
+    for name, (data, target) in sets.items():
+        started = process_time()
+        mlfs.choose(data)
+        print_figures(f"choose on {name}", f"{process_time() - started:.3g} CPU s", target)
 
 
 if __name__ == "__main__":

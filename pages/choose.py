@@ -17,8 +17,6 @@ from mlfs.ui.waiting import in_background
 MOST_VALUES_UNASKED = 300_000
 EXAMPLE = "survey"
 
-frame.enter()
-
 st.title("Choose", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     name = library.picker(width=320)

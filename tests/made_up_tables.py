@@ -73,3 +73,47 @@ def accounts(seed, n_accounts=500, rows_each=6, quirk=0.5, offset=0.0, strength=
         table[label] = (chance > 0).astype(int)
     table["farewell"] = np.where(table["leaves"] ^ (random.random(n) < 0.01), "yes", "no")
     return table
+
+
+TICKET_LABELS = ["refund", "escalated", "late", "reopened", "praised"]
+
+
+def tickets(seed, n=3000):
+    """Support tickets. `refund` follows two words of `message`, `escalated` a tag of `products`,
+    `late` the weekend, and `reopened` only `plan` and `channel` together. `praised` is noise."""
+    random = np.random.default_rng(seed)
+    filler = np.array([a + b + c for a in "bdklmst" for b in "aeiou" for c in ("ng", "rt", "x")])
+    cues, products = (
+        np.array(["charged", "invoice"]),
+        np.array(["api", "app", "mail", "sso", "vpn"]),
+    )
+    said, has = random.random((n, 2)) < 0.18, random.random((n, 5)) < 0.3
+    opened = pd.Timestamp("2024-01-01") + pd.to_timedelta(
+        random.integers(360 * 1440, size=n), "min"
+    )
+    plan, channel = random.integers(2, size=(2, n))
+    table = pd.DataFrame(
+        {
+            "ticket_id": [f"T{number}" for number in 10_000 + np.arange(n)],
+            "opened": opened.strftime("%Y-%m-%d %H:%M"),
+            "message": [
+                " ".join(random.permutation([*random.choice(filler, 9), *cues[row]])).capitalize()
+                for row in said
+            ],
+            "products": [";".join(products[row]) for row in has],
+            "plan": np.array(["free", "pro"])[plan],
+            "channel": np.array(["chat", "phone"])[channel],
+            "region": random.choice(["east", "north", "south", "west"], n),
+            "seats": random.lognormal(3, 1, n).round(),
+        }
+    )
+    causes = [
+        said.any(axis=1),
+        has[:, 3],
+        opened.day_of_week >= 5,
+        plan != channel,
+        np.full(n, 0.4),
+    ]
+    for label, cause in zip(TICKET_LABELS, causes, strict=True):
+        table[label] = (3.6 * cause - 2 + random.logistic(size=n) > 0).astype(int)
+    return table

@@ -1,21 +1,23 @@
 """Reading choice.json: plain data, checked against the types that a `Choice` declares."""
 
 import json
-from dataclasses import fields, is_dataclass
 from os import PathLike
 from pathlib import Path
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any
 
-from mlfs.choosing.choice import FILE_NAME, FORMAT, VERSION, Choice
+import msgspec
+
+from mlfs.atomic import settle
+from mlfs.choosing.choice import CONSTRAINTS_KEY, FILE_NAME, FORMAT, VERSION, Choice
 from mlfs.data.schema import Schema
-from mlfs.data.suspects.warning import KINDS
-from mlfs.errors import InputError, quoted
+from mlfs.errors import InputError
 
 
 def load_choice(path: str | PathLike[str]) -> Choice:
     """Read a choice.json, or the one in a folder."""
     file = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
+    if not file.is_file():
+        settle(file.parent)
     if not file.is_file():
         raise InputError(f"There is no file {file}. `mlfs choose` writes it when given `out=`.")
     return choice_from(file.read_bytes(), str(file))
@@ -35,12 +37,10 @@ def choice_from(content: bytes, file: str) -> Choice:
             f"{file} has format version {version}, and this mlfs reads {VERSION}. Upgrade mlfs."
         )
     try:
-        choice: Choice = _typed(stored, Choice, "")
-        if any(warning.kind not in KINDS for warning in choice.warnings):
-            raise _DamageError("warnings")
-    except _DamageError as place:
-        raise InputError(f"{file} is damaged at {quoted(place)}. {again}") from None
-    if not stored.get("features") == choice.features == choice.schema.names:
+        choice = _choice(stored)
+    except (msgspec.ValidationError, InputError, KeyError, TypeError) as error:
+        raise InputError(f"{file} is damaged ({error}). {again}") from None
+    if not stored.get("features") == choice.features == choice.schema.columns:
         raise InputError(
             f"The features in {file} were edited, so its scores no longer hold. Choose again, "
             "with `keep=` or `forbid=`."
@@ -48,28 +48,11 @@ def choice_from(content: bytes, file: str) -> Choice:
     return choice
 
 
-class _DamageError(Exception):
-    """Its text is the key whose value is absent or of the wrong type."""
-
-
-def _typed(value: Any, kind: Any, key: str) -> Any:
-    """`value` as a `kind`. Keys that a dataclass lacks are left, so a format can gain some."""
-    origin, inner = get_origin(kind), get_args(kind)
-    if origin is UnionType:
-        return None if value is None else _typed(value, inner[0], key)
-    if kind is Schema and isinstance(value, dict):
-        try:
-            return Schema.from_dict(value)
-        except InputError:
-            raise _DamageError(key) from None
-    if is_dataclass(kind) and isinstance(value, dict):
-        hints, names = get_type_hints(kind), [field.name for field in fields(kind)]
-        return kind(*(_typed(value.get(name), hints[name], name) for name in names))  # type: ignore[operator]
-    if origin in (list, tuple) and isinstance(value, list):
-        return origin(_typed(item, inner[0], key) for item in value)
-    if origin is dict and isinstance(value, dict):
-        return {name: _typed(item, inner[1], key) for name, item in value.items()}
-    # Other programs write 1.0 as 1.
-    if type(value) is kind or (kind is float and type(value) is int):
-        return kind(value)
-    raise _DamageError(key)
+def _choice(stored: dict[str, Any]) -> Choice:
+    """Keys that a `Choice` lacks are passed over, and those it has gained have defaults."""
+    read = {
+        "schema": Schema.from_dict(stored["schema"]),
+        "constraints": stored[CONSTRAINTS_KEY],
+        **{key: _choice(stored[key]) for key in ("with_leaks", "without_leaks") if stored.get(key)},
+    }
+    return msgspec.convert(stored | read, Choice)

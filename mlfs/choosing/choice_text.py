@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from mlfs.choosing.choice import CHANCE, Choice, KeptColumn
+from mlfs.choosing.choice import CHANCE, Choice, KeptColumn, LabelScore
 from mlfs.errors import listed, quoted
 
 METHODS = {
-    "stepwise": "Stepwise, with bends",
-    "forward-ridge": "Forward ridge, straight",
-    "wfrfs": "WFRFS, on bins",
+    "stepwise": "Stepwise regression",
+    "forward-ridge": "Forward ridge",
+    "wfrfs": "WFRFS",
     "stepwise per cost": "Stepwise, by gain per cost",
 }
 SUSPICIONS = {
@@ -17,9 +17,16 @@ SUSPICIONS = {
     "leak": "a leak?",
     "categories": "many categories",
 }
+_UNTRIED = {
+    "identifier": "an identifier",
+    "group": "a group",
+    "leak": "a suspected leak",
+    "categories": "mostly rare categories",
+}
 NO_WARNINGS = "No column looks like an identifier, a group or a leak, or has too many categories."
 SERVES_NONE = "no label clearly"
 MOST_LABELS = 4
+MOST_PARTS = 8
 _SLIGHT, _NOTICEABLE = 0.005, 0.02
 
 
@@ -33,14 +40,16 @@ def answer(choice: Choice) -> str:
     """One sentence for someone who will read no further."""
     k, n, score, of_all = len(choice.columns), choice.n_features, *_two_places(choice)
     scale = "where 0.5 is guessing and 1 is perfect"
+    tried = f" that {'was' if n == 1 else 'were'} tried" * bool(choice.untried)
     if not k:
         return (
-            "No column can be recommended: on these rows, none clearly does better than chance. "
+            f"No column{' that was tried' * bool(tried)} can be recommended: on these rows, none "
+            "clearly does better than chance. "
             f"All of them together score {of_all}, {scale}."
         )
     they, predict = ("it", "predicts") if k == 1 else ("they", "predict")
-    keep = f"Keep {k:,} of the {n:,} columns" if k < n else f"Keep {_all(n)}"
-    if choice.wishes.costs:
+    keep = (f"Keep {k:,} of the {n:,} columns" if k < n else f"Keep {_all(n)}") + tried
+    if choice.constraints.costs:
         keep += f", at a cost of {amount(choice.cost)} out of {amount(choice.total_cost)}"
     if choice.score - CHANCE < _NOTICEABLE:
         return f"{keep} at most: {they} {predict} hardly better than chance, {score} {scale}."
@@ -55,14 +64,21 @@ def answer(choice: Choice) -> str:
 def doubts(choice: Choice) -> list[str]:
     """What must be said straight after the answer, because it may overturn it."""
     lines = []
+    if other := choice.with_leaks:
+        leaks = [name for name, kind in choice.untried.items() if kind == "leak"]
+        it, was, its = ("it", "was", "it is") if len(leaks) == 1 else ("them", "were", "they are")
+        lines.append(
+            f"{listed(leaks, 3)} may give a label away, and {was} left out. With {it}, the score "
+            f"would be {other.score:.2f}. If {its} known before the labels, name {it} in `keep=`."
+        )
     if other := choice.without_leaks:
-        leaks = [name for name in choice.features if name in other.wishes.forbid]
+        leaks = [name for name in choice.features if name in other.constraints.forbid]
         it = "it" if len(leaks) == 1 else "them"
         lines.append(
             f"That relies on {listed(leaks, 3)}, which may give a label away. Without {it}, keep "
             f"{len(other.columns):,}, with a score of {other.score:.2f}."
         )
-    if choice.score_all_features - choice.score > max(_NOTICEABLE, 2 * choice.wishes.margin):
+    if choice.score_all_features - choice.score > max(_NOTICEABLE, 2 * choice.constraints.margin):
         lines.append(
             "All columns together do clearly better, so keep them all if they cost you nothing: "
             "much of what they know is spread too thinly to credit to any one of them."
@@ -73,12 +89,22 @@ def doubts(choice: Choice) -> list[str]:
             f"The score may be too high for a new {quoted(groups[0])}, since rows of the same one "
             "were used both to choose and to check."
         )
-    dates = [feature.name for feature in choice.schema.features if feature.is_date]
+    dates = [feature.column for feature in choice.schema.features if feature.is_date]
     if dates and not choice.time_column and not choice.has_given_test:
         lines.append(
             f"The score may be too high for later rows, since it relies on the date "
             f"{quoted(dates[0])}. If that is when a row was recorded, name it with `time=`."
         )
+    return lines
+
+
+def limits(choice: Choice) -> list[str]:
+    """What the answer does not cover: labels that it cannot predict, and columns never tried."""
+    lines = []
+    if hopeless := [label.name for label in choice.labels if label.at_chance and choice.columns]:
+        lines.append(f"The kept columns do no better than chance for {listed(hopeless, 5)}.")
+    if untried := [f"{quoted(name)} ({_UNTRIED[kind]})" for name, kind in choice.untried.items()]:
+        lines.append(f"Not tried: {_some(untried, 5)}.")
     return lines
 
 
@@ -113,24 +139,24 @@ def method_words(choice: Choice) -> str:
         "Only columns that beat chance took part. Several methods put them in order, and the order "
         f"and its length were picked on {choice.n_splits} splits. The order used is "
         f"“{METHODS[choice.method]}”. Scores come from a model that adds up one smooth effect for "
-        "each column, so it misses columns that matter only in combination."
+        "each column, and one for each pair of columns that was found to matter only together."
     )
 
 
 def curve_title(choice: Choice) -> str:
-    return f"Score against {'cost' if choice.wishes.costs else 'the number of columns'}"
+    return f"Score against {'cost' if choice.constraints.costs else 'the number of columns'}"
 
 
 def curve_words(choice: Choice) -> str:
-    fewest = "cheapest set" if choice.wishes.costs else "fewest columns"
+    fewest = "cheapest set" if choice.constraints.costs else "fewest columns"
     return (
-        f"The ring marks the {fewest} within {choice.wishes.margin:g} of the best score (the "
+        f"The ring marks the {fewest} within {choice.constraints.margin:g} of the best score (the "
         "band). The choice was made on these scores, so quote the one at the top instead."
     )
 
 
 def stability(choice: Choice, column: KeptColumn) -> str:
-    if column.name in choice.wishes.keep:
+    if column.name in choice.constraints.keep:
         return "insisted on"
     words = f"{column.chosen} of {choice.n_splits}"
     more = column.covered - column.chosen
@@ -138,8 +164,23 @@ def stability(choice: Choice, column: KeptColumn) -> str:
 
 
 def served(column: KeptColumn) -> str:
-    shown, more = column.serves[:MOST_LABELS], len(column.serves[MOST_LABELS:])
-    return (", ".join(shown) or SERVES_NONE) + f" and {more} more" * bool(more)
+    return _some(column.serves, MOST_LABELS) or SERVES_NONE
+
+
+def how_used(column: KeptColumn) -> str:
+    """The words, tags or parts of a date that count, and the columns that it works with."""
+    partners = f"together with {_some(column.partners, MOST_LABELS)}" * bool(column.partners)
+    return "; ".join(filter(None, [_some(column.parts, MOST_PARTS), partners]))
+
+
+def label_title(label: LabelScore) -> str:
+    return label.name + f" (yes is {quoted(label.yes)})" * bool(label.yes)
+
+
+def label_remark(label: LabelScore) -> str:
+    if label.at_chance:
+        return "at chance"
+    return "better with all columns" * (label.score_all_features - label.score > 2 * _NOTICEABLE)
 
 
 def stand_in_words(column: KeptColumn) -> list[str]:
@@ -148,6 +189,10 @@ def stand_in_words(column: KeptColumn) -> list[str]:
 
 def amount(cost: float) -> str:
     return f"{cost:,.12g}"
+
+
+def _some(words: list[str], most: int) -> str:
+    return ", ".join(words[:most]) + f" and {len(words) - most:,} more" * (len(words) > most)
 
 
 def _all(n: int) -> str:

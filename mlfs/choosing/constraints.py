@@ -1,7 +1,7 @@
 """What the user asks of a choice, checked against the data."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from os import PathLike
@@ -30,11 +30,12 @@ class Constraints:
     max_k: int = MAX_K
     sample: int = SAMPLE
     seed: int = 0
+    split_copies: bool = False
 
     def cost_of(self, names: Iterable[str]) -> float:
         return math.fsum(self.costs.get(name, USUAL_COST) for name in names)
 
-    def without(self, names: Sequence[str]) -> "Constraints":
+    def without(self, names: Collection[str]) -> "Constraints":
         keep = tuple(name for name in self.keep if name not in names)
         return replace(self, keep=keep, forbid=tuple(dict.fromkeys([*self.forbid, *names])))
 
@@ -45,18 +46,21 @@ class Constraints:
         return {name: value for name, value in vars(self).items() if value != usual[name]}
 
 
-def wishes_for(data: Dataset, keep: Any, forbid: Any, costs: Any, **numbers: Any) -> Constraints:
+def constraints_for(
+    data: Dataset, keep: Any, forbid: Any, costs: Any, **numbers: Any
+) -> Constraints:
     keep, forbid = _columns(data, keep, "keep"), _columns(data, forbid, "forbid")
     if both := [name for name in keep if name in forbid]:
         raise InputError(f"{listed(both)} is in both `keep=` and `forbid=`. Take it out of one.")
-    if unusable := [name for name in keep if name not in data.feature_names]:
+    if unusable := [name for name in keep if name not in data.schema.columns]:
         raise InputError(
             f"`keep=` names {listed(unusable)}, which is no feature of {data.name}: it is a label, "
-            "an identifier, the group or the time, or it was dropped. Take it out."
+            "an identifier, the group or the time, or it was dropped. Take it out, or make an "
+            "identifier a feature with `types=`."
         )
-    if set(forbid) >= set(data.feature_names):
+    if set(forbid) >= set(data.schema.columns):
         raise InputError("`forbid=` leaves no column to choose from. Allow at least one.")
-    margin = numbers.pop("margin")
+    margin, split_copies = numbers.pop("margin"), bool(numbers.pop("split_copies"))
     if not isinstance(margin, Real) or not 0 <= float(margin) < 0.5:
         raise InputError(
             f"`margin=` is the AUC that you would give up, from 0 to under 0.5, such as {MARGIN}, "
@@ -68,7 +72,9 @@ def wishes_for(data: Dataset, keep: Any, forbid: Any, costs: Any, **numbers: Any
                 f"`{name}=` must be a whole number from {least} up, not {quoted(numbers[name])}."
             )
     counts = {name: int(value) for name, value in numbers.items()}
-    return Constraints(keep, forbid, _costs(data, costs), float(margin), **counts)
+    return Constraints(
+        keep, forbid, _costs(data, costs), float(margin), split_copies=split_copies, **counts
+    )
 
 
 def _columns(data: Dataset, names: Any, option: str) -> tuple[str, ...]:

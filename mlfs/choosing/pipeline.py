@@ -1,10 +1,12 @@
 """A choice as scikit-learn steps that take raw rows."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -21,39 +23,72 @@ _USUAL_LABEL_VARIANCE = 1 / 6
 
 
 class ChosenColumns(TransformerMixin, BaseEstimator):
-    """Raw rows to the terms that the choice was scored on: ranks, bends and indicators."""
+    """Raw rows to the terms that the choice was scored on, times `scale`.
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
+    Those are powers of ranks, indicators, and the products of each of the `pairs` of features.
+    """
 
-    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+    def __init__(
+        self, schema: Schema, pairs: Sequence[tuple[str, str]] = (), scale: float = 1.0
+    ) -> None:
+        self.schema, self.pairs, self.scale = schema, pairs, scale
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        names = self.schema.names
         nominal = np.array([feature.is_nominal for feature in self.schema.features], bool)
-        self.levels_ = Levels.fit(self._read(X)[0], nominal)
+        self.levels_ = Levels.fit(self._read(X)[0], nominal)[0]
+        self.used_ = (
+            np.arange(len(names)),
+            [(names.index(a), names.index(b)) for a, b in self.pairs],
+        )
         return self
 
-    def transform(self, X: pd.DataFrame) -> Array:
+    def transform(self, X: Any) -> Array:
         check_is_fitted(self)
         values, notes = self._read(X)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return (self.levels_.marked(values) @ self.levels_.terms[0]).toarray()
+        return self.scale * self.levels_.inputs(self.levels_.codes(values), *self.used_).astype(
+            float
+        )
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Each term's column, and its number among that column's terms."""
+        """Each term's feature or pair, and its number among the terms of that."""
         check_is_fitted(self)
-        owners = pd.Series(self.schema.names).iloc[self.levels_.terms[1]]
-        return (owners + "_" + owners.groupby(level=0).cumcount().astype(str)).to_numpy(object)
+        owners = [*self.schema.names, *(f"{a} x {b}" for a, b in self.pairs)]
+        widths = zip(owners, self.levels_.widths(*self.used_), strict=True)
+        return np.array([f"{name}_{at}" for name, width in widths for at in range(width)], object)
 
     def _read(self, X: Any) -> tuple[Array, list[str]]:
-        if not isinstance(X, pd.DataFrame):
+        if not hasattr(X, "columns"):
             raise InputError("A choice finds its columns by name, so give it a DataFrame.")
         return self.schema.apply(X)
 
 
-def pipeline_of(schema: Schema, classifier: Any, penalty: float) -> Pipeline:
+class OnKnownRows(OneVsRestClassifier):
+    """A classifier for each label, fitted on the rows where that label is not NaN."""
+
+    def fit(self, X: Array, y: Any, **params: Any) -> Self:
+        if sparse.issparse(y) or not pd.isna(y := np.asarray(y)).any():
+            return super().fit(X, y, **params)
+        Y = np.where(pd.isna(y), np.nan, y).astype(float).reshape(len(y), -1)
+        super().fit(X, (Y == 1).astype(int))
+        for label in np.flatnonzero(np.isnan(Y).any(axis=0) & ~np.isnan(Y).all(axis=0)):
+            known = ~np.isnan(Y[:, label])
+            alone = OneVsRestClassifier(self.estimator).fit(X[known], Y[known, label])
+            self.estimators_[label] = alone.estimators_[0]
+        return self
+
+
+def pipeline_of(
+    schema: Schema, pairs: Sequence[tuple[str, str]], classifier: Any, penalty: float
+) -> Pipeline:
     if not schema.features:
         raise InputError("This choice keeps no column, so there is nothing to predict from.")
+    scale = 1.0
     if classifier is None:
-        logistic = LogisticRegression(C=1 / (_USUAL_LABEL_VARIANCE * penalty), max_iter=1000)
-        classifier = OneVsRestClassifier(logistic)
-    return Pipeline([("columns", ChosenColumns(schema)), ("classifier", classifier)])
+        # Smaller terms are a heavier penalty. The argument for one differs between versions of
+        # scikit-learn (C, then alpha), and its default does not.
+        scale = (_USUAL_LABEL_VARIANCE * penalty) ** -0.5
+        classifier = OnKnownRows(LogisticRegression(max_iter=1000))
+    return Pipeline([("columns", ChosenColumns(schema, pairs, scale)), ("classifier", classifier)])

@@ -1,81 +1,141 @@
 """The score of a set of columns: ridge regression on their terms, judged by mean AUC."""
 
-from collections.abc import Iterator
-from itertools import count
-from typing import Any
+from functools import reduce
+from itertools import count, pairwise
+from operator import matmul
+from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, cg
 
-from mlfs.arrays import Array
-from mlfs.choosing.stepwise import Moments
+from mlfs.arrays import Array, Matrix
+from mlfs.evaluation.metrics import label_aucs, macro
+from mlfs.information.known import known_groups
 from mlfs.progress import advance
 
 # A few strong columns want a light penalty, and many weak ones a heavy one.
 PENALTIES = (3.0, 30.0)
 # All columns together hold much noise, and would be too easy to beat at the penalty of a few.
 PENALTIES_FOR_ALL = (*PENALTIES, 300.0)
-_RESOLUTION = 2**24
+# Rows x labels x steps on one curve: up to the first all are scored, and past it the second.
+_MOST_SCORED_WHOLE, _SCORED_IN_A_SAMPLE = 2_500_000, 1_500_000
+_FEWEST_ROWS_SCORED = 16
+_ROWS_AT_ONCE = 2_000
 _MOST_ROUNDS = 200
 
 
-def mean_auc(predicted: Array, Y: Array) -> float:
-    """The area under the ROC curve, averaged over the labels that have both values, or NaN."""
-    positives = Y.sum(axis=0)
-    pairs = positives * (len(Y) - positives)
-    if not pairs.any():
-        return np.nan
-    # With the label as the last bit, one sort puts ties in its favour and another against it.
-    truth = np.ascontiguousarray(Y.T, np.int32)
-    keys = np.ascontiguousarray(np.rint(predicted.T.clip(-30, 30) * _RESOLUTION), np.int32) << 1
-    places = np.arange(len(Y), dtype=float)
-    favoured = (np.sort(keys | truth) & 1) @ places
-    opposed = (~np.sort(keys | (1 - truth)) & 1) @ places
-    wins = (favoured + opposed) / 2 - positives * (positives - 1) / 2
-    return float(np.mean(wins[pairs > 0] / pairs[pairs > 0]))
+class Moments(NamedTuple):
+    """Centred sums of products, of the terms and of some labels that are known on the same rows."""
+
+    labels: Array
+    n_rows: int
+    gram: Array
+    cross: Array
+    errors: Array
 
 
-def predictions_along(
-    moments: Moments, order: list[int], test_terms: Array, penalty: float
-) -> Iterator[Array]:
-    """Test rows x labels, from the first 0, 1, 2, ... columns of `order`, by one factorisation."""
-    predicted = np.zeros((len(test_terms), moments.cross.shape[1]))
-    yield predicted
-    if not order:
-        return
-    terms = np.concatenate([moments.spans[column] for column in order])
-    factor = np.linalg.cholesky(moments.gram[np.ix_(terms, terms)] + penalty * np.eye(len(terms)))
-    weights = solve_triangular(factor, moments.cross[terms], lower=True)
-    inputs = solve_triangular(factor, (test_terms[:, terms] - moments.means[terms]).T, lower=True)
-    end = 0
-    for column in order:
-        start, end = end, end + len(moments.spans[column])
-        predicted = predicted + inputs[start:end].T @ weights[start:end]
-        yield predicted
+def moments_of(inputs: Array, Y: Array) -> list[Moments]:
+    found = []
+    for is_known, labels in known_groups(Y):
+        rows = np.flatnonzero(is_known)
+        n, width = max(len(rows), 1), inputs.shape[1]
+        gram, cross = np.zeros((width, width)), np.zeros((width, len(labels)))
+        sums, yes = np.zeros(width), np.zeros(len(labels))
+        for some in np.array_split(rows, 1 + n // _ROWS_AT_ONCE):
+            Z, y = inputs[some].astype(float), Y[some].take(labels, axis=1).astype(float)
+            gram += Z.T @ Z
+            cross += Z.T @ y
+            sums, yes = sums + Z.sum(axis=0), yes + y.sum(axis=0)
+        gram -= np.outer(sums, sums / n)
+        found.append(Moments(labels, n, gram, cross - np.outer(sums, yes / n), yes * (1 - yes / n)))
+    return found
 
 
-def predictions_from_all(train: Any, Y: Array, test: Any, penalty: float) -> Array:
-    """The same model on sparse terms of any width, by conjugate gradients."""
-    shape, means = (train.shape[1], Y.shape[1]), train.mean(axis=0)
-    if not train.shape[1]:
-        return np.zeros((test.shape[0], Y.shape[1]))
-    squares = train.power(2).sum(axis=0) - len(Y) * means**2
-    if train.nnz > np.prod(train.shape) / 4:
-        train = train.toarray()
+def aucs(predicted: Array, Y: Array) -> Array:
+    """By label. Rows alike in their terms must tie, though rounding may have parted them."""
+    return label_aucs(predicted.astype(np.float32, copy=False), Y)
+
+
+def predictions(moments: list[Moments], terms: Array, inputs: Array, penalty: float) -> Array:
+    """Rows x labels, from these terms of `inputs`, less a constant for each label."""
+    weights = np.zeros((inputs.shape[1], sum(len(part.labels) for part in moments)))
+    for part in moments:
+        factor = _factor(part, terms, penalty)
+        weights[np.ix_(terms, part.labels)] = linalg.cho_solve((factor, True), part.cross[terms])
+    return inputs @ weights
+
+
+class Curve:
+    """Scores on some test rows, as the steps of an order bring more terms.
+
+    With many labels and steps, each label is scored on a sample of the rows that is its own, and
+    that has the label in half of them where it can.
+    """
+
+    def __init__(self, inputs: Array, Y: Array, n_steps: int) -> None:
+        self._inputs, self._Y, self._rows = inputs, Y, None
+        size = max(_SCORED_IN_A_SAMPLE // max(n_steps * Y.shape[1], 1), _FEWEST_ROWS_SCORED)
+        if size < len(Y) and Y.size * n_steps > _MOST_SCORED_WHOLE:
+            turns = np.random.default_rng(0).random(Y.T.shape, np.float32)
+            has, lacks = Y.T == 1, Y.T == 0
+            turns *= np.where(has, has.sum(axis=1)[:, None], lacks.sum(axis=1)[:, None])
+            turns[~has & ~lacks] = np.inf
+            self._rows = turns.argpartition(size, axis=1)[:, :size].copy()
+            self._Y = np.take_along_axis(Y.T, self._rows, axis=1).T
+
+    def along(self, moments: list[Moments], steps: list[Array], penalty: float) -> Array:
+        """The mean AUC with the first 0, 1, 2, ... steps. One factorisation serves them all."""
+        terms = np.concatenate([np.zeros(0, int), *steps])
+        ends = np.cumsum([0, 0, *map(len, steps)])
+        scores = np.empty((len(steps) + 1, self._Y.shape[1]))
+        for part in moments:
+            factor, Y = _factor(part, terms, penalty), self._Y.T[part.labels].T
+            weights = linalg.solve_triangular(factor, part.cross[terms], lower=True)
+            inputs = linalg.solve_triangular(factor, self._inputs[:, terms].T, lower=True).copy()
+            rows = slice(None) if self._rows is None else self._rows[part.labels]
+            predicted = np.zeros(Y.T.shape)
+            for k, (start, end) in enumerate(pairwise(ends)):
+                for term in range(start, end):
+                    predicted += weights[term, :, None] * inputs[term][rows]
+                scores[k, part.labels] = aucs(predicted.T, Y)
+        return macro(scores)
+
+
+def _factor(part: Moments, terms: Array, penalty: float) -> Array:
+    return np.linalg.cholesky(part.gram[np.ix_(terms, terms)] + penalty * np.eye(len(terms)))
+
+
+def times(blocks: list[Matrix], weights: list[Array]) -> Array:
+    return reduce(np.add, map(matmul, blocks, weights))
+
+
+def wide_weights(blocks: list[Matrix], Y: Array, penalty: float) -> list[Array]:
+    """The same model for terms of any number, by conjugate gradients: each block's weights."""
+    is_known = ~np.isnan(Y)
+    n_known = np.maximum(is_known.sum(axis=0), 1)
+    edges = np.cumsum([block.shape[1] for block in blocks])
+    shape, rounds = (edges[-1], Y.shape[1]), count(1)
+
+    def products(targets: Array) -> Array:
+        """Xᵀ times the targets, each centred on the rows where its label is known."""
+        centred = (targets - (targets * is_known).sum(axis=0) / n_known) * is_known
+        return np.vstack([block.T @ centred.astype(np.float32) for block in blocks]).ravel()
+
+    def by_block(flat: Array) -> list[Array]:
+        return np.split(flat.reshape(shape).astype(np.float32), edges[:-1])
 
     def normal_equations(flat: Array) -> Array:
-        weights = flat.reshape(shape)
-        return (train.T @ (train @ weights - means @ weights) + penalty * weights).ravel()
+        return products(times(blocks, by_block(flat))) + penalty * flat
 
-    rounds = count(1)
-    size, diagonal = (np.prod(shape),) * 2, np.repeat(squares + penalty, shape[1])
+    squares = np.hstack([(b**2).sum(axis=0) - b.sum(axis=0) ** 2 / len(Y) for b in blocks])
+    size, diagonal = (np.prod(shape),) * 2, np.repeat(squares.clip(0) + penalty, shape[1])
     weights, _ = cg(
         LinearOperator(size, normal_equations, dtype=float),
-        (train.T @ (Y - Y.mean(axis=0))).ravel(),
+        products(Y == 1).astype(float),
         M=LinearOperator(size, lambda flat: flat / diagonal, dtype=float),
         rtol=1e-3,
         maxiter=_MOST_ROUNDS,
         callback=lambda _: advance(next(rounds) / _MOST_ROUNDS),
     )
-    return test @ weights.reshape(shape) - means @ weights.reshape(shape)
+    return by_block(weights)

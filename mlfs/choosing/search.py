@@ -3,40 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
-from typing import NamedTuple
 
 import numpy as np
 
-from mlfs.choosing.candidates import material_of
-from mlfs.choosing.choice import Choice, Point
-from mlfs.choosing.constraints import (
-    MARGIN,
-    MAX_K,
-    SAMPLE,
-    Constraints,
-    wishes_for,
-)
-from mlfs.choosing.orders import Pool
-from mlfs.choosing.scoring import mean_auc
+from mlfs.choosing.choice import Choice
+from mlfs.choosing.constraints import MARGIN, MAX_K, SAMPLE, Constraints, constraints_for
+from mlfs.choosing.estimate import nested, on_given_test
+from mlfs.choosing.preparation import Prepared, prepare
 from mlfs.choosing.stand_ins import kept_columns
-from mlfs.choosing.trials import (
-    Bench,
-    Curves,
-    Trial,
-    best_buy,
-    folds_of,
-    mean_of,
-    nested_trial,
-    trial_of,
-)
-from mlfs.compute.threads import each, one_blas_thread
-from mlfs.data.dataset import Dataset, Rows
-from mlfs.data.suspects.finding import column_warnings
+from mlfs.choosing.training import Training, cheapest_within
+from mlfs.compute.threads import one_blas_thread
+from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.warning import Kind
 from mlfs.errors import InputError
-from mlfs.evaluation.splits import Split
 from mlfs.progress import stage, tracked
-
-FOLDS = 5
 
 
 def choose(
@@ -49,127 +29,122 @@ def choose(
     max_k: int = MAX_K,
     sample: int = SAMPLE,
     seed: int = 0,
+    split_copies: bool = False,
 ) -> Choice:
     """The fewest columns whose mean AUC is within `margin` of the best, and an estimate to believe.
 
     `keep` names columns to insist on, and `forbid` those that must not be used. With `costs`, by
     name or in a file, the cheapest columns win instead of the fewest. At most `max_k` columns are
-    kept, and a longer table is cut to a seeded `sample` of rows.
+    kept, and a longer table is cut to a seeded `sample` of rows. Copies of a row stay on one side
+    of each split, unless `split_copies` is set.
     """
     if not isinstance(data, Dataset):
         raise InputError("choose takes a data set. Read yours first with mlfs.load(...).")
-    wishes = wishes_for(
-        data, keep, forbid, costs, margin=margin, max_k=max_k, sample=sample, seed=seed
+    constraints = constraints_for(
+        data,
+        keep,
+        forbid,
+        costs,
+        margin=margin,
+        max_k=max_k,
+        sample=sample,
+        seed=seed,
+        split_copies=split_copies,
     )
+    prepared = prepare(data, constraints)
+    leaks = {w.column: w.stands_out for w in prepared.warnings if w.kind == "leak"}
+    left_out = [name for name in leaks if leaks[name] and name not in constraints.keep]
+    n_searches = 1 + bool(left_out) + (len(leaks) > len(left_out))
     # Its matrices are small, so that threads would only wait for each other.
     with one_blas_thread():
-        return _with_and_without_leaks(data, wishes)
+        with stage(0, 1 / n_searches):
+            choice = _search(prepared, constraints, left_out)
+        if left_out:
+            with stage(1 / n_searches, 2 / n_searches):
+                choice = replace(choice, with_leaks=_search(prepared, constraints, []))
+        if not set(leaks).isdisjoint(choice.features):
+            with stage(1 - 1 / n_searches, 1):
+                choice = replace(
+                    choice, without_leaks=_search(prepared, constraints.without(leaks), [])
+                )
+    return choice
 
 
-def _with_and_without_leaks(data: Dataset, wishes: Constraints) -> Choice:
-    leaks = [warning.column for warning in column_warnings(data) if warning.kind == "leak"]
-    share = 0.5 if set(leaks) - set(wishes.forbid) else 1
-    with stage(0, share):
-        choice = _search(data, wishes)
-    if set(leaks).isdisjoint(choice.features):
-        return choice
-    with stage(share, 1):
-        return replace(choice, without_leaks=_search(data, wishes.without(leaks)))
-
-
-class _Outcome(NamedTuple):
-    """`picks` are the columns that each split chose."""
-
-    points: list[Point]
-    best: Point
-    picks: list[list[str]]
-    trials: list[Trial]
-
-
-def _search(data: Dataset, asked: Constraints) -> Choice:
-    material = material_of(data, asked)
-    wishes, test = asked.without(material.keys), material.test
-    with stage(0, 0.05):
-        splits, bench = (
-            folds_of(material.rows, FOLDS, wishes.seed),
-            Bench(material.rows, wishes),
-        )
-    with stage(0.05, 0.95):
-        found = _nested(bench, splits) if test is None else _on_given_test(bench, splits, test)
+def _search(prepared: Prepared, asked: Constraints, leaks: list[str]) -> Choice:
+    data, rows, test = prepared.data, prepared.rows, prepared.test
+    # Where the table has no copies, its parts need not be searched for any.
+    constraints = replace(asked.without(leaks), split_copies=not prepared.has_copies)
+    with stage(0, 0.95):
+        found = on_given_test(rows, test, constraints) if test else nested(rows, constraints)
+    training, best = found.training, cheapest_within(found.points, constraints.margin)
+    steps, candidates = training.steps_at(best), training.candidates
     with stage(0.95, 1):
-        kept = bench.order_at(found.best)
-        described = kept_columns(bench.pool, kept, material.label_names, found.picks)
-        columns = list(tracked(described, len(kept)))
-    features, allowed = [c.name for c in columns], set(data.feature_names) - set(wishes.forbid)
-    keys = [*data.identifiers, material.group_column, *material.keys, data.time_column]
+        described = kept_columns(
+            candidates, steps, data.features, prepared.label_names, found.picks
+        )
+        columns = list(tracked(described, len(steps)))
+    names = [step.column for step in steps]
+    members = [candidates.features[candidates.members[c]] for s in steps for c in s.candidates]
+    features = [data.features[a] for a, b in members if a == b]
+    features.sort(key=lambda feature: names.index(feature.column))
+    untried: dict[str, Kind] = {
+        name: "categories" for name in _too_finely_cut(training, data) if name not in names
+    }
+    untried |= prepared.untried
+    untried |= dict.fromkeys(leaks, "leak")
+    untried = {name: why for name, why in untried.items() if name not in asked.forbid}
+    tried = set(data.schema.columns) - {*constraints.forbid, *untried}
     return Choice(
         name=data.name,
         columns=columns,
-        score=mean_of([mean_auc(trial.predicted, trial.truth) for trial in found.trials]),
-        spread=_spread(found.trials, test),
-        score_all_features=mean_of([mean_auc(t.predicted_from_all, t.truth) for t in found.trials]),
-        group_column=material.group_column,
+        score=found.means[0],
+        spread=found.spread,
+        score_all_features=found.means[1],
+        group_column=data.group_column,
         time_column=data.time_column,
         has_given_test=test is not None,
-        n_splits=len(splits),
-        method=found.best.method,
+        n_splits=len(found.picks),
+        method=best.method,
         points=found.points,
-        n_features=len(allowed),
-        total_cost=wishes.cost_of(allowed),
-        label_names=material.label_names,
-        identifiers=[name for name in dict.fromkeys(keys) if name is not None],
-        schema=data.schema.keep(features),
-        wishes=asked,
-        warnings=tuple(w for w in column_warnings(data) if w.column not in asked.forbid),
-        notes=material.notes + _limits_met(bench.pool),
+        n_features=len(tried),
+        total_cost=constraints.cost_of(tried),
+        label_names=prepared.label_names,
+        identifiers=[name for name in prepared.identifiers if name not in names],
+        schema=data.schema.keep(feature.name for feature in features),
+        constraints=asked,
+        warnings=tuple(w for w in prepared.warnings if w.column not in asked.forbid),
+        notes=prepared.notes + _limits_met(training, constraints.max_k),
+        labels=found.by_label(prepared.label_names, data.label_yes),
+        pairs=[(data.feature_names[a], data.feature_names[b]) for a, b in members if a != b],
+        untried=untried,
     )
 
 
-def _nested(bench: Bench, splits: list[Split]) -> _Outcome:
-    """The whole choice is made again within each split, and scored on that split's test rows."""
-
-    def within(split: Split) -> tuple[Trial, Curves]:
-        train, test = split.parts(bench.rows)
-        return nested_trial(train, test, bench.wishes)
-
-    with stage(0, 0.95):
-        trials, curves = map(list, zip(*each(within, splits), strict=True))
-    with stage(0.95, 1):
-        points, picks = bench.points(curves), [trial.features for trial in trials]
-    return _Outcome(points, best_buy(points, bench.wishes.margin), picks, trials)
+def _too_finely_cut(training: Training, data: Dataset) -> list[str]:
+    """Columns that the model hardly sees, since most of their values are in rare categories."""
+    seen = training.levels.counts[:, :-1].sum(axis=1) / training.levels.counts[0].sum()
+    return [
+        feature.name
+        for at, feature in enumerate(data.features)
+        if feature.is_nominal
+        and feature.name == feature.column
+        and seen[at] < np.isfinite(data.train.column(at)).mean() / 2
+    ]
 
 
-def _on_given_test(bench: Bench, splits: list[Split], test: Rows) -> _Outcome:
-    with stage(0, 0.65):
-        orders, curves = map(list, zip(*each(bench.tried_on, splits), strict=True))
-    with stage(0.65, 0.75):
-        points = bench.points(curves)
-    best = best_buy(points, bench.wishes.margin)
-    picks = [order[best.method][: best.k] for order in orders]
-    with stage(0.75, 1):
-        return _Outcome(points, best, picks, [trial_of(bench, best, splits[-1], test)])
-
-
-def _spread(trials: list[Trial], test: Rows | None) -> float | None:
-    """The standard deviation over the held-out folds, or over as many parts of given test rows."""
-    if test is None:
-        scores = [mean_auc(trial.predicted, trial.truth) for trial in trials]
-    else:
-        part = (np.arange(len(test)) if test.groups is None else test.groups) % FOLDS
-        predicted = trials[0].predicted
-        scores = [mean_auc(predicted[part == at], test.Y[part == at]) for at in range(FOLDS)]
-    known = [score for score in scores if not np.isnan(score)]
-    return float(np.std(known, ddof=1)) if len(known) > 1 else None
-
-
-def _limits_met(pool: Pool) -> list[str]:
-    notes, max_k = [], pool.wishes.max_k
-    if pool.n_beating_chance > len(pool.columns):
+def _limits_met(training: Training, max_k: int) -> list[str]:
+    notes, candidates, reach = [], training.candidates, training.reach
+    if candidates.n_cut:
         notes.append(
-            f"{pool.n_beating_chance:,} columns beat chance, and the strongest "
-            f"{len(pool.columns):,} of them were tried."
+            f"More features beat chance than the search can hold, so the weakest "
+            f"{candidates.n_cut:,} could not be kept. The score of all columns does use them."
         )
-    if any(len(order) == max_k < len(pool.columns) for order in pool.orders.values()):
+    if reach.is_limited:
+        notes.append(
+            f"Pairs were sought among {len(reach.features):,} features, for the "
+            f"{len(reach.labels):,} commonest labels. Forbid columns to reach others."
+        )
+    if any(len(order) == max_k < len(candidates.columns) for order in candidates.orders.values()):
         notes.append(
             f"The search stopped at {max_k} columns, and more might score higher. Raise `max_k=` "
             "to see."

@@ -1,90 +1,79 @@
-"""Least squares for all labels at once, one column at a time."""
+"""What each candidate would add to a least-squares fit of the labels, and whether by chance."""
 
-from dataclasses import dataclass
+import copy
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc
 
 from mlfs.arrays import Array
+from mlfs.choosing.scoring import Moments
+from mlfs.selection.regression import RegressionOnGram
 
-# Only so that a column that repeats another leaves the equations solvable.
+# Only so that a candidate that repeats another leaves the equations solvable.
 _JITTER = 1e-6
 _LEVEL = 0.05
 _LEAST_LEFT = 1e-4
 
 
-@dataclass(frozen=True, eq=False)
-class Moments:
-    """Centred sums of products of terms and labels. Column j has the terms `spans[j]`."""
-
-    gram: Array
-    cross: Array
-    label_squares: Array
-    means: Array
-    spans: list[Array]
-    n_rows: int
-
-    @classmethod
-    def of(cls, terms: Array, widths: Array, Y: Array) -> "Moments":
-        means = terms.mean(axis=0)
-        Z, centred = terms - means, Y - Y.mean(axis=0)
-        ends = np.cumsum(widths)
-        spans = [np.arange(end - width, end) for end, width in zip(ends, widths, strict=True)]
-        return cls(Z.T @ Z, Z.T @ centred, (centred**2).sum(axis=0), means, spans, len(Y))
-
-
 class Gains(NamedTuple):
-    """`shares` is columns x labels: the share of a label's variance that a column would add,
-    less what as many terms of noise would add. `is_real` marks the columns that beat chance."""
+    """`shares` is candidates x labels: the share of a label's variance that a candidate would add,
+    less what as many terms of noise would add. `is_real` marks those that beat chance."""
 
     shares: Array
     is_real: Array
 
 
 class Stepwise:
-    """What each column adds to those added so far."""
+    """Candidate c has the terms from `bounds[c]` up to `bounds[c + 1]`."""
 
-    def __init__(self, moments: Moments) -> None:
+    def __init__(self, moments: list[Moments], bounds: Array) -> None:
         self._moments = moments
-        self._cross, self._left = moments.cross.copy(), moments.label_squares.copy()
-        self._factor, self._rank = np.empty_like(moments.gram), 0
-        widths = np.array([len(span) for span in moments.spans])
-        # Columns of one width are solved together.
-        self._batches = []
-        for width in np.unique(widths[widths > 0]):
-            columns = np.flatnonzero(widths == width)
-            terms = np.array([moments.spans[column] for column in columns])
-            blocks = moments.gram[terms[:, :, None], terms[:, None, :]] + _JITTER * np.eye(width)
-            self._batches.append((columns, terms, blocks))
+        self._gains: Gains | None = None
+        self._fits = [RegressionOnGram(m.gram, m.cross, m.errors, bounds, _JITTER) for m in moments]
+        self.added: list[int] = []
 
-    def add(self, column: int) -> None:
-        span, factor = self._moments.spans[column], self._factor[: self._rank]
-        rows = self._moments.gram[span] - factor[:, span].T @ factor
-        whitener = np.linalg.inv(np.linalg.cholesky(rows[:, span] + _JITTER * np.eye(len(span))))
-        rows, explained = whitener @ rows, whitener @ self._cross[span]
-        self._factor[self._rank : self._rank + len(span)] = rows
-        self._rank += len(span)
-        self._cross -= rows.T @ explained
-        self._left -= (explained**2).sum(axis=0)
-        for columns, terms, blocks in self._batches:
-            part = rows.T[terms]
-            blocks -= part @ part.transpose(0, 2, 1)
-            blocks[columns == column] = _JITTER * np.eye(terms.shape[1])
-        self._cross[span] = 0
+    def add(self, candidates: list[int]) -> "Stepwise":
+        if new := [c for c in dict.fromkeys(candidates) if c not in self.added]:
+            self.added, self._gains = self.added + new, None
+        return self
+
+    def copy(self) -> "Stepwise":
+        twin = copy.copy(self)
+        twin._fits = [fit.given(self.added).copy() for fit in self._fits]
+        return twin
 
     def gains(self) -> Gains:
-        moments = self._moments
-        falls = np.zeros((len(moments.spans), len(self._left)))
-        freedom = np.zeros(len(moments.spans))
-        for columns, terms, blocks in self._batches:
-            inverse, cross = np.linalg.inv(blocks), self._cross[terms]
-            falls[columns] = (cross * (inverse @ cross)).sum(axis=1)
-            freedom[columns] = terms.shape[1] - _JITTER * np.trace(inverse, axis1=1, axis2=2)
-        totals = np.maximum(moments.label_squares, _JITTER)
-        noise = np.maximum(self._left, _LEAST_LEFT * totals) / max(moments.n_rows - self._rank, 1)
-        tested, statistics = np.maximum(freedom, 1), np.maximum(falls, 0) / noise
-        for_one = len(noise) * chdtrc(tested, statistics.max(axis=1))
-        for_all = chdtrc(len(noise) * tested, statistics.sum(axis=1))
-        shares = (falls - freedom[:, None] * noise) / totals
-        return Gains(shares, np.minimum(for_one, for_all) < _LEVEL)
+        if self._gains is None:
+            self._gains = self._tested()
+            self._gains.is_real[self.added] = False
+        return self._gains
+
+    def is_real(self, candidate: int) -> bool:
+        return bool(self._tested(candidate).is_real[0])
+
+    def _tested(self, only: int | None = None) -> Gains:
+        n_labels = sum(len(part.labels) for part in self._moments)
+        shares, for_one, total, total_freedom = [], 1.0, 0.0, 0.0
+        for part, fit in zip(self._moments, self._fits, strict=True):
+            fit.given(self.added)
+            statistics, freedom = (
+                (fit.gains(), fit.freedom()) if only is None else fit.gain_of(only)
+            )
+            errors, tested = np.maximum(part.errors, _JITTER), np.maximum(freedom, 1)
+            left = np.maximum(fit.left, _LEAST_LEFT * errors)
+            noise = left / max(part.n_rows - fit.n_columns, 1)
+            statistics /= noise
+            for_one = np.minimum(for_one, chdtrc(tested, statistics.max(axis=1).clip(0)))
+            total, total_freedom = (
+                total + statistics.sum(axis=1),
+                total_freedom + len(noise) * tested,
+            )
+            statistics -= freedom[:, None]
+            statistics *= noise / errors
+            shares.append(statistics)
+        p = np.minimum(n_labels * for_one, chdtrc(total_freedom, np.maximum(total, 0)))
+        if len(shares) == 1:
+            return Gains(shares[0], p < _LEVEL)
+        by_label = np.argsort(np.concatenate([part.labels for part in self._moments]))
+        return Gains(np.hstack(shares)[:, by_label], p < _LEVEL)

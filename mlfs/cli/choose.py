@@ -9,7 +9,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlfs.atomic import write_atomically
+from mlfs.atomic import settle, write_folder
 from mlfs.choosing import choice_text
 from mlfs.choosing.choice import FILE_NAME, Choice
 from mlfs.choosing.constraints import MARGIN, MAX_K, SAMPLE
@@ -23,6 +23,7 @@ from mlfs.data.suspects.warning import warning_lines
 from mlfs.errors import InputError, listed, quoted, with_flags
 
 _REPORT = "report.html"
+_MOST_LABELS = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +50,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             flag, type=int, default=default, metavar="N", help=f"{meaning} ({default})"
         )
+    parser.add_argument(
+        "--split-copies",
+        action="store_true",
+        help="let copies of a row fall on both sides of a split",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write choice.json and report.html")
     add_reading_arguments(parser)
@@ -58,22 +64,24 @@ def run(options: argparse.Namespace) -> None:
     if options.out:
         _check_folder(options.out)
     data = read(options.data, options)
-    known = data.feature_names
+    known = data.schema.columns
     with showing_progress("Choosing columns"):
         choice = choose(
             data,
             keep=_parts(options.keep, known),
             forbid=_parts(options.forbid, known),
             costs=_costs(options.costs, data),
-            **{name: getattr(options, name) for name in ("margin", "max_k", "sample", "seed")},
+            **{
+                name: getattr(options, name)
+                for name in ("margin", "max_k", "sample", "seed", "split_copies")
+            },
         )
     if options.out:
         # Plotly is slow to import.
         from mlfs.export.choice_report import choice_report
 
-        report = choice_report(choice, data)
-        choice.save(options.out / FILE_NAME)
-        write_atomically(options.out / _REPORT, report.encode())
+        texts = {_REPORT: choice_report(choice, data), FILE_NAME: choice.to_json()}
+        write_folder(options.out, {name: text.encode() for name, text in texts.items()})
     if options.json:
         print(json.dumps(choice.to_dict(with_flags), indent=2))
     else:
@@ -87,6 +95,7 @@ def run(options: argparse.Namespace) -> None:
 def _check_folder(folder: Path) -> None:
     if folder.is_file():
         raise InputError(f"{folder} is a file. Give `out=` a folder.")
+    settle(folder)
     if (folder / _REPORT).exists() and not (folder / FILE_NAME).exists():
         raise InputError(f"{folder} has a {_REPORT} of something else. Give `out=` another folder.")
 
@@ -109,7 +118,7 @@ def _priced(text: str, data: Dataset) -> list[tuple[str, float]]:
     if os.path.isfile(text):  # noqa: PTH113 (pathlib raises on a list too long to be a name)
         return list(read_costs(text, data).items())
     # One column's name may hold commas.
-    parts = [text] if text.rpartition("=")[0] in data.feature_names else text.split(",")
+    parts = [text] if text.rpartition("=")[0] in data.schema.columns else text.split(",")
     try:
         pairs = (part.rsplit("=", 1) for part in parts)
         return [(name.strip(), float(number)) for name, number in pairs]
@@ -121,7 +130,8 @@ def _priced(text: str, data: Dataset) -> list[tuple[str, float]]:
 
 
 def _summary(choice: Choice) -> list[str]:
-    lines = [choice_text.answer(choice), *map(with_flags, choice_text.doubts(choice)), ""]
+    doubts = map(with_flags, choice_text.doubts(choice))
+    lines = [choice_text.answer(choice), *doubts, *choice_text.limits(choice), ""]
     if choice.columns:
         table = [("column", "serves", "chosen in splits", "stand-ins")] + [
             (
@@ -132,8 +142,10 @@ def _summary(choice: Choice) -> list[str]:
             )
             for column in choice.columns
         ]
-        lines += [*_aligned(table), ""]
-    if choice.wishes.costs:
+        uses = [(column.name, choice_text.how_used(column)) for column in choice.columns]
+        lines += [*_aligned(table), *(f"{name}: {use}" for name, use in uses if use), ""]
+        lines += [*_label_table(choice), ""]
+    if choice.constraints.costs:
         prices = [(choice_text.amount(p.cost), str(p.k), f"{p.score:.3f}") for p in choice.frontier]
         lines += [*_aligned([("cost", "columns", "score while choosing"), *prices]), ""]
     lines += [*_aligned(choice_text.figures(choice)), choice_text.score_words(choice)]
@@ -141,6 +153,22 @@ def _summary(choice: Choice) -> list[str]:
         lines += ["", f"Without suspected leaks: {listed(other.features, 20) or 'no column'}."]
         lines += _aligned(choice_text.figures(other)[:2])
     return lines
+
+
+def _label_table(choice: Choice) -> list[str]:
+    """The labels that score lowest, if there are too many to show."""
+    labels = sorted(choice.labels, key=lambda label: -label.score)[-_MOST_LABELS:]
+    table = [("label", "score", "all columns", "")] + [
+        (
+            choice_text.label_title(it),
+            f"{it.score:.3f}",
+            f"{it.score_all_features:.3f}",
+            choice_text.label_remark(it),
+        )
+        for it in labels
+    ]
+    more = len(choice.labels) - len(labels)
+    return _aligned(table) + [f"{more:,} more labels score higher; --json has all."] * bool(more)
 
 
 def _aligned(rows: Sequence[tuple[str, ...]]) -> list[str]:

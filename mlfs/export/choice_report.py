@@ -25,8 +25,10 @@ def choice_report(choice: Choice, data: Dataset | None = None) -> str:
         "The columns": [
             *(("note", with_flags(line)) for line in choice_text.doubts(choice)),
             ("html", style() + scores_html(choice) + columns_html(choice)),
+            *(("text", line) for line in choice_text.limits(choice)),
             ("text", choice_text.score_words(choice)),
         ],
+        "Each label": [("html", labels_html(choice))] if choice.labels and choice.columns else [],
         choice_text.curve_title(choice): [
             chart(score_curve(choice), f"choice-{choice.name}"),
             ("text", choice_text.curve_words(choice)),
@@ -39,6 +41,7 @@ def choice_report(choice: Choice, data: Dataset | None = None) -> str:
             ("html", scores_html(other) + columns_html(other)),
         ]
     sections["How it was made"] = _making(choice, data)
+    sections = {title: blocks for title, blocks in sections.items() if blocks}
     return page(f"Which columns of {choice.name} to keep", sections, choice_text.answer(choice))
 
 
@@ -54,15 +57,20 @@ def columns_html(choice: Choice) -> str:
     return str(_macros().columns(choice)) if choice.columns else ""
 
 
+def labels_html(choice: Choice) -> str:
+    return str(_macros().labels(choice))
+
+
 def choice_recipe(choice: Choice, data: Dataset) -> Recipe:
-    asked = choice.wishes.changed
+    asked = choice.constraints.changed
     lists = {name: list(asked.pop(name)) for name in ("keep", "forbid") if name in asked}
     costs = asked.pop("costs", {})
     items = lists | {"costs": [f"{name}={cost!r}" for name, cost in costs.items()]}
     # A flag for each, since a name may hold a comma.
     flags = [f"--{option}={item}" for option, some in items.items() for item in some]
+    flags += ["--split-copies"] * asked.pop("split_copies", False)
     command = command_line("choose", *data_words(data), *flags, *flags_of(asked), "--out", "choice")
-    call = python_call("mlfs.choose", "data", **choice.wishes.changed | lists)
+    call = python_call("mlfs.choose", "data", **choice.constraints.changed | lists)
     return Recipe(
         command, f"import mlfs\n\ndata = {load_call(data)}\nchoice = {call}\nprint(choice)"
     )

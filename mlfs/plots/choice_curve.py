@@ -54,7 +54,7 @@ def score_curve(choice: Choice) -> go.Figure:
         yaxis=axis("Mean AUC (higher is better)", tickformat=".3~f"),
     )
     band = {"fillcolor": translucent(GOOD, 0.18), "line_width": 0, "layer": "below"}
-    drawn.add_hrect(best - choice.wishes.margin, best, **band)
+    drawn.add_hrect(best - choice.constraints.margin, best, **band)
     levels = {"No columns": (choice.score_no_features, "top right")}
     # With given test rows, that score is from other rows than the curve is.
     if not choice.has_given_test:
@@ -81,7 +81,7 @@ def _line(points: list[Point], method: str, pen: dict[str, Any], mode: str) -> g
 
 
 def _across(choice: Choice, own: list[Point]) -> dict[str, Any]:
-    if choice.wishes.costs:
+    if choice.constraints.costs:
         return axis("Cost of the columns kept (lower is better)")
     most = max(point.k for point in choice.points)
     if most > _MOST_NAMED:

@@ -1,8 +1,10 @@
 """A ridge regression on all labels at once, which grows by one feature at a time."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any, Self
 
 import numpy as np
 from scipy.linalg.blas import dger
@@ -16,7 +18,7 @@ class Regression(ABC):
 
     With the selected columns taken out, C holds each column's product with each label and v its
     own penalised squared length. A label's squared error stands in for its entropy, and what a
-    feature gains alone for its relevance.
+    feature gains alone for its relevance. `left` is each label's error now.
     """
 
     def __init__(
@@ -33,7 +35,8 @@ class Regression(ABC):
         # One row, of length `side`, for each selected column.
         self._basis, self.n_columns = np.empty((16, side)), 0
         self.gained: list[Array] = []
-        self.label_entropy, self.relevance = errors, self.gains()
+        self._inverses: list[Any] = []
+        self.label_entropy, self.left, self.relevance = errors, errors, self.gains()
 
     def gains(self) -> Array:
         """The fall in each label's error if a feature were added, shape (features, labels)."""
@@ -41,24 +44,32 @@ class Regression(ABC):
         gains /= self._v[:, None]
         if self._blocks:
             gains = gains[self._bounds[:-1]]
-        for features, columns, V in self._blocks:
+        for features, columns, inverse in self._inverted():
             C = self._C[columns]
-            gains[features] = (C * (np.linalg.inv(V) @ C)).sum(axis=1)
+            gains[features] = (C * (inverse @ C)).sum(axis=1)
         return gains
 
     def freedom(self) -> Array:
         """Each feature's degrees of freedom: how many of its columns are new to the regression."""
         freedom = 1 - self._alpha / self._v[self._bounds[:-1]]
-        for features, columns, V in self._blocks:
-            freedom[features] = columns.shape[1] - self._alpha * np.einsum("fii", np.linalg.inv(V))
+        for features, columns, inverse in self._inverted():
+            freedom[features] = columns.shape[1] - self._alpha * np.einsum("fii", inverse)
         return freedom
 
-    def given(self, picks: Iterable[int]) -> "Regression":
+    def given(self, picks: Iterable[int]) -> Self:
         """Add those of `picks` that are new since the last call."""
         for pick in islice(picks, len(self.gained), None):
             columns = range(*self._bounds[pick : pick + 2])
             self.gained.append(np.sum([self._add(column) for column in columns], axis=0))
+            self.left = self.left - self.gained[-1]
         return self
+
+    def copy(self) -> Self:
+        """A regression that can grow apart from this one."""
+        twin = copy.copy(self)
+        twin._C, twin._basis, twin.gained = self._C.copy(), self._basis.copy(), [*self.gained]
+        twin._blocks = [(features, columns, V.copy()) for features, columns, V in self._blocks]
+        return twin
 
     @abstractmethod
     def _within(self, columns: Array) -> Array:
@@ -67,6 +78,10 @@ class Regression(ABC):
     @abstractmethod
     def _rest(self, column: int, basis: Array) -> tuple[Array, Array]:
         """What `basis` leaves of a column: as a row of it, and as a product with every column."""
+
+    def _inverted(self) -> list[tuple[Array, Array, Array]]:
+        self._inverses = self._inverses or [(*at, np.linalg.inv(V)) for *at, V in self._blocks]
+        return self._inverses
 
     def _add(self, column: int) -> Array:
         """Take one column out of the labels and the other columns, and give its gain by label."""
@@ -82,6 +97,7 @@ class Regression(ABC):
         self._v = np.maximum(self._v - b**2, self._alpha)
         for _, columns, V in self._blocks:
             V -= b[columns][:, :, None] * b[columns][:, None, :]
+        self._inverses = []
         return explained**2
 
 
@@ -118,6 +134,15 @@ class RegressionOnGram(Regression):
     ) -> None:
         self._gram = gram
         super().__init__(bounds, cross, gram.diagonal(), errors, alpha, len(gram))
+
+    def gain_of(self, feature: int) -> tuple[Array, Array]:
+        """One feature's row of `gains` and of `freedom`, without working out the others'."""
+        columns = slice(*self._bounds[feature : feature + 2])
+        C, basis = self._C[columns], self._basis[: self.n_columns, columns]
+        V = self._gram[columns, columns] - basis.T @ basis + self._alpha * np.eye(len(C))
+        inverse = np.linalg.inv(V)
+        freedom = len(C) - self._alpha * inverse.trace()
+        return (C * (inverse @ C)).sum(axis=0, keepdims=True), np.array([freedom])
 
     def _within(self, columns: Array) -> Array:
         return self._gram[columns[:, :, None], columns[:, None, :]]

@@ -1,5 +1,6 @@
 """`mlfs choose`, choice.json, the report, and `mlfs apply`."""
 
+import io
 import json
 
 import pandas as pd
@@ -24,9 +25,18 @@ def stored():
     return mlfs.load_choice(STORED)
 
 
+def holds(new, old):
+    """Whether all of `old` is in `new`, which may have gained keys."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return all(holds(*both) for both in zip(new, old, strict=True))
+    return new == old
+
+
 def test_a_version_1_file_opens_whole(stored):
     written = json.loads((STORED / "choice.json").read_text(encoding="utf-8"))
-    assert json.loads(stored.to_json()) == written
+    assert holds(json.loads(stored.to_json()), written)
     assert stored.score == written["score"]
     assert stored.without_leaks.features == written["without_leaks"]["features"]
     table = accounts(5, 40)
@@ -49,6 +59,15 @@ def test_apply_writes_the_identifier_and_the_cells_as_they_were(cli, write, tmp_
     assert kept.columns[0] == "account"
 
 
+def test_apply_warns_of_words_among_numbers_and_still_writes_them(stored):
+    new = pd.read_csv(io.StringIO(NEW), sep=";", dtype=str).assign(tier="gold", spend=["9", "lots"])
+    kept, notes = stored.cut(new.drop(columns="Spend").assign(minutes=["few", "many"]))
+    assert kept["spend"].tolist() == ["9", "lots"]
+    assert len(notes) == 2
+    assert '"minutes" holds "few", "many"' in notes[0]
+    assert '"spend" has "lots"' in notes[1]
+
+
 def test_apply_names_a_missing_column_and_never_overwrites_its_input(cli, write, tmp_path):
     lacking, out = write("new.csv", NEW.replace("tier", "rank")), tmp_path / "kept.csv"
     assert '"tier"' in cli("apply", STORED, lacking, "--out", out, status=2)
@@ -62,7 +81,9 @@ def test_apply_names_a_missing_column_and_never_overwrites_its_input(cli, write,
 def test_transform_keeps_values_types_and_index(stored):
     new = accounts(7, 20).drop(columns=LABELS).iloc[::-1, ::-1]
     new["tier"], new["day"] = "unheard of", pd.to_datetime(new["day"])
-    pd.testing.assert_frame_equal(stored.transform(new), new[["account", *stored.features]])
+    with pytest.warns(UserWarning, match='"tier" has "unheard of"'):
+        pd.testing.assert_frame_equal(stored.transform(new), new[["account", *stored.features]])
+    new["tier"] = "gold"
     with pytest.warns(UserWarning, match='lacks the identifier "account"'):
         assert list(stored.transform(new.drop(columns="account"))) == stored.features
     with pytest.raises(mlfs.InputError, match="DataFrame"):
@@ -78,6 +99,7 @@ def test_transform_keeps_values_types_and_index(stored):
         (lambda stored: json.dumps(stored | {"version": 2}), "Upgrade"),
         (lambda stored: json.dumps(stored | {"columns": 3}), "damaged"),
         (lambda stored: json.dumps(stored | {"identifiers": [3]}), "damaged"),
+        (lambda stored: json.dumps(stored | {"without_leaks": [1]}), "damaged"),
         (lambda stored: json.dumps(stored | {"features": ["tier"]}), "edited"),
     ],
 )
@@ -100,7 +122,7 @@ def test_the_command_writes_what_python_finds_and_its_recipe_repeats_it(
     choice = mlfs.load_choice("out/choice.json")
     for key in "features", "score", "score_all_features", "stand_ins":
         assert printed[key] == getattr(choice, key)
-    assert (choice.features[0], choice.wishes.costs) == (HOSTILE[2], {HOSTILE[0]: 2.5})
+    assert (choice.features[0], choice.constraints.costs) == (HOSTILE[2], {HOSTILE[0]: 2.5})
 
     report = (tmp_path / "out/report.html").read_text(encoding="utf-8").split("<body")[1]
     assert "<img" not in report
@@ -151,3 +173,10 @@ def test_another_report_is_not_written_over(cli, write):
     report = write("out/report.html", "a comparison")
     assert "another folder" in cli("choose", "teaching", "--out", report.parent, status=2)
     assert report.read_text() == "a comparison"
+
+
+def test_a_folder_that_cannot_take_the_report_keeps_its_old_choice(cli, write, tmp_path):
+    old = write("out/choice.json", "the old choice")
+    (tmp_path / "out/report.html").mkdir()
+    assert "report.html" in cli("choose", "teaching", "--out", old.parent, status=2)
+    assert old.read_text() == "the old choice"

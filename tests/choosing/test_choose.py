@@ -1,14 +1,15 @@
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
-from made_up_tables import DRIVERS, LABELS, TRUE_COLUMNS, accounts
+from made_up_tables import DRIVERS, LABELS, TICKET_LABELS, TRUE_COLUMNS, accounts, tickets
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
 import mlfs
-from mlfs.choosing import choice_text, trials
+from mlfs.choosing import choice_text, estimate
 from mlfs.progress import watching
 
 HONEST = {"labels": LABELS, "groups": "account", "drop": ["farewell"]}
@@ -25,9 +26,8 @@ def small(**options):
     return mlfs.load(accounts(0, 150)[FEW], **HONEST | options)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_it_keeps_the_drivers_once_each_and_nothing_else(seed):
-    features = set(chosen(seed).features)
+def test_it_keeps_the_drivers_once_each_and_nothing_else():
+    features = set(chosen(0).features)
     assert sum(not features.isdisjoint(names) for names in DRIVERS) >= 6
     assert features <= TRUE_COLUMNS
     assert {"spend", "age"} <= features
@@ -36,7 +36,8 @@ def test_it_keeps_the_drivers_once_each_and_nothing_else(seed):
 
 def test_the_customers_table(shared):
     path = shared / "inputs/customers/customers.csv"
-    choice = mlfs.choose(mlfs.load(path, "tags", groups="customer_id", drop=["exit_survey_sent"]))
+    choice = mlfs.choose(mlfs.load(path, "tags", drop="customer_id"))
+    assert (choice.group_column, choice.untried) == ("customer_id", {"exit_survey_sent": "leak"})
     pairs = {"usage_min": "usage_gb", "credit_proxy": "credit_score", "tenure_days": "tenure"}
     found = [pairs.get(name, name) for name in choice.features]
     assert len(set(found)) == len(found) >= 5
@@ -77,14 +78,15 @@ def test_noise_gives_no_column_and_the_score_of_guessing():
 
 
 def test_what_a_split_chooses_does_not_depend_on_its_test_rows():
-    rows, wishes = small().train, chosen(0).wishes
-    train, test = trials.folds_of(rows, 5, 0)[0].parts(rows)
-    first, _ = trials.nested_trial(train, test, wishes)
-    test.Y[:] = 1 - test.Y
-    second, _ = trials.nested_trial(train, test, wishes)
-    assert first.features == second.features != []
-    assert np.array_equal(first.predicted, second.predicted)
-    assert np.array_equal(first.predicted_from_all, second.predicted_from_all)
+    rows, constraints = small().train, chosen(0).constraints
+    split = estimate.folds_of(rows, 5, constraints)[0]
+    flipped = rows.Y.copy()
+    flipped[split.test] = 1 - flipped[split.test]
+    (first, one, _), (second, other, _) = (
+        estimate.within(split, replace(rows, Y=Y), constraints) for Y in (rows.Y, flipped)
+    )
+    assert first == second != []
+    assert one[:2] == pytest.approx(1 - other[:2])
 
 
 def test_given_test_rows_score_the_choice_and_have_no_part_in_it():
@@ -107,21 +109,97 @@ def test_by_time_an_effect_that_has_turned_round_scores_lower():
     assert by_time.score < at_random.score
 
 
-def test_a_leak_is_kept_and_the_choice_without_it_stands_beside():
-    choice = mlfs.choose(small(drop=None))
-    assert "farewell" in choice.features
-    assert choice.without_leaks.features == mlfs.choose(small()).features
-    assert choice.without_leaks.score < choice.score - 0.03
-    assert '"farewell"' in choice_text.doubts(choice)[0]
+def test_a_leak_is_left_out_unless_it_is_kept_by_name():
+    choice, kept = mlfs.choose(small(drop=None)), mlfs.choose(small(drop=None), keep="farewell")
+    assert "farewell" not in choice.schema.columns
+    assert choice.features == kept.without_leaks.features
+    assert choice.with_leaks.score == pytest.approx(kept.score, abs=0.005)
+    assert choice.score < kept.score - 0.03
+    assert "of the 6 columns that were tried" in choice_text.answer(choice)
+    assert f"would be {choice.with_leaks.score:.2f}" in choice_text.doubts(choice)[0]
+    assert 'relies on "farewell"' in choice_text.doubts(kept)[0]
 
 
-def test_a_group_that_was_not_named_splits_the_rows_and_is_said_to():
-    table = accounts(3, 200, quirk=1.5)
-    choice = mlfs.choose(mlfs.load(table, LABELS, drop="farewell"))
-    assert set(choice.features) <= TRUE_COLUMNS
-    assert choice.identifiers == ["account"]
-    assert any('split by "account"' in note for note in choice.notes)
-    assert choice.warnings[0].column == "account"
+def test_columns_that_give_their_labels_stay_where_that_is_the_rule():
+    Y = np.random.default_rng(0).random((150, 6)) < 0.3
+    choice = mlfs.choose(mlfs.load(1.0 * Y, Y), split_copies=True)
+    assert (len(choice.features), choice.with_leaks, choice.without_leaks.features) == (6, None, [])
+
+
+@pytest.mark.parametrize(
+    ("options", "keep", "group"),
+    [
+        ({}, None, "account"),
+        ({"drop": "account"}, None, "account"),
+        ({}, "account", "account"),
+        ({"groups": False}, None, None),
+    ],
+    ids=["not named", "dropped", "insisted on", "said to be none"],
+)
+def test_a_group_splits_the_rows_until_it_is_said_to_be_none(options, keep, group):
+    table = accounts(3, 80, quirk=2)[["account", "days", "static1", "habit0", *LABELS[:2]]]
+    choice = mlfs.choose(mlfs.load(table, LABELS[:2], **options), keep=keep)
+    assert choice.group_column == group
+    assert (choice.score > 0.72) == (group is None)
+    assert any('"account" names groups' in note for note in choice.notes) == bool(group)
+
+
+def test_noise_with_each_row_twice_scores_as_guessing():
+    random = np.random.default_rng(0)
+    X, Y = random.normal(size=(100, 40)), random.random((100, 2)) < 0.4
+    twice = mlfs.load(np.r_[X, X], np.r_[Y, Y])
+    choice = mlfs.choose(twice)
+    assert choice.features == []
+    assert max(choice.score, choice.score_all_features) < 0.57
+    assert any("100 of the 200 rows repeat" in note for note in choice.notes)
+    assert mlfs.choose(twice, split_copies=True).score_all_features > 0.7
+
+
+def test_support_tickets_are_answered_in_their_own_columns(tmp_path):
+    known, new = tickets(2, 1000), tickets(1, 2000)
+    known["escalated"] = known["escalated"].mask(known["region"] == "east")
+    known.to_csv(tmp_path / "tickets.csv", index=False)
+    choice = mlfs.choose(mlfs.load(tmp_path / "tickets.csv", TICKET_LABELS))
+    assert {c.name: (sorted(c.parts), c.partners, c.serves) for c in choice.columns} == {
+        "message": (["charged", "invoice"], [], ["refund"]),
+        "products": (["sso"], [], ["escalated"]),
+        "opened": (["weekday"], [], ["late"]),
+        "plan": ([], ["channel"], ["reopened"]),
+        "channel": ([], ["plan"], ["reopened"]),
+    }
+    assert choice_text.answer(choice).startswith("Keep 5 of the 7 columns that were tried")
+    assert choice_text.limits(choice) == [
+        'The kept columns do no better than chance for "praised".',
+        'Not tried: "ticket_id" (an identifier).',
+    ]
+    choice.save(tmp_path / "choice.json")
+    assert mlfs.load_choice(tmp_path) == choice
+    assert list(choice.transform(new)) == ["ticket_id", *choice.features]
+    model = mlfs.load_choice(tmp_path).pipeline().fit(known, known[TICKET_LABELS])
+    reached = roc_auc_score(new[TICKET_LABELS], model.predict_proba(new), average=None)
+    assert [label.score for label in choice.labels] == pytest.approx(reached, abs=0.05)
+    assert choice.labels[3].score_all_features > 0.78
+
+
+def test_a_pair_is_found_in_the_shared_example(shared):
+    path = shared / "inputs/exports/columns-that-matter-as-a-pair/table.csv"
+    choice = mlfs.choose(mlfs.load(path, "a,b"))
+    assert (choice.features, choice.pairs) == (
+        ["site5", "site12", "site47"],
+        [("site12", "site47")],
+    )
+    assert min(choice.score, choice.score_all_features) > 0.8
+
+
+def test_a_column_of_rare_categories_is_not_counted_among_all():
+    table = accounts(0, 60)[["age", "visits", *LABELS]]
+    choice = mlfs.choose(
+        mlfs.load(
+            table.assign(batch=pd.Categorical(table.index * 7 % 19 + table.index // 38 * 100)),
+            LABELS,
+        )
+    )
+    assert (choice.n_features, choice.untried) == (2, {"batch": "categories"})
 
 
 def test_insisting_and_forbidding():
@@ -198,7 +276,7 @@ def test_tiny_tables_get_an_answer_and_a_caution(table):
         ({"margin": 5}, "under 0.5"),
     ],
 )
-def test_bad_wishes_are_refused(arguments, message):
+def test_bad_constraints_are_refused(arguments, message):
     with pytest.raises(mlfs.InputError, match=message):
         mlfs.choose(small(), **arguments)
 

@@ -25,13 +25,14 @@ def rows_of(app):
     return [re.split(r"\s*<", part)[0] for part in table.split('<th scope="row">')[1:]]
 
 
-def test_a_leak_is_dropped_with_one_click_and_constraints_outlive_a_reload():
+def test_a_leak_is_left_out_until_one_click_and_constraints_outlive_a_reload():
     app = with_accounts()
-    assert 'That relies on "farewell"' in text_of(app)
-    assert rows_of(app)[0] == "farewell"
-    app = finish(app.button(key="drop leak farewell").click().run())
+    assert '"farewell" may give a label away, and was left out' in text_of(app)
     assert "farewell" not in rows_of(app)
     assert "of the 4 columns" in text_of(app)
+    app = finish(app.button(key="keep leaks").click().run())
+    assert 'That relies on "farewell"' in text_of(app)
+    assert rows_of(app)[0] == "farewell"
     labelled(app.multiselect, "Keep").set_value(["months"]).run()
     assert rows_of(finish(reloaded(finish(app), "choose", data="accounts")))[0] == "months"
     app = finish(labelled(app.multiselect, "Forbid").set_value(["months"]).run())

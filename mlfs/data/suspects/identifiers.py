@@ -22,7 +22,8 @@ _PROBED_AT_EACH_END = 20
 def key_warnings(rows: Rows, kinds: Collection[str] = KINDS) -> dict[int, ColumnWarning]:
     """Identifiers, groups and columns with too many categories, by feature number."""
     probes = _probes(rows)
-    suspects = _many_valued(rows, probes)
+    # The parts of a date are features, but no columns of the table.
+    suspects = [i for i in _many_valued(rows, probes) if (f := rows.features[i]).name == f.column]
     # Holding each against all columns is quadratic, and a table keeps its keys at either end.
     outer = {*suspects[:_PROBED_AT_EACH_END], *suspects[-_PROBED_AT_EACH_END:]}
     found = {}

@@ -8,11 +8,13 @@ from scipy import sparse
 from scipy.special import entr
 
 from mlfs.arrays import Array, Matrix
-from mlfs.data.dataset import Rows, dense
-from mlfs.data.suspects.warning import ColumnWarning, warning_about
+from mlfs.data.dataset import Feature, Rows, dense
+from mlfs.data.suspects.warning import ColumnWarning
 from mlfs.errors import quoted
 
 LEAST_F1 = 0.9
+# Where so many labels have such a column, the columns are keywords or motifs.
+LABELS_THAT_MAKE_A_RULE = 5
 MOST_ROWS = 20_000
 _MOST_CELLS = 5_000_000
 _FEWEST_ROWS_SAMPLED = 2_000
@@ -39,7 +41,7 @@ def leak_warnings(rows: Rows, label_names: list[str], skipped: set[int]) -> list
     rarer = rarer[:, labels]
     is_hopeful = _leaning(values, rarer.astype(np.float32)) | rows.nominal[:, None]
     values = values.tocsc() if sparse.issparse(values) else values
-    warnings = []
+    found: list[tuple[Feature, int, str]] = []
     for index in sorted(set(np.flatnonzero(is_hopeful.any(axis=1)).tolist()) - skipped):
         hopeful, column = np.flatnonzero(is_hopeful[index]), dense(values[:, [index]]).ravel()
         best = max(_matches(column, rows.nominal[index], rarer[:, hopeful]))
@@ -51,8 +53,19 @@ def leak_warnings(rows: Rows, label_names: list[str], skipped: set[int]) -> list
                 f"{'without' if is_flipped[label] else 'with'} that label, and is right in "
                 f"{best.hits / best.claimed:.0%} of those it picks."
             )
-            warnings.append(warning_about(rows.features[index].name, "leak", finding))
-    return warnings
+            found.append((rows.features[index], label, finding))
+    are_rare = len({label for _, label, _ in found}) < LABELS_THAT_MAKE_A_RULE
+    warnings: dict[str, ColumnWarning] = {}
+    for feature, _, finding in found:
+        # A word that gives its label is what free text is for.
+        stands_out, evidence = (
+            are_rare and feature.kind != "word",
+            f"{quoted(feature.name)} {finding}",
+        )
+        warnings.setdefault(
+            feature.column, ColumnWarning(feature.column, "leak", evidence, stands_out)
+        )
+    return list(warnings.values())
 
 
 def _sample(rows: Rows) -> tuple[Matrix, Array]:

@@ -76,7 +76,7 @@ def _group_columns(data: Dataset) -> dict[str, pd.Series]:
 def _without(data: Dataset, keys: list[str]) -> Dataset:
     if not keys:
         return data
-    if len(keys) == data.n_features:
+    if len(keys) == len(data.schema.columns):
         raise InputError(
             f"{data.name} has no features but {listed(keys, 3)}, which seem to name rows or "
             "groups. To use such a column all the same, give its type with `types=`."

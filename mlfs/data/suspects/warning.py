@@ -2,40 +2,41 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from mlfs.errors import listed, quoted
 
 MOST_LISTED = 3
+Kind = Literal["identifier", "group", "leak", "categories"]
 
 
-class _Kind(NamedTuple):
+class _Advice(NamedTuple):
     way_out: str
     of_many: str
     remedies: tuple[str, ...]
 
 
 _KINDS = {
-    "identifier": _Kind(
+    "identifier": _Advice(
         "It is left out of every selection, unless you give its type with `types=`.",
         "look like identifiers: {}. They are left out of every selection, unless you give their "
         "types with `types=`.",
         ("drop",),
     ),
-    "group": _Kind(
+    "group": _Advice(
         "It is left out of every selection. Unless `groups=` or `time=` names another column, the "
         'rows of each stay on one side of a split. If it is no group, say `groups="none"`.',
         "look like groups of rows: {}. They are left out of every selection, and rows are split "
         'by one of them. Name the right one with `groups=`, or say `groups="none"`.',
         ("groups", "drop"),
     ),
-    "leak": _Kind(
+    "leak": _Advice(
         "If it is known only after the label is, leave it out with `drop=`.",
         "each all but equal a label: {}. Keywords and motifs often do. Leave out with `drop=` any "
         "that is known only after its label is.",
         ("drop",),
     ),
-    "categories": _Kind(
+    "categories": _Advice(
         "Merge its rare categories, or leave it out with `drop=`.",
         "have too many categories for their rows: {}. Merge the rare categories, or leave the "
         "columns out with `drop=`.",
@@ -47,11 +48,12 @@ KINDS = tuple(_KINDS)
 
 @dataclass(frozen=True)
 class ColumnWarning:
-    """`kind` is identifier, group, leak or categories. `evidence` names the column."""
+    """`evidence` names the column. A leak `stands_out` where such columns are not the rule."""
 
     column: str
-    kind: str
+    kind: Kind
     evidence: str
+    stands_out: bool = False
 
     @property
     def reason(self) -> str:
@@ -63,11 +65,11 @@ class ColumnWarning:
         """The reading options that settle it when given this column, the best first."""
         return _KINDS[self.kind].remedies
 
-    def as_data(self, worded: Callable[[str], str] = str) -> dict[str, str]:
+    def as_data(self, worded: Callable[[str], str] = str) -> dict[str, Any]:
         return {**vars(self), "reason": worded(self.reason)}
 
 
-def warning_about(column: str, kind: str, finding: str) -> ColumnWarning:
+def warning_about(column: str, kind: Kind, finding: str) -> ColumnWarning:
     return ColumnWarning(column, kind, f"{quoted(column)} {finding}")
 
 

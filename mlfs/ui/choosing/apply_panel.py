@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from mlfs.choosing.applying import as_text, kept_cells
 from mlfs.choosing.choice import FILE_NAME, Choice
 from mlfs.choosing.choice_file import choice_from
 from mlfs.errors import ChoiceNeededError, listed
+from mlfs.export.choice_cells import kept_csv
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.loading import read_cells
 from mlfs.ui import parts
@@ -42,11 +42,11 @@ def _show_kept(choice: Choice, file: File) -> None:
     cells = _cells_of(file)
     if cells is None:
         return
-    table, notes = kept_cells(choice, cells)
+    table, notes = choice.cut(cells)
     parts.notes(notes)
     st.dataframe(table.head(_ROWS_SHOWN), hide_index=True)
     label = f"{len(table):,} rows in {table.shape[1]:,} columns, as CSV"
-    parts.download(label, lambda: as_text(table), f"{file.stem}-kept", "csv", type="primary")
+    parts.download(label, lambda: kept_csv(table), f"{file.stem}-kept", "csv", type="primary")
 
 
 def _cells_of(file: File) -> pd.DataFrame | None:

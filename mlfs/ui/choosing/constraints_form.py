@@ -7,7 +7,7 @@ import streamlit as st
 from mlfs.choosing.constraints import FEWEST_ROWS, MARGIN, MAX_K, SAMPLE, USUAL_COST
 from mlfs.data.dataset import Dataset
 from mlfs.escaping import for_markdown
-from mlfs.ui.controls import remembered
+from mlfs.ui.controls import extend, remembered
 
 
 def constraints_form(data: Dataset) -> dict[str, Any]:
@@ -15,13 +15,12 @@ def constraints_form(data: Dataset) -> dict[str, Any]:
 
     def columns(place: Any, label: str, meaning: str) -> list[str]:
         with place:
-            key, names = f"choose {label} {data.name}", data.feature_names
+            key, names = _key(label, data), data.schema.columns
             return remembered(st.multiselect, label, key, [], options=names, placeholder=meaning)
 
     def number(label: str, start: float, least: float, meaning: str, **more: Any) -> Any:
-        key = f"choose {label} {data.name}"
         settings = {"min_value": least, "help": meaning, "width": 170, **more}
-        return remembered(st.number_input, label, key, start, **settings)
+        return remembered(st.number_input, label, _key(label, data), start, **settings)
 
     with st.expander("Insist on columns, forbid them, or give them costs", icon=":material/tune:"):
         left, middle, right = st.columns(3)
@@ -49,3 +48,11 @@ def constraints_form(data: Dataset) -> dict[str, Any]:
             sample = number("Sample", SAMPLE, FEWEST_ROWS, "The most rows to use.", step=10_000)
     numbers = {"margin": margin, "max_k": max_k, "sample": sample}
     return {"keep": keep, "forbid": forbid, "costs": costs, **numbers}
+
+
+def insist_on(data: Dataset, columns: list[str]) -> None:
+    extend(_key("Keep", data), columns)
+
+
+def _key(label: str, data: Dataset) -> str:
+    return f"choose {label} {data.name}"
