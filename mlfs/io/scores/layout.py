@@ -44,7 +44,7 @@ def layout_of(
         [n for n in free if may_repeat and (n in texts + counting or not absent)], "repeat"
     )
     numbers = [name for name in free if name not in texts + repeats and not is_id_name(name)]
-    named = [name for name in numbers if plain_name(name) == plain_name(metric or "?")]
+    named = [name for name in numbers if metric and plain_name(name) == plain_name(metric)]
     fractions = [name for name in numbers if name not in counting]
 
     def ask(role: str, why: str, candidates: list[str]) -> ChoiceNeededError:
@@ -52,6 +52,7 @@ def layout_of(
         question = f"Say where the {_PLURAL[role]} are named with `{role}s_in=`: {listed(choices)}."
         return ChoiceNeededError(f"{file}: {why} {question}", f"{role}s_in", choices)
 
+    # With no column for the methods or the data sets, the header names them, unless in doubt.
     keys = [name for name in texts + counting * bool(fractions) if name in free]
     could_name = [name for name in dict.fromkeys(keys + repeats) if not is_id_name(name)]
     if could_name and not named_in.keys() & said.keys() and not said["dataset"]:
@@ -67,10 +68,12 @@ def layout_of(
             raise ask(across, f"rows that are named alike differ in {listed(varying)}.", varying)
         if named or are_measures(numbers) or are_resamples(numbers):
             raise ask(across, f"{listed(named or numbers)} may not be {_PLURAL[across]}.", keys)
+    # With a column for both, the header names resamples, metrics, or the one column of scores.
     if not across and said["method"] == FILES and are_resamples(numbers):
         across = "repeat"
     elif not across:
         named_in = {role: name for role, name in named_in.items() if role in said or not named}
+        # Rows that are still alike are repeats, numbered under a heading that is not known.
         if fractions and cells.duplicated([*named_in.values(), *repeats]).any():
             repeats += [name for name in numbers if name in counting and name not in named][:1]
         numbers = named or [name for name in numbers if name not in repeats and not is_spread(name)]
