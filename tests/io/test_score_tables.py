@@ -155,7 +155,7 @@ def test_the_user_says_where_the_methods_are(write):
     for where in "rows", "name":
         assert list(result_of(file, methods_in=where).scores) == ["A", "B", "C"]
     assert list(result_of(file, datasets_in="columns").scores) == ["A", "B", "C"]
-    with pytest.raises(ChoiceNeededError, match="the methods' column"):
+    with pytest.raises(ChoiceNeededError, match="need a column"):
         result_of(TABLE.T.reset_index(drop=True), datasets_in="columns")
     misnamed = write("t.csv", TABLE.to_csv(index_label="Model"))
     assert list(result_of(misnamed, methods_in="columns").scores) == ["A", "B", "C"]

@@ -58,10 +58,7 @@ def layout_of(
     if could_name and not named_in.keys() & said.keys() and not said["dataset"]:
         raise ask("dataset", "no heading says which column names the data sets.", could_name)
     if said["dataset"] == COLUMNS and "method" in absent:
-        message = (
-            f"{file}: the header names the data sets. Name the methods' column with `methods_in=`."
-        )
-        raise ChoiceNeededError(message, "methods_in", [*cells.columns])
+        raise ask("method", "the header names the data sets, so the methods need a column.", free)
     if (across := next(iter(absent), None)) and not said[across]:
         varying = [n for n in keys if n not in repeats and has_twins and cells[n].nunique() > 1]
         if varying:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,15 +55,20 @@ def read_scores(
     """
     said, asked = {"dataset": datasets_in, "method": methods_in}, set(map(folded, map(str, wanted)))
     parts = [_read(one, said, metric, decimal, asked) for one in _tables(source, methods_in)]
+    if methods_in != FILES:
+        return parts[0]
     rows = pd.concat([part.rows for part in parts], ignore_index=True)
-    datasets, methods = (list(pd.unique(rows[role])) for role in ("dataset", "method"))
     notes = list(dict.fromkeys(note for part in parts for note in part.notes))
-    where, sets_from = parts[0].places
+    return _scores(rows, {"method": "the files' names"}, repeats=parts[0].repeats, notes=notes)
+
+
+def _scores(rows: pd.DataFrame, places: dict[Any, str], **more: Any) -> Scores:
+    datasets, methods = (list(pd.unique(rows[role])) for role in ("dataset", "method"))
     reading = (
-        f"Read {listed(methods, 30)} in {where} as the methods, and {len(datasets)} data sets "
-        f"from {sets_from}."
+        f"Read {listed(methods, 30)} in {places.get('method')} as the methods, and "
+        f"{len(datasets)} data sets from {places.get('dataset', 'the rows')}."
     )
-    return Scores(rows, datasets, methods, parts[0].repeats, reading, notes, parts[0].spare)
+    return Scores(rows, datasets, methods, reading=reading, **more)
 
 
 def text_columns(file: File) -> list[str]:
@@ -90,21 +95,13 @@ def _tables(source: Any, methods_in: str | None) -> list[Any]:
     return files
 
 
-class _Part(NamedTuple):
-    rows: pd.DataFrame
-    repeats: list[str]
-    places: list[str]
-    notes: list[str]
-    spare: list[str]
-
-
 def _read(
     source: Any,
     said: dict[str, str | None],
     metric: str | None,
     decimal: str | None,
     asked: set[str],
-) -> _Part:
+) -> Scores:
     cells, grid = _of_file(source) if isinstance(source, File) else _of_frame(source)
     layout = layout_of(cells, grid.file, said, metric)
     names = _names(cells, layout, grid)
@@ -141,10 +138,10 @@ def _read(
     parts = "; ".join(f"{quoted(name)}, which {why}" for (_, name), why in left_out.items())
     way_out = " To rank one as a method, name it with the others in `methods=`." * bool(spare)
     notes = [*grid.notes, *[f"Left out {parts}.{way_out}"] * bool(parts), *failures]
-    places = {"dataset": "the rows", "method": "the files' names", layout.across: "the header"}
-    places |= {role: f"the column {quoted(name)}" for role, name in layout.named_in.items()}
+    places = {role: f"the column {quoted(name)}" for role, name in layout.named_in.items()}
     repeats = layout.repeats + ["column"] * (layout.across == "repeat")
-    return _Part(rows, repeats, [places["method"], places["dataset"]], notes, spare)
+    places[str(layout.across)] = "the header"
+    return _scores(rows, places, repeats=repeats, notes=notes, spare=spare)
 
 
 def _of_file(file: File) -> tuple[pd.DataFrame, Grid]:
