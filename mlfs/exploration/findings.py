@@ -51,6 +51,12 @@ class Outcome(NamedTuple):
         return np.lexsort((-np.abs(self.auc - other.auc), np.arange(len(self.auc)) != first))
 
 
+def rough_seconds(data: Dataset) -> float:
+    """What `Findings.completed` takes: the shuffles, each label's models, and the copies."""
+    by_label = len(data.train) * (data.n_features * 2e-10 + 1.5e-6)
+    return data.n_labels * by_label + data.n_features**2 * 3e-9
+
+
 class Findings:
     def __init__(self, data: Dataset, n_bins: int, strategy: str) -> None:
         self.data, self._binning = data, {"n_bins": n_bins, "strategy": strategy}

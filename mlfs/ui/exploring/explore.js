@@ -3,16 +3,30 @@
 const same = (element) =>
   element?.dataset.go ? `[data-go="${element.dataset.go}"]` : `[name="${element?.name}"]`;
 
+/** A click changes little of the picture, and laying all its cells out anew would be slow. */
+function patch(node, wanted) {
+  if (node.isEqualNode(wanted)) return;
+  if (!node.tagName || node.tagName !== wanted.tagName) return node.replaceWith(wanted);
+  for (const name of node.getAttributeNames())
+    if (!wanted.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of wanted.attributes)
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  const [old, next] = [[...node.childNodes], [...wanted.childNodes]];
+  old.slice(next.length).forEach((child) => child.remove());
+  next.forEach((child, place) => (old[place] ? patch(old[place], child) : node.append(child)));
+}
+
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".mlfs-explore");
   const panel = root.querySelector(".panel");
   const focused = same(parentElement.activeElement);
-  const across = root.querySelector(".map")?.scrollLeft;
   for (const [name, html] of Object.entries(data.parts)) {
     const part = root.querySelector(`[data-part="${name}"]`);
-    if (part.drawn !== html) part.innerHTML = part.drawn = html;
+    if (part.drawn === html) continue;
+    const wanted = Object.assign(part.cloneNode(), { innerHTML: (part.drawn = html) });
+    if (name === "picture") patch(part, wanted);
+    else part.replaceChildren(...wanted.childNodes);
   }
-  root.querySelector(".map").scrollLeft = across;
   if (!parentElement.activeElement) root.querySelector(focused)?.focus({ preventScroll: true });
   if (root.subject !== data.subject) {
     const view = root.querySelector(".view");
@@ -25,10 +39,16 @@ export default function ({ parentElement, data, setTriggerValue }) {
     root.subject = data.subject;
   }
   root.querySelector(".behind")?.scrollIntoView({ block: "nearest" });
+  // A quick second click ends the first one's run, so changes to the set are sent until answered.
+  root.unanswered = (root.unanswered ?? []).filter((click) => !data.answered.includes(click));
+  const send = (click) => {
+    setTriggerValue("clicks", [...root.unanswered, click]);
+    if (/^(add|remove)=/.test(click)) root.unanswered.push(click);
+  };
   root.onclick = ({ target }) => {
-    const go = target.closest("[data-go]")?.dataset.go;
-    if (go) setTriggerValue("go", go);
+    const click = target.closest("[data-go]")?.dataset.go;
+    if (click) send(click);
   };
   root.onchange = ({ target }) =>
-    setTriggerValue("go", `${target.dataset.with ?? ""}&${target.name}=${encodeURIComponent(target.value)}`);
+    send(`${target.dataset.with ?? ""}&${target.name}=${encodeURIComponent(target.value)}`);
 }

@@ -1,5 +1,7 @@
-"""The Explore page: read the address, apply the last click to it, and draw the answer."""
+"""The Explore page: read the address, apply the last clicks to it, and draw the answer."""
 
+from collections.abc import Sequence
+from functools import partial
 from importlib.resources import files
 
 import streamlit as st
@@ -7,7 +9,7 @@ import streamlit as st
 from mlfs.data.rankings import Ranking
 from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError
-from mlfs.exploration.findings import Findings
+from mlfs.exploration.findings import Findings, rough_seconds
 from mlfs.ui import frame, library, parts
 from mlfs.ui.comparing.form import compare_ranking
 from mlfs.ui.exploring.explore_parts import parts_of
@@ -34,32 +36,47 @@ def draw() -> None:
     # A fixed place, so that the picture stays mounted while bars come and go above it.
     waiting = st.container(key="explore-waiting")
     with waiting:
-        loaded = library.open_or_ask(name)
-        key = ("explore", loaded, binning)
+        data = library.open_or_ask(name)
+        key, seconds = ("explore", data, binning), rough_seconds(data)
         found = result_of(
-            key, lambda: Findings(without_keys(loaded), *binning).completed(), "Exploring…"
+            key, lambda: Findings(without_keys(data), *binning).completed(), "Exploring…", seconds
         )
 
     def picks(method: str, k: int) -> list[int]:
         with waiting:
-            return result_of((*key, method, k), lambda: found.picks(method, k), "Selecting…")
+            work = partial(found.picks, method, k)
+            return result_of((*key, method, k), work, "Selecting…", seconds)
 
     at, notices = looking_at({key: st.query_params.get_all(key) for key in KEYS}, found)
-    click = st.session_state.get(_COMPONENT, {}).get("go")
-    if click == "send=step":
-        force = ",".join(f"{rank}:{feature}" for rank, feature in enumerate(at.set, 1))
-        # The data set and the binning are carried over, as on every change of page.
-        st.switch_page(frame.page("step"), query_params={"force": force, "step": str(len(at.set))})
-    elif click == "send=compare":
-        names = [found.data.feature_names[feature] for feature in at.set]
-        compare_ranking(name, Ranking("Your set", names))
-        st.switch_page(frame.page("compare"))
-    elif click:
+    clicks = st.session_state.get(_COMPONENT, {}).get("clicks") or []
+    for click in clicks:
+        if click.startswith("send="):
+            _send(click.removeprefix("send="), name, found, at.set)
         try:
             at, notices = at.after(click, found, picks), []
         except InputError as error:
             notices = [str(error)]
+    if clicks:
         st.query_params.update(at.as_query(found))
+    _mount(
+        parts=parts_of(found, at, picks, notices),
+        subject=f"{name} {at.view} {at.label} {at.feature}",
+        answered=clicks,
+    )
+    parts.notes(found.data.notes[len(data.notes) :], st.caption)
+
+
+def _send(page: str, name: str, found: Findings, features: Sequence[int]) -> None:
+    """The data set and the binning are carried over, as on every change of page."""
+    if page == "compare":
+        names = [found.data.feature_names[feature] for feature in features]
+        compare_ranking(name, Ranking("Your set", names))
+        st.switch_page(frame.page("compare"))
+    force = ",".join(f"{rank}:{feature}" for rank, feature in enumerate(features, 1))
+    st.switch_page(frame.page("step"), query_params={"force": force, "step": str(len(features))})
+
+
+def _mount(**data: object) -> None:
     # Components are registered with the running server, and registering again changes nothing.
     mount = st.components.v2.component(
         "mlfs_explore",
@@ -67,10 +84,7 @@ def draw() -> None:
         css=_text("exploration/templates/picture.css") + _text("ui/exploring/templates/panel.css"),
         js=_text("ui/exploring/explore.js"),
     )
-    subject = f"{name} {at.view} {getattr(at, at.view) if at.view in ('label', 'feature') else ''}"
-    shown = {"parts": parts_of(found, at, picks, notices), "subject": subject}
-    mount(key=_COMPONENT, data=shown, on_go_change=lambda: None)
-    parts.notes(found.data.notes[len(loaded.notes) :], st.caption)
+    mount(key=_COMPONENT, data=data, on_clicks_change=lambda: None)
 
 
 def _leave_set() -> None:

@@ -19,14 +19,14 @@ _PARTS = {"picture": "picture", "tabs": "tabs", "view": "views"}
 
 def parts_of(found: Findings, at: Looking, picks: Picker, notices: list[str]) -> dict[str, str]:
     own, k = list(at.set), at.k or found.usual_k
-    marks = [Marks("WFRFS", found.wfrfs[:k])]
-    if "set" in (at.marks, at.view) or (own and "methods" not in (at.marks, at.view)):
+    marks = usual = [Marks("WFRFS", found.wfrfs[:k])]
+    if own or at.view == "set":
         marks = [Marks("Your set", own), Marks("WFRFS", found.wfrfs[: len(own)])]
     if at.view == "methods" or (at.marks == "methods" and at.view != "set"):
         try:
             marks = [Marks(title_of(name), picks(name, k)) for name in (at.method, at.versus)]
         except InputError as error:
-            marks, notices = [Marks("WFRFS", found.wfrfs[:k])], [*notices, str(error)]
+            marks, notices = usual, [*notices, str(error)]
     subjects = {"label": at.label, "feature": at.feature, "find": at.find or None}
     ranking = pd.DataFrame({"feature": [found.data.feature_names[one] for one in own]})
     names = {
@@ -45,8 +45,8 @@ def parts_of(found: Findings, at: Looking, picks: Picker, notices: list[str]) ->
         "pointing": pointing,
         "value_name": value_name,
     }
-    found_in = templates(__package__)
+    environment = templates(__package__)
     return {
-        part: found_in.get_template(f"{name}.html.jinja").render(names)
+        part: environment.get_template(f"{name}.html.jinja").render(names)
         for part, name in _PARTS.items()
     }

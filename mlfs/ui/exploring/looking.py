@@ -30,8 +30,8 @@ class Looking:
     of columns.
 
     `added` and `removed` are the last change to the `set`, and `swap` is a member that the next
-    addition replaces. `marks` is the last view that marked its picks in the picture. `bar` counts
-    the selected feature's bars, two for each value: without the label, and with it.
+    addition replaces. `marks` keeps the two methods' picks in the picture in other views. `bar`
+    counts the selected feature's bars, two for each value: without the label, and with it.
     """
 
     view: str = "overview"
@@ -71,7 +71,7 @@ class Looking:
     ) -> "Looking":
         """`click` is a query of the fields to change, or one of `add`, `remove` and `start`."""
         asked = dict(parse_qsl(click, keep_blank_values=True))
-        new: dict[str, Any] = {"bar": None}
+        new: dict[str, Any] = {"bar": None, "find": ""}
         if asked.keys() & {"add", "remove", "start"}:
             members = self._changed_set(asked, found, picks)
             new |= {"view": "set", "added": None, "removed": None, "swap": None} | members
@@ -80,7 +80,7 @@ class Looking:
             text = names[_number(text, 0, len(names) - 1)] if names and text else text
             new[key] = _read(key, text, found) if text else getattr(Looking, key)
         if new.get("view") in ("methods", "set"):
-            new["marks"] = new["view"]
+            new["marks"] = "methods" * (new["view"] == "methods")
         return replace(self, **new)
 
     def _changed_set(
@@ -140,7 +140,7 @@ def _read(key: str, text: str, found: Findings) -> Any:
         return _number(text, 1, found.largest_k) if key == "k" else _number(text, 0, 999)
     choices = {
         "view": VIEWS,
-        "marks": ["methods", "set"],
+        "marks": ["methods"],
         "sort": [*SORTS, *(f"-{column}" for column in SORTS)],
     }.get(key, [text])
     if text not in choices:
