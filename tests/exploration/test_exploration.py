@@ -87,13 +87,14 @@ def test_noise_beats_chance_about_one_time_in_twenty():
     assert 0.005 < (found.verdicts == "predictable").mean() < 0.09
 
 
-@pytest.mark.parametrize("feature", [0, 7])
-def test_the_bars_hold_each_row_once(planted, feature):
+@pytest.mark.parametrize(("feature", "last"), [(0, "and up"), (7, "47 more")])
+def test_the_bars_hold_each_row_once(planted, feature, last):
     binned = Findings(planted, 3, "width").binned
     bins = bins_of(binned, feature, 0)
     bars = [bar for one in bins for bar in one.bars]
     for value, rows in enumerate([[bar.without for bar in bars], [bar.having for bar in bars]]):
         assert sorted(np.concatenate(rows)) == list(np.flatnonzero(planted.train.Y[:, 0] == value))
+    assert bins[-1].name.endswith(last)
     table = binned.count_table(feature, 0)
     assert all([one.size - one.having, one.having] == list(table.loc[one.name]) for one in bins[:3])
 
