@@ -16,7 +16,6 @@ from mlfs.information.column_layout import columns_of
 
 CROWDED_SHARE = 0.95
 FEW_POSITIVES = 5
-MOST_LISTED_BINS = 12
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,6 @@ class BinnedData:
 
     def bin_sizes(self, feature: int) -> pd.Series:
         return self.count_table(feature, 0).sum(axis=1)
-
-    def bin_list(self, feature: int) -> list[str]:
-        """Each bin with its rows. Of many categories, the largest, and then the rest together."""
-        sizes = self.bin_sizes(feature)
-        if not self.is_cut(feature):
-            sizes = largest_and_rest(sizes, MOST_LISTED_BINS)
-        return [f"{name}: {size:,} row{'s' * (size != 1)}" for name, size in sizes.items()]
 
     @cached_property
     def cautions(self) -> list[Caution]:
@@ -114,18 +106,3 @@ class BinnedData:
         largest = variables.n_rows - np.bincount(owner, variables.counts, variables.size)
         np.maximum.at(largest, owner, variables.counts)
         return largest
-
-
-def largest_and_rest(sizes: pd.Series, most: int) -> pd.Series:
-    """`sizes` as they are or, if they are many, the `most` largest and one entry for the rest."""
-    if len(sizes) <= most + 1:
-        return sizes
-    ordered = sizes.sort_values(ascending=False, kind="stable")
-    rest = {f"and {len(sizes) - most:,} more categories": ordered.iloc[most:].sum()}
-    return pd.concat([ordered.iloc[:most], pd.Series(rest)])
-
-
-def co_occurrence(data: Dataset, labels: Array) -> Array:
-    """The rows that have both of two labels, for each pair of `labels`, over all rows."""
-    parts = [rows.Y[:, labels].astype(float) for rows in (data.train, data.test) if rows]
-    return np.sum([Y.T @ Y for Y in parts], axis=0).astype(int)

@@ -5,7 +5,6 @@ from made_up import awkward_set
 
 import mlfs
 from mlfs.information.diagnostics import BinnedData
-from mlfs.plots.data import feature_bins
 
 
 @pytest.mark.parametrize("is_sparse", [False, True])
@@ -49,23 +48,15 @@ def test_a_bins_name_is_true_of_exactly_its_rows(values, strategy):
         assert len(name) < 26
 
 
-def test_dates_are_named_and_drawn_as_dates():
+def test_dates_are_named_as_dates():
     binned = bins_of(pd.date_range("2024-03-01", periods=11).append(pd.DatetimeIndex([None])))
-    assert binned.bin_list(0) == [
-        "before 2024-03-05: 4 rows",
-        "2024-03-05 to 2024-03-08: 3 rows",
-        "2024-03-08 and later: 4 rows",
-        "missing: 1 row",
-    ]
-    assert feature_bins(binned, 0).layout.xaxis.type == "date"
+    assert binned.bin_sizes(0).to_dict() == {
+        "before 2024-03-05": 4,
+        "2024-03-05 to 2024-03-08": 3,
+        "2024-03-08 and later": 4,
+        "missing": 1,
+    }
 
 
 def test_values_that_keep_a_bin_each_are_not_rounded_together():
     assert list(bins_of([1234567, 1234568] * 3).bin_sizes(0).index) == ["1234567", "1234568"]
-
-
-def test_a_long_list_of_categories_says_what_it_leaves_out():
-    binned = bins_of([f"town {n}" for n in range(45)] * 4 + ["town 44"])
-    lines = binned.bin_list(0)
-    assert (lines[0], lines[12:]) == ("town 44: 5 rows", ["and 33 more categories: 132 rows"])
-    assert sum(feature_bins(binned, 0).data[0].y) == 181
