@@ -106,27 +106,25 @@ def _factor(part: Moments, terms: Array, penalty: float) -> Array:
     return np.linalg.cholesky(part.gram[np.ix_(terms, terms)] + penalty * np.eye(len(terms)))
 
 
-def times(blocks: list[Matrix], weights: list[Array]) -> Array:
-    return reduce(np.add, map(matmul, blocks, weights))
+def times(blocks: list[Matrix], weights: Array) -> Array:
+    """The blocks, side by side, times the weights."""
+    edges = np.cumsum([block.shape[1] for block in blocks])[:-1]
+    return reduce(np.add, map(matmul, blocks, np.split(weights.astype(np.float32), edges)))
 
 
-def wide_weights(blocks: list[Matrix], Y: Array, penalty: float) -> list[Array]:
-    """The same model for terms of any number, by conjugate gradients: each block's weights."""
+def wide_weights(blocks: list[Matrix], Y: Array, penalty: float) -> Array:
+    """The same model's weights for terms of any number, by conjugate gradients."""
     is_known = ~np.isnan(Y)
     n_known = np.maximum(is_known.sum(axis=0), 1)
-    edges = np.cumsum([block.shape[1] for block in blocks])
-    shape, rounds = (edges[-1], Y.shape[1]), count(1)
+    shape, rounds = (sum(block.shape[1] for block in blocks), Y.shape[1]), count(1)
 
     def products(targets: Array) -> Array:
         """Xᵀ times the targets, each centred on the rows where its label is known."""
         centred = (targets - (targets * is_known).sum(axis=0) / n_known) * is_known
         return np.vstack([block.T @ centred.astype(np.float32) for block in blocks]).ravel()
 
-    def by_block(flat: Array) -> list[Array]:
-        return np.split(flat.reshape(shape).astype(np.float32), edges[:-1])
-
     def normal_equations(flat: Array) -> Array:
-        return products(times(blocks, by_block(flat))) + penalty * flat
+        return products(times(blocks, flat.reshape(shape))) + penalty * flat
 
     squares = np.hstack([(b**2).sum(axis=0) - b.sum(axis=0) ** 2 / len(Y) for b in blocks])
     size, diagonal = (np.prod(shape),) * 2, np.repeat(squares.clip(0) + penalty, shape[1])
@@ -138,4 +136,4 @@ def wide_weights(blocks: list[Matrix], Y: Array, penalty: float) -> list[Array]:
         maxiter=_MOST_ROUNDS,
         callback=lambda _: advance(next(rounds) / _MOST_ROUNDS),
     )
-    return by_block(weights)
+    return weights.reshape(shape)

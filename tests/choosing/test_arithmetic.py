@@ -54,7 +54,7 @@ def test_predictions_and_curves_are_those_of_ridge_regressions(problem):
         known = [(y[~np.isnan(y)], p[~np.isnan(y)]) for y, p in zip(Y.T, expected.T, strict=True)]
         assert curve[k] == pytest.approx(np.mean([roc_auc_score(y, p.round(9)) for y, p in known]))
     blocks = [sparse.csr_array(Z[:, :5]), Z[:, 5:]]
-    wide = Z @ np.vstack(scoring.wide_weights(blocks, Y, 30))
+    wide = Z @ scoring.wide_weights(blocks, Y, 30)
     assert np.ptp(wide - fitted(Ridge(30), Z, Y), axis=0).max() < 0.01
 
 

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import mlfs
 from mlfs.choosing import choice_text, estimate
+from mlfs.choosing.constraints import Constraints
 from mlfs.progress import watching
 
 HONEST = {"labels": LABELS, "groups": "account", "drop": ["farewell"]}
@@ -235,6 +236,24 @@ def test_limits_are_said_and_progress_only_rises():
     assert "sample of 500 rows" in notes
     assert np.diff(shares).min() > -1e-9
     assert shares[-1] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_all_columns_score_the_same_when_taken_in_blocks(form, monkeypatch):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(300, 12)) * (random.random((300, 12)) < 0.7)
+    Y = 1.0 * (np.c_[X[:, 0] * X[:, 1], X[:, 2]] + 0.2 * random.normal(size=(300, 2)) > 0)
+    Y[:60, 1] = np.nan
+    train, test = mlfs.split(mlfs.load(form(X), Y))
+
+    def scores():
+        return estimate.on_given_test(train, test, Constraints(max_k=1)).scores[1]
+
+    whole = scores()
+    monkeypatch.setattr("mlfs.choosing.levels._VALUES_AT_ONCE", 1000)
+    monkeypatch.setattr("mlfs.choosing.orders._MOST_TERMS", 20)
+    assert scores() == pytest.approx(whole, abs=0.005)
+    assert whole.min() > 0.8
 
 
 def test_sparse_words_with_rare_labels_are_found():

@@ -13,7 +13,6 @@ Kind = Literal["identifier", "group", "leak", "categories"]
 class _Advice(NamedTuple):
     way_out: str
     of_many: str
-    remedies: tuple[str, ...]
 
 
 _KINDS = {
@@ -21,26 +20,22 @@ _KINDS = {
         "It is left out of every selection, unless you give its type with `types=`.",
         "look like identifiers: {}. They are left out of every selection, unless you give their "
         "types with `types=`.",
-        ("drop",),
     ),
     "group": _Advice(
         "It is left out of every selection. Unless `groups=` or `time=` names another column, the "
         'rows of each stay on one side of a split. If it is no group, say `groups="none"`.',
         "look like groups of rows: {}. They are left out of every selection, and rows are split "
         'by one of them. Name the right one with `groups=`, or say `groups="none"`.',
-        ("groups", "drop"),
     ),
     "leak": _Advice(
         "If it is known only after the label is, leave it out with `drop=`.",
         "each all but equal a label: {}. Keywords and motifs often do. Leave out with `drop=` any "
         "that is known only after its label is.",
-        ("drop",),
     ),
     "categories": _Advice(
         "Merge its rare categories, or leave it out with `drop=`.",
         "have too many categories for their rows: {}. Merge the rare categories, or leave the "
         "columns out with `drop=`.",
-        ("drop",),
     ),
 }
 KINDS = tuple(_KINDS)
@@ -59,11 +54,6 @@ class ColumnWarning:
     def reason(self) -> str:
         """The evidence, then the way out."""
         return f"{self.evidence} {_KINDS[self.kind].way_out}"
-
-    @property
-    def remedies(self) -> tuple[str, ...]:
-        """The reading options that settle it when given this column, the best first."""
-        return _KINDS[self.kind].remedies
 
     def as_data(self, worded: Callable[[str], str] = str) -> dict[str, Any]:
         return {**vars(self), "reason": worded(self.reason)}
