@@ -5,7 +5,7 @@ import streamlit as st
 from mlfs.data.dataset import Dataset
 from mlfs.ui import library, parts
 from mlfs.ui.data import overview, uploads
-from mlfs.ui.data.reading_view import read
+from mlfs.ui.data.reading_view import as_used, read
 
 st.title("Data", anchor=False)
 choosing, adding = st.columns([2, 3], gap="large")
@@ -20,7 +20,7 @@ with choosing:
     view = library.view_of(name)
     data = read(view.source, view.options)
     if isinstance(data, Dataset):
-        overview.summary(data, name)
+        overview.summary(as_used(data), name)
 with st.container():
     uploads.waiting_uploads()
 st.subheader(f"How {parts.bold(name)} was read", anchor=False)

@@ -22,6 +22,7 @@ class Tab:
     """It holds the jobs that its page shows, so that they stay whatever the cache lets go.
 
     `studies` has the study that each page showed last, and `started` each button's last job.
+    `awaited` is the job that held up the page last.
     """
 
     workspace: Workspace
@@ -33,6 +34,7 @@ class Tab:
     rounds_away: int = 0
     jobs: dict[Hashable, Job[Any]] = field(default_factory=dict)
     asked: set[Hashable] = field(default_factory=set)
+    awaited: Job[Any] | None = None
     started: dict[str, Job[Any]] = field(default_factory=dict)
 
     @classmethod
@@ -46,6 +48,7 @@ class Tab:
 
     def leave_unasked_jobs(self) -> None:
         """After a page has been drawn whole."""
+        self.awaited = None
         for key in self.jobs.keys() - self.asked:
             self.jobs.pop(key).leave(self.visitor, self.name)
 

@@ -22,19 +22,35 @@ _QUIET_SECONDS = 0.3
 _REDRAW_SECONDS = 1.5
 
 
-def result_of(key: object, work: Callable[[], T], doing: str, seconds: float = 0) -> T:
-    """For work that the page cannot go on without. `seconds` is a rough estimate of it."""
-    job = _shown(key)
+def result_of(
+    key: object,
+    work: Callable[[], T],
+    doing: str,
+    seconds: float = 0,
+    cancel: Callable[[], None] | None = None,
+) -> T:
+    """For work that the page cannot go on without. `seconds` is a rough estimate of it.
+
+    `cancel` is for a button beside the bar, and must keep the page from asking again.
+    """
+    own, job = tab(), _shown(key)
     if job is None or job.is_active or job.is_stopped:
         job = _start(key, work, seconds)
+        # A click has ended the last wait. Quick clicks must not fill the queue with stale work.
+        if (stale := own.awaited) and stale is not job:
+            stale.leave(own.visitor, own.name)
+        own.awaited = job
     if not job.wait(_QUIET_SECONDS):
-        bar = st.empty()
-        # Any click on the page ends this wait, but not the job.
+        place = st.empty()
+        with place.container(horizontal=True, vertical_alignment="center"):
+            bar = st.empty()
+            if cancel:
+                st.button("Cancel", f"cancel {id(job)}", on_click=cancel)
         while job.is_active:
             bar.progress(job.share, f"{doing} {job.status}")
             job.wait(_QUIET_SECONDS)
-        bar.empty()
-    return cast(T, _outcome(job) if not job.is_stopped else result_of(key, work, doing, seconds))
+        place.empty()
+    return result_of(key, work, doing, seconds) if job.is_stopped else cast(T, _outcome(job))
 
 
 def in_background(

@@ -9,6 +9,7 @@ import pandas as pd
 from app_driver import (
     button,
     checked,
+    finish,
     go,
     labelled,
     open_page,
@@ -97,7 +98,8 @@ def test_each_question_stands_by_its_cells_and_none_has_a_preset_answer():
         assert "is not loaded yet" in text_of(app) and '<td class="marked">' in table_of(app)
         answers = [found for found in app.button if " answer " in str(found.key)]
         checked(next((a for a in answers if "wild" in a.label), answers[0]).click().run())
-    assert 'a (yes is "wild")' in text_of(app) and "0.80 to a row" in text_of(app)
+    assert 'a (yes is "wild")' in text_of(app) and "A row has 0.80" in text_of(app)
+    assert "A row has 1.20" in text_of(edit(app, "yes", "yes is zahm", "a"))
     assert """mlfs.load('say "a".csv'""" in app.code[1].value and "decimal=" in app.code[1].value
 
 
@@ -121,6 +123,8 @@ def test_a_warnings_way_out_is_one_click_away_and_a_group_stays_until_it_is_deni
     assert "Dropped:** farewell" in text_of(app)
     assert not [found for found in app.warning if "farewell" in found.value]
     assert not [found for found in app.button if found.key == "drop group account"]
+    assert "Groups:** account" in text_of(app)
+    assert re.search(r'Role of account">.*?value="groups" selected', table_of(app), re.S)
     assert "groups=False" in press(app, "It is no group").code[1].value
 
 
@@ -141,7 +145,7 @@ def test_a_data_folder_is_listed_and_no_other_path_can_be_named(write, tmp_path,
     assert app.selectbox(key="data").value == "teaching" and not app.text_input
     app.selectbox(key="data").set_value("songs").run()
     assert sizes(press(app, "Load"))[0] == 20
-    assert played(go(app, "step"))["name"] == "songs" and not app.error
+    assert played(finish(go(app, "step")))["name"] == "songs" and not app.error
 
 
 def test_equal_frequency_is_one_click_away():
@@ -149,7 +153,7 @@ def test_equal_frequency_is_one_click_away():
     assert "in one equal" in text_of(app)
     button(app, "Use equal-frequency").click().run()
     assert "in one equal" not in text_of(checked(app))
-    assert "strategy='frequency'" in go(app, "step").code[1].value
+    assert "strategy='frequency'" in finish(go(app, "step")).code[1].value
 
 
 def test_the_table_is_edited_in_a_browser_and_the_cookie_is_the_servers(address, visit, write):

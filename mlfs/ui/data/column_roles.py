@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.set_aside import KEY_KINDS
 from mlfs.data.suspects.warning import ColumnWarning, summed_up
 from mlfs.errors import quoted
 from mlfs.escaping import for_markdown
@@ -55,8 +56,13 @@ def column_warnings(name: str, warnings: Iterable[ColumnWarning]) -> None:
         if kind == "group":
             # It is left out already, and its rows stay together until the visitor says otherwise.
             change, label = {"groups": False}, "It is no group" if len(columns) == 1 else "None is"
+        # The messages' ways out name options; here the table's menus and this button are those.
+        is_key = kind in KEY_KINDS and len(columns) == 1
+        words = (
+            f"{line.warnings[0].evidence} It is left out of selections." if is_key else line.text
+        )
         text, remedies = st.columns([5, 1], vertical_alignment="center")
         with text:
-            parts.notes([line.text], st.warning)
+            parts.notes([words], st.warning)
         key = f"{next(iter(change))} {kind} {columns[0]}"
         remedies.button(label, key, on_click=library.revise, args=[name, change])

@@ -16,7 +16,8 @@ def summary(data: Dataset, name: str) -> None:
     split = f" ({len(data.train):,} to train, {len(data.test):,} to test)" if data.test else ""
     st.markdown(
         f"**{data.n_rows:,}** rows{split}, **{data.n_features:,}** features and "
-        f"**{data.n_labels:,}** labels, {data.cardinality:.2f} to a row."
+        f"**{data.n_labels:,}** labels. "
+        f"A row has {data.cardinality:.2f} on average."
     )
     parts.notes(filter(None, [data.description]), st.caption)
     column_roles.column_roles(data)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from mlfs.data.dataset import Dataset
 from mlfs.data.reading import Reading
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import ChoiceNeededError, InputError, with_controls
 from mlfs.escaping import for_markdown, shortened
 from mlfs.io.options import merged
@@ -20,13 +21,26 @@ from mlfs.ui.visitor_folder import digest
 from mlfs.ui.waiting import result_of
 
 _COLUMNS_IN_VIEW, _SKIPPED_IN_VIEW = 10, 5
+_BEFORE_ANSWERS = {"decimal": "The decimal mark is a", "positive": "Yes is", "sheet": "Read"}
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}
 
 
-def read(source: Source, options: Options) -> Dataset | InputError:
+def read(
+    source: Source, options: Options, cancel: Callable[[], None] | None = None
+) -> Dataset | InputError:
+    key = "read", source, options
     try:
-        return result_of(("read", source, options), lambda: source.read(**options), "Reading…")
+        return result_of(key, lambda: source.read(**options), "Reading…", cancel=cancel)
     except InputError as error:
         return error
+
+
+def as_used(data: Dataset) -> Dataset:
+    """As selections take it: without the columns that turned out to name rows or groups."""
+    try:
+        return result_of(("as used", data), lambda: without_keys(data), "Checking the columns…")
+    except InputError:
+        return data
 
 
 @dataclass(frozen=True)
@@ -43,7 +57,7 @@ class ReadingView:
         """Each part gives the options that the visitor has just asked for, if any."""
         outcome = read(self.source, self.options)
         question = outcome if isinstance(outcome, ChoiceNeededError) else None
-        reading: Reading | None = getattr(outcome, "reading", None)
+        reading = _reading_of(outcome)
         messages, wanted = st.container(), None
         with messages:
             if question:
@@ -61,15 +75,17 @@ class ReadingView:
                 wanted = wanted if changed is None else changed
             self._other_sheets(reading)
             if self.options and st.button("Start over", f"{self._key} reset", type="tertiary"):
-                wanted = {key: value for key, value in self.options.items() if key == "sheet"}
+                # The labels go too, if they are all that is left to go.
+                kept = ["sheet", "labels"] if set(self.options) - {"sheet", "labels"} else ["sheet"]
+                wanted = {key: value for key, value in self.options.items() if key in kept}
         if reading:
-            marked, raising = (
-                (question.column, question.cells) if question and not marked else (marked, {})
-            )
+            raising = question.cells if question and not marked else {}
+            if question and not marked:
+                marked = question.column or next(iter(question.suggested), None)
             key = f"reading-{digest(f'{self.place} {self.source.key}'.encode())}"
             edit = reading_table(reading, key, marked, raising)
             wanted = edited(self.options, reading, edit) if edit else wanted
-            wanted = kept if (kept := self._skipped(reading)) is not None else wanted
+            wanted = wanted if (with_row := self._skipped(reading)) is None else with_row
         if wanted is not None:
             with messages:
                 self._try(wanted, is_stuck=not (question or reading))
@@ -96,7 +112,9 @@ class ReadingView:
         # The first sentences name the cause. The buttons stand for the rest, which names options.
         cause = re.split(r"(?<=\.) (?=[^.]*`\w+=)", str(question))[0]
         st.warning(for_markdown(with_controls(cause)), icon=":material/help:")
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if words := _BEFORE_ANSWERS.get(question.option):
+                st.markdown(words, width="content")
             pressed = [
                 patch
                 for words, patch in question.answers.items()
@@ -169,6 +187,21 @@ class ReadingView:
         return {key: value for key, value in rest.items() if key != "skip" or value}
 
 
+def _reading_of(outcome: Dataset | InputError) -> Reading | None:
+    """With the roles that columns have in effect."""
+    reading: Reading | None = getattr(outcome, "reading", None)
+    if not (reading and isinstance(outcome, Dataset)):
+        return reading
+    used = as_used(outcome)
+    found = dict.fromkeys(set(used.dropped) - set(outcome.dropped), "identifier")
+    if used.group_column and not outcome.group_column:
+        found[used.group_column] = "groups"
+    columns = [
+        column._replace(role=found.get(column.name, column.role)) for column in reading.described
+    ]
+    return replace(reading, described=tuple(columns))
+
+
 def _layout_words(reading: Reading | None) -> str:
     if not reading:
         return ""
@@ -178,8 +211,9 @@ def _layout_words(reading: Reading | None) -> str:
         layout.file,
         layout.sheet and f"sheet {layout.sheet}",
         layout.encoding,
-        layout.separator and f"cells separated by {layout.separator!r}",
+        layout.separator
+        and f"cells separated by {_SEPARATORS.get(layout.separator, layout.separator)}",
         header and f"header on line{'s' * (len(layout.header) > 1)} {header}",
         len(reading.top) < n_columns and f"{len(reading.top)} of {n_columns:,} columns shown",
     ]
-    return for_markdown(" · ".join(filter(None, facts)))
+    return for_markdown(" · ".join(fact for fact in facts if fact))

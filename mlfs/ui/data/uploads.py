@@ -89,10 +89,8 @@ def _drop_zone(label: str, into: str = "") -> None:
 
 
 def _settle(upload: Upload) -> None:
-    own, cancel = workspace().uploads, st.empty()
-    cancel.button("Cancel", f"cancel {upload.name}", on_click=own.discard, args=[upload.name])
-    outcome = read(upload.source, upload.options)
-    cancel.empty()
+    own = workspace().uploads
+    outcome = read(upload.source, upload.options, partial(own.discard, upload.name))
     # Another tab may have settled it meanwhile.
     if isinstance(outcome, Dataset) and own.waiting.get(upload.name) is upload:
         twins = [
