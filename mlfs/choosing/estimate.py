@@ -54,7 +54,8 @@ class Estimate(NamedTuple):
 
 
 def on_given_test(rows: Rows, test: Rows, constraints: Constraints) -> Estimate:
-    return _held_out(rows, test, folds_of(rows, FOLDS, constraints), constraints)
+    splits = folds_of(rows, FOLDS, constraints)
+    return _held_out(Training(rows, constraints), test, splits, constraints.margin)
 
 
 def nested(rows: Rows, constraints: Constraints) -> Estimate:
@@ -63,13 +64,10 @@ def nested(rows: Rows, constraints: Constraints) -> Estimate:
     with stage(0, 0.93):
         splits = folds_of(rows, FOLDS, constraints)
         found = each(lambda split: within(split, rows, constraints), splits)
-        picks, scores, curves = map(list, zip(*found, strict=True))
-    with stage(0.93, 0.96):
-        training, all_scores = Training(rows, constraints), np.dstack(scores)
-    with stage(0.96, 1):
-        return Estimate(
-            training, training.points(curves), picks, all_scores, macro(all_scores[0].T)
-        )
+        picks, by_split, curves = map(list, zip(*found, strict=True))
+    training, scores = Training(rows, constraints), np.dstack(by_split)
+    with stage(0.93, 1):
+        return Estimate(training, training.points(curves), picks, scores, macro(scores[0].T))
 
 
 def within(split: Split, rows: Rows, constraints: Constraints) -> tuple[list[str], Array, Curves]:
@@ -79,21 +77,21 @@ def within(split: Split, rows: Rows, constraints: Constraints) -> tuple[list[str
     with stage(0, 0.85):
         inner = folds_of(train, INNER_FOLDS, constraints)
         inner = inner[-1:] if train.Y.size > _ENOUGH_FOR_ONE_SPLIT else inner
-        training, points, _, scores, _ = _held_out(train, test, inner, constraints)
+        training = Training(train, constraints)
+        del train
+        _, points, _, scores, _ = _held_out(training, test, inner, constraints.margin)
     steps = training.steps_at(cheapest_within(points, constraints.margin))
     with stage(0.85, 1):
         curves = curves_of(training.candidates, training.levels.codes(test.values), test.Y)
     return [step.column for step in steps], scores, curves
 
 
-def _held_out(train: Rows, test: Rows, splits: list[Split], constraints: Constraints) -> Estimate:
-    with stage(0, 0.15):
-        training = Training(train, constraints)
-    with stage(0.15, 0.65):
+def _held_out(training: Training, test: Rows, splits: list[Split], margin: float) -> Estimate:
+    with stage(0.05, 0.65):
         orders, curves = map(list, zip(*each(training.tried_on, splits), strict=True))
     with stage(0.65, 0.8):
         points = training.points(curves)
-    best, codes = cheapest_within(points, constraints.margin), training.levels.codes(test.values)
+    best, codes = cheapest_within(points, margin), training.levels.codes(test.values)
     with stage(0.8, 1):
         predicted, from_all = training.predict(best, codes), training.from_all(splits[-1], codes)
     yes, no = (test.Y == 1).sum(axis=0), (test.Y == 0).sum(axis=0)

@@ -4,6 +4,7 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.blas import saxpy
 from scipy.special import chdtrc, chdtri
 
 from mlfs.arrays import Array, Matrix
@@ -84,13 +85,16 @@ def _promising(levels: Levels, codes: Matrix, Y: Array, reach: Reach) -> list[tu
     needed[np.tri(len(needed), dtype=bool)] = np.inf
     varied = _varied(levels)[reach.features].astype(np.float32)
     both_varied, gram, totals, found = np.outer(varied, varied), Z.T @ Z, Z.sum(axis=0), []
+    sums = np.empty_like(gram)
     for label in tracked(reach.labels.tolist(), len(reach.labels)):
         y = Y[rows, label]
         rarer, unknown = Z[y == ((y == 1).sum() <= (y == 0).sum())], Z[np.isnan(y)]
         share = len(rarer) / max(len(Z) - len(unknown), 1)
         # Σ (y - share) a b for every two contrasts a and b, from the rarer value's rows alone.
-        sums = rarer.T @ rarer
-        sums -= share * (gram - unknown.T @ unknown if len(unknown) else gram)
+        np.matmul(rarer.T, rarer, out=sums)
+        saxpy(
+            (gram - unknown.T @ unknown if len(unknown) else gram).ravel(), sums.ravel(), a=-share
+        )
         together = by_feature @ (by_feature @ np.square(sums, out=sums)).T
         alone = by_feature @ (rarer.sum(axis=0) - share * (totals - unknown.sum(axis=0))) ** 2
         together -= 2 * np.minimum.outer(alone, alone)

@@ -9,7 +9,7 @@ from scipy import sparse
 from mlfs.arrays import Array, Matrix
 from mlfs.choosing.choice import CHANCE, Point
 from mlfs.choosing.constraints import Constraints
-from mlfs.choosing.levels import Levels
+from mlfs.choosing.levels import Levels, Pair
 from mlfs.choosing.orders import Candidates, Step, allowed_features, most_terms
 from mlfs.choosing.pairs import find_pairs, reach_of
 from mlfs.choosing.scoring import (
@@ -45,26 +45,38 @@ class Training:
         self._rows = replace(rows, values=np.empty((len(rows), 0)), groups=groups)
         self._constraints, self._allowed = constraints, allowed_features(rows.features, constraints)
         self.reach = reach_of(self.levels, rows.Y, self._allowed)
-        self._pairs = find_pairs(self.levels, self._codes, rows.Y, groups, self.reach)
-        if self._pairs:
-            trial = Candidates(self.levels, self._codes, self._rows, self._pairs, constraints)
-            self._pairs = {pair: self._pairs[pair] for pair in trial.useful_pairs()}
+
+    @cached_property
+    def pairs(self) -> dict[Pair, Array]:
+        rows = self._rows
+        with stage(0, 0.8):
+            found = find_pairs(self.levels, self._codes, rows.Y, rows.groups, self.reach)
+        if not found:
+            return {}
+        with stage(0.8, 1):
+            trial = Candidates(self.levels, self._codes, rows, found, self._constraints)
+            return {pair: found[pair] for pair in trial.useful_pairs()}
 
     @cached_property
     def candidates(self) -> Candidates:
-        return Candidates(self.levels, self._codes, self._rows, self._pairs, self._constraints)
+        return Candidates(self.levels, self._codes, self._rows, self.pairs, self._constraints)
 
     def tried_on(self, split: Split) -> tuple[dict[str, list[Step]], Curves]:
         """Each method's order on the split's training rows, and its curve on the test rows."""
         codes, rows = self._codes[split.train], self._rows.take(split.train)
-        candidates = Candidates(self.levels, codes, rows, self._pairs, self._constraints)
-        curves = curves_of(candidates, self._codes[split.test], self._rows.Y[split.test])
+        with stage(0, 0.3):
+            candidates = Candidates(self.levels, codes, rows, self.pairs, self._constraints)
+        with stage(0.3, 1):
+            curves = curves_of(candidates, self._codes[split.test], self._rows.Y[split.test])
         return candidates.orders, curves
 
     def points(self, curves: list[Curves]) -> list[Point]:
         """For each method and k, the mean score over the splits, at the better penalty."""
-        points = []
-        for method, steps in self.candidates.orders.items():
+        with stage(0, 0.3):
+            candidates, points = self.candidates, []
+        with stage(0.3, 1):
+            orders = candidates.orders
+        for method, steps in orders.items():
             names = [step.column for step in steps]
             for k in range(len(self._constraints.keep), len(names) + 1):
                 # A split's order may have ended before k.
@@ -94,7 +106,7 @@ class Training:
             return self._fit_all(np.arange(len(self._rows)), codes, (penalty,))[0]
 
     def _fit_all(self, rows: Array, test: Matrix, penalties: tuple[float, ...]) -> list[Array]:
-        levels, pairs, Y = self.levels, list(self._pairs), self._rows.Y[rows]
+        levels, pairs, Y = self.levels, list(self.pairs), self._rows.Y[rows]
         features = self._allowed[(levels.counts[self._allowed] > 0).sum(axis=1) > 1]
         if (n_terms := levels.widths(features, pairs).sum()) <= most_terms(Y):
             moments = moments_of(levels.inputs(self._codes[rows], features, pairs), Y)

@@ -271,8 +271,13 @@ def test_sparse_words_with_rare_labels_are_found():
         {"x": range(12), "y": [0] * 6 + [1] * 6},
         {"x": [7] * 20, "gap": [np.nan] * 20, "y": [0, 1] * 10},
         {"x": [0, 1] * 10, "y": [0, 1] * 10},
+        {
+            "x": np.linspace(-1, 1, 40) * 1.7e308,
+            "z": np.arange(40) // 2 * 1e300,
+            "y": [0] * 20 + [1] * 20,
+        },
     ],
-    ids=["twelve rows", "constant columns", "only a leak"],
+    ids=["twelve rows", "constant columns", "only a leak", "vast numbers"],
 )
 def test_tiny_tables_get_an_answer_and_a_caution(table):
     choice = mlfs.choose(mlfs.load(pd.DataFrame(table), "y"))

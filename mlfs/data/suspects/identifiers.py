@@ -57,7 +57,7 @@ def _many_valued(rows: Rows, probes: Array) -> list[int]:
     filled = np.flatnonzero(is_filled & ~rows.nominal)
     ordered = np.sort(dense(probed[:, filled]), axis=0)
     is_whole = ~(ordered % 1 > 0).any(axis=0)
-    is_varied = (np.diff(ordered, axis=0) > 0).sum(axis=0) >= FEWEST_CATEGORIES
+    is_varied = (ordered[1:] > ordered[:-1]).sum(axis=0) >= FEWEST_CATEGORIES
     nominal = [
         index
         for index in np.flatnonzero(rows.nominal).tolist()
@@ -77,7 +77,7 @@ def _judge(
     is_serial = (
         not is_nominal
         and not (values % 1).any()
-        and (is_named or n_values >= _NEARLY_ALL * (np.ptp(values) + 1))
+        and (is_named or values.max() + 1 <= values.min() + n_values / _NEARLY_ALL)
     )
     if not (is_nominal or is_serial):
         return
@@ -125,7 +125,7 @@ def _fixed_within(rows: Rows, codes: Array, numbers: Array | None, probes: Array
 
 def _share_apart(ours: Array, theirs: Array) -> Array:
     """For each column, the share of rows in which both have a value and the values differ."""
-    return np.asarray((abs(ours - theirs) > 0).sum(axis=0)).ravel() / ours.shape[0]
+    return np.asarray(((ours < theirs) + (ours > theirs)).sum(axis=0)).ravel() / ours.shape[0]
 
 
 def _independent_units(rows: Rows, codes: Array, n_rows: int) -> tuple[int, str]:

@@ -1,14 +1,18 @@
 """A new file, cut down to the columns of the choice on the page or of a saved one."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from mlfs.choosing.choice import FILE_NAME, Choice
 from mlfs.choosing.choice_file import choice_from
-from mlfs.errors import ChoiceNeededError, listed
+from mlfs.errors import ChoiceNeededError, listed, with_controls
+from mlfs.escaping import for_markdown
 from mlfs.export.choice_cells import kept_csv
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.loading import read_cells
+from mlfs.io.options import merged
 from mlfs.ui import parts
 from mlfs.ui.data.uploads import as_file
 from mlfs.ui.frame import reporting_bad_input
@@ -49,12 +53,14 @@ def _show_kept(choice: Choice, file: File) -> None:
     parts.download(label, lambda: kept_csv(table), f"{file.stem}-kept", "csv", type="primary")
 
 
-def _cells_of(file: File) -> pd.DataFrame | None:
-    def read(sheet: str | None) -> pd.DataFrame:
-        return result_of(("cells", file, sheet), lambda: read_cells(file, sheet), "Reading…")
-
+def _cells_of(file: File, **layout: Any) -> pd.DataFrame | None:
+    """None while a question about the file, such as which sheet, is open."""
     try:
-        return read(None)
+        return result_of(("cells", file, layout), lambda: read_cells(file, **layout), "Reading…")
     except ChoiceNeededError as question:
-        sheet = st.selectbox("Sheet", question.choices, None, width=320)
-        return None if sheet is None else read(sheet)
+        answers = question.answers or {name: {question.option: name} for name in question.choices}
+        if not answers:
+            raise
+        label = for_markdown(with_controls(str(question)))
+        answer = st.selectbox(label, list(answers), None)
+        return None if answer is None else _cells_of(file, **merged(layout, answers[answer]))
