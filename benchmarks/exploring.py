@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from benchmarks.timing import print_alone, print_figures, print_ratio, seconds
 from mlfs.data.dataset import Dataset
 from mlfs.io.grouping import discover
 
-_LABELS_TIMED, _CLICKS = 2, 12
+_CLICKS = 12
 _TARGETS = {
     "a label": ".head:not(.selected)",
     "a cell": ".row.feature:not(.selected) .cell:not(.selected)",
@@ -36,16 +37,11 @@ def run(folder: Path) -> None:
     data = mlfs.load(discover(folder)["bibtex"])
     X = data.train.values.toarray()
     # Each label takes it the same time, and all of them would take minutes.
-    theirs = seconds(
-        lambda: [
-            mutual_info_classif(X, y, discrete_features=True)
-            for y in data.train.Y.T[:_LABELS_TIMED]
-        ]
-    )
+    theirs = seconds(lambda: mutual_info_classif(X, data.train.Y[:, 0], discrete_features=True))
     print_ratio(
-        f"All of `explore` on bibtex; `mutual_info_classif`, scaled from {_LABELS_TIMED} labels",
+        "All of `explore` on bibtex; `mutual_info_classif`, from one label's time",
         seconds(lambda: _all_frames(data)),
-        theirs * data.n_labels / _LABELS_TIMED,
+        theirs * data.n_labels,
         "30x",
     )
     print_alone("`explore` on 2,000 sparse rows x 50,000 features, with 20 labels", _wide)
@@ -61,7 +57,9 @@ def _all_frames(data: Dataset) -> tuple[object, ...]:
 def _wide() -> dict[str, float]:
     X = 1.0 * (sparse.random_array((2000, 50_000), density=0.005, rng=0).tocsr() > 0)
     data = mlfs.load(X, X[:, :20].toarray() + X[:, 20:40].toarray() > 0)
-    return {"all frames": seconds(lambda: _all_frames(data))}
+    started = time.perf_counter()
+    _all_frames(data)
+    return {"all frames": time.perf_counter() - started}
 
 
 def _clicks(folder: Path) -> None:
