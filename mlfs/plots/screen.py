@@ -44,7 +44,7 @@ def small_panel(panel: Panel, height: int) -> Spec:
     """For a page that sets the titles and the legend itself."""
     small = {"title": None, "fixedrange": True, "tickfont": {"size": 11}, "nticks": 6}
     x_axis, y_axis = (one | small for one in _axes(panel, has_y_title=False))
-    margin = {"l": 34, "r": 8, "t": 4, "b": 20}
+    margin = {"l": 34, "r": 8, "t": 6, "b": 20, "pad": 2}
     traces, shapes = _traces(panel, {}), _k_line(panel, "")
     layout = {"xaxis": x_axis, "yaxis": y_axis, "shapes": shapes, "hovermode": "x unified"}
     return spec(traces, height, margin=margin, hoverlabel={"font": {"size": 11}}, **layout)
@@ -164,7 +164,7 @@ def _k_line(panel: Panel, number: str) -> list[dict[str, Any]]:
 
 
 def _mark(line: Line, x: float | None, y: float) -> dict[str, Any]:
-    symbol, size = ("triangle-down", 13) if line.is_worse else ("circle", 10)
+    symbol, size = ("triangle-down", 11) if line.is_worse else ("circle", 9)
     rim = {"color": "#ffffff", "width": 1}
     return {
         "x": [x],

@@ -24,7 +24,7 @@ def slide_of(standings: Standings) -> Slide:
     results, result = standings.results, standings.significance
     by_set = curves_by_set(results, None, standings.metric)
     panels = [_marked(one.panels[0], name, standings) for name, one in by_set.items()]
-    splitting = "; ".join(dict.fromkeys(map(results.split_words, by_set)))
+    splitting = " or ".join(dict.fromkeys(map(results.split_words, by_set)))
     footnote = f"{results.settings.protocol.capitalize()} protocol; {splitting}."
     if results.n_splits > 1:
         footnote += f" {BANDS} ▼ is clearly worse than the set's best, by the corrected t-test."
@@ -37,7 +37,7 @@ def _marked(panel: Panel, name: str, standings: Standings) -> Panel:
     if name not in standings.view.scores.index:
         return replace(panel, title=name, note="Not ranked" * results.is_complete)
     (best, *tied), worse = (standings.methods_on(name, verdict) for verdict in (BEST, WORSE))
-    who = f"{len(tied) + 1} tied at" if tied else looks[best].label
+    who = f"{len(tied) + 1} tied at" if tied else f"best: {looks[best].label}"
     note = f"{who} {standings.means.loc[name, best]:.3f}"
     if worse or standings.methods_on(name, NOT_TOLD_APART):
         note += f" · ▼ {len(worse)} clearly worse" if worse else " · may be chance"

@@ -177,7 +177,10 @@ class Standings:
             names = {ALL_FEATURES: "all features score", NO_FEATURES: "a constant answer scores"}
             parts = [f"{text} {means[n]:.3f}" for n, text in names.items() if pd.notna(means[n])]
             return [*([f"{joined(parts).capitalize()}."] if parts else []), *self.view.notes]
-        return [*self._within(), *self._across(), *self._floor(), *self.view.notes]
+        tests = [*self._within(), *self._across()]
+        if self.significance and self.significance.pairs["significant"].any():
+            tests.insert(0, tests.pop())
+        return [*tests, *self._floor(), *self.view.notes]
 
     def methods_on(self, dataset: str, verdict: str, level: float | None = None) -> list[str]:
         """Those with this `versus_best`, and a p under `level` if given; best first."""
@@ -212,14 +215,16 @@ class Standings:
         elif len(names) == 1 and wins and (close := self.methods_on(names[0], NOT_TOLD_APART)):
             found.append(f"Its lead over {named(close)} could be chance.")
         if len(tested) < len(names):
-            where = f" of {_sets([n for n in names if n not in tested])}" * bool(tested)
-            found.append(f"With one split{where}, chance is unmeasured: repeat the splits.")
+            where = _sets([n for n in names if n not in tested]) if tested else "a set"
+            found.append(f"Within {where}, chance is unmeasured on one split: repeat the splits.")
         return found
 
     def _across(self) -> list[str]:
         if (result := self.significance) is None:
             return []
-        if result.pairs["significant"].any() or result.has_too_few_sets or result.rejects:
+        if result.has_too_few_sets:
+            return [f"{len(result.scores)} data sets are too few to settle the order across sets."]
+        if result.pairs["significant"].any() or result.rejects:
             return [f"Across sets, {result.finding}."]
         return ["Across sets, Friedman's test does not tell the methods apart."]
 

@@ -17,11 +17,11 @@ def test_four_methods_on_three_sets_take_twelve_clicks_and_one_run(address, visi
     page.evaluate(COUNT_PRESSES)
     page.get_by_role("link", name="Compare methods").click()
     expect(sentence(page)).to_contain_text("ranks first")
-    for label, options in [
-        ("Data sets", ["lopsided", "sensors", "survey"]),
-        ("Methods", ["WFRFS", "D2F", "PMU", "Forward ridge"]),
+    for picker, options in [
+        ("sets", ["lopsided", "sensors", "survey"]),
+        ("methods", ["WFRFS", "D2F", "PMU", "Forward ridge"]),
     ]:
-        page.get_by_role("combobox", name=label).click()
+        page.locator(f".st-key-compared-{picker} input").click()
         for option in options:
             page.get_by_role("option", name=option, exact=True).click()
     page.locator(".st-key-start-run button").click()
