@@ -2,20 +2,17 @@
 
 import streamlit as st
 
-from mlfs.ui import frame
 from mlfs.ui.comparing import exports, first_screen, form, result_tabs, view
 from mlfs.ui.studies import saved
 from mlfs.ui.studies.run_panel import run_panel, show_progress
 from mlfs.ui.studies.shown import COMPARE, EXAMPLE, shown_results
-
-frame.enter()
 
 shown = shown_results()
 first_screen.style()
 asking = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="asking")
 news, sentence = st.container(key="news"), st.container(key="sentence", gap=None)
 viewing = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="viewing")
-picture, footer = st.container(gap="xsmall"), st.container()
+picture, details, footer = st.container(gap="xsmall"), st.container(), st.container()
 
 with asking:
     st.title("Compare", anchor=False, width="content")
@@ -31,4 +28,5 @@ with viewing:
     exports.buttons(standings)
     saved.popover()
 first_screen.draw(shown, standings, study, sentence, picture)
-result_tabs.draw(standings, shown.key)
+with details:
+    result_tabs.draw(standings, shown.key)

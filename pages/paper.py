@@ -21,8 +21,6 @@ from mlfs.ui.studies.example import example_study
 from mlfs.ui.studies.run_panel import run_panel
 from mlfs.ui.studies.shown import own_study
 
-frame.enter()
-
 st.title("The paper, recomputed", anchor=False)
 st.caption(f"{citations.WFRFS}.")
 shown = own_study("paper")

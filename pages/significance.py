@@ -11,11 +11,9 @@ from mlfs.export.significance_tables import effects_table, pairs_table, scores_t
 from mlfs.selection.registry import title_of
 from mlfs.statistics.across import significance
 from mlfs.statistics.pairs import TESTS
-from mlfs.ui import frame, parts
+from mlfs.ui import parts
 from mlfs.ui.controls import recalled, remembered
 from mlfs.ui.significance import score_source
-
-frame.enter()
 
 LEVELS = [0.01, 0.05, 0.1]
 

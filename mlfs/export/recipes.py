@@ -14,10 +14,10 @@ from mlfs.export.shell import (
     data_words,
     flags_of,
     load_call,
-    option_text,
     path_of,
     python_call,
 )
+from mlfs.io.options import flag_text
 from mlfs.selection.method import Method, RankingMethod
 from mlfs.selection.plugins import SOURCES
 from mlfs.selection.registry import METHODS
@@ -105,7 +105,7 @@ def _words(study: Study) -> list[str]:
             own.append((path, _ranking_options(method)))
     for path, options in own:
         for option, value in options.items():
-            words += ["--for", path, option, option_text(value)]
+            words += ["--for", path, option, flag_text(value)]
     return words + flags_of(study.settings.changed)
 
 

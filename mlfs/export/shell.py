@@ -1,7 +1,5 @@
 """Commands and Python calls as text that runs as it is shown."""
 
-import csv
-import io
 import os
 import re
 import shlex
@@ -10,6 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from mlfs.errors import flag_of
+from mlfs.io.options import flag_text
 
 
 def command_line(*words: str, windows: bool = os.name == "nt") -> str:
@@ -27,20 +26,12 @@ def _for_powershell(word: str) -> str:
 def flags_of(options: Mapping[str, Any]) -> list[str]:
     words = []
     for name, value in options.items():
-        flag, text = flag_of(name), option_text(value)
-        words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+        flag, text = flag_of(name), flag_text(value)
+        if value is True:
+            words.append(flag)
+        else:
+            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
     return words
-
-
-def option_text(value: Any) -> str:
-    if not isinstance(value, list | tuple):
-        return str(value)
-    # Quotes keep a name with a comma whole, and a name like 3 or -x from being a count or a flag.
-    is_plain = all(name[:1].isalpha() for name in value)
-    text = io.StringIO()
-    quoting = csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_ALL
-    csv.writer(text, quoting=quoting, lineterminator="").writerow(value)  # type: ignore[arg-type]
-    return text.getvalue()
 
 
 def as_argument(path: str) -> str:

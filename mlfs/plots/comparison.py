@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from mlfs.atomic import write_atomically
 from mlfs.errors import InputError
 from mlfs.evaluation.metrics import PAPER_METRICS
 from mlfs.plots.panels import Names, curve_panels, sensitivity_panels
@@ -65,7 +66,7 @@ def to_pdf(
         )
     content = file_of(drawing, width)
     if path is not None:
-        Path(path).write_bytes(content)
+        write_atomically(Path(path), content)
     return content
 
 
@@ -79,10 +80,12 @@ def agreement(shares: pd.DataFrame) -> go.Figure:
 
 def label_scores(f1: pd.DataFrame, floor: pd.Series) -> go.Figure:
     """From `Results.label_f1` and `label_floor`: each F1, shaded by its lead over the floor."""
+    floor = floor.sort_values(ascending=False, kind="stable")
     gain = f1.sub(floor, axis=0)
     shown = pd.concat([floor.rename(NO_FEATURES), f1], axis=1).rename(columns=REFERENCES)
     reach = max(np.nanmax(gain.abs().to_numpy(), initial=0), 0.01)
     scale = {"colorscale": ["#ee93a3", CELL_COLOURS[0], "#6fcdb6"], "zmin": -reach, "zmax": reach}
+    shown = shown.loc[floor.index]
     texts = shown.map(lambda value: "" if np.isnan(value) else f"{value:.2f}")
     return _by_method(shown.sub(floor, axis=0).fillna(0), texts, scale)
 

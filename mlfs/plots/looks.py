@@ -10,11 +10,11 @@ from mlfs.escaping import short_names
 from mlfs.plots.style import NEUTRAL, PALETTE
 from mlfs.selection.registry import METHODS, title_of
 
-_HOURGLASS = [(-1, -1), (1, -1), (-1, 1), (1, 1), (-1, -1)]
+_CORNER = [(-1, -1), (1, -1), (1, 1), (-1, -1)]
 # By Plotly's names: Matplotlib's marker, and a character. A down triangle means "clearly worse".
 SYMBOLS: dict[str, tuple[object, str]] = {
     "circle": ("o", "●"), "square": ("s", "■"), "diamond": ("D", "◆"), "triangle-up": ("^", "▲"),
-    "x": ("x", "✖"), "hourglass": (_HOURGLASS, "⧗"), "star": ("*", "★"), "cross": ("+", "✚"),
+    "x": ("x", "✖"), "triangle-se": (_CORNER, "◢"), "star": ("*", "★"), "cross": ("+", "✚"),
     "triangle-left": ("<", "◀"), "pentagon": ("p", "⬟"), "triangle-right": (">", "▶"),
     "diamond-tall": ("d", "⧫"),
 }  # fmt: skip

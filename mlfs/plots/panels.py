@@ -64,7 +64,7 @@ def curves_by_set(
         for (name, metric), level in frame.groupby(["dataset", "metric"])["value"].mean().items():
             ks = results.settings.ks_for(facts[name]) / units[name]
             ends = ks[[0, -1]] if len(ks) > 1 else ks[0] * np.array([0.5, 1.5])
-            lines.setdefault((name, metric), []).append(Line(look, ends, np.full(2, level)))
+            lines.get((name, metric), []).append(Line(look, ends, np.full(2, level)))
     return {
         name: Panels(
             [

@@ -104,8 +104,8 @@ def _slide(slide: Slide, figure: Figure) -> None:
 
         return part
 
-    top = paragraph(slide.headline, 0.22, 11.5, weight="bold", color=INK)
-    top, bottom = paragraph(slide.remarks, top + 0.04, 8.5, color=INK) + 0.08, height - 0.34
+    top = paragraph(slide.headline, 0.22, 10.5, weight="bold", color=INK)
+    top, bottom = paragraph(slide.remarks, top + 0.04, 8, color=INK) + 0.08, height - 0.34
     paragraph(slide.footnote, bottom + 0.06, 6, color="0.4")
     beside = 0.0
     if slide.diagram:
@@ -124,13 +124,15 @@ def _panels(
     most = max(most, 3, round((1.7 * len(panels)) ** 0.5)) if height else most
     n_rows = -(-len(panels) // most)
     n_columns = -(-len(panels) // n_rows)
-    notes = [panel.note for panel in panels]
-    pens = _pens(drawing.looks)
+    notes = [panel.note.replace(" · ", "\n" if n_rows < 3 else " · ") for panel in panels]
+    note_lines = [note.splitlines() for note in notes]
+    n_note_lines = max(map(len, note_lines))
+    pens = _pens(drawing.looks, for_grey=not height)
     legend = _legend_columns(drawing.looks, width)
     head = 0.08 + _ROW * (max(map(len, legend), default=0) + bool(drawing.heading))
     left, foot = 0.16 * is_shared, 0.16
     beside, under = 0.36 + 0.2 * (not is_shared), 0.2
-    above = 0.04 + _ROW * any(panel.title for panel in panels) + 0.11 * any(notes)
+    above = 0.04 + _ROW * any(panel.title for panel in panels) + 0.1 * n_note_lines
     wide = (width - left - 0.08) / n_columns - beside
     tall = max(0.7 * min(wide, 2.6), 1.0 if is_shared and n_rows > 1 else 1.45)
     if height:
@@ -147,12 +149,13 @@ def _panels(
         else:
             _lines(axes, panel, pens)
         title = _drawable(shortened(panel.title, int(wide * 17)))
-        if any(notes):
-            points = min(6, _POINTS * (wide + 0.3) / (_length(notes[place]) or 1))
+        if notes[place]:
+            longest = max(_length(line) for lines in note_lines for line in lines)
+            font = {"size": min(6, _POINTS * (wide + 0.3) / longest), "ha": "center", "va": "top"}
             under_title = {"xycoords": "axes fraction", "textcoords": "offset points"}
-            note = _drawable(notes[place])
-            axes.annotate(note, (0.5, 1), (0, 3), ha="center", size=points, **under_title)
-        weight, pad = ("bold", 11) if any(notes) else ("normal", 3)
+            note = "\n".join(map(_drawable, note_lines[place]))
+            axes.annotate(note, (0.5, 1), (0, 1.5 + 7 * n_note_lines), **font, **under_title)
+        weight, pad = "bold" if n_note_lines else "normal", 3 + 7.5 * n_note_lines
         axes.set_title(title, fontsize=_POINTS, y=1, pad=pad, weight=weight)
         if not is_shared:
             axes.set_ylabel(_drawable(panel.y_title).replace(" (", "\n("), labelpad=2)
@@ -183,20 +186,21 @@ def _legend_columns(looks: list[Look], width: float) -> list[list[Look]]:
     return columns
 
 
-def _pens(looks: list[Look]) -> dict[Look, dict[str, Any]]:
+def _pens(looks: list[Look], for_grey: bool) -> dict[Look, dict[str, Any]]:
     """In grey only markers and dashes differ, so neighbours take turns at dashes and filling."""
     pens = {}
     for place, (look, dash) in enumerate(zip(looks, cycle(DASHES), strict=False)):
         colour = _darker(look.colour)
-        dashes = DASHES[dash if look.symbol and len(looks) <= len(SYMBOLS) else look.dash]
+        takes_turns = for_grey and look.symbol and len(looks) <= len(SYMBOLS)
+        dashes = DASHES[dash if takes_turns else look.dash]
         pens[look] = {
             "color": colour,
             "linewidth": 0.8,
             "linestyle": (0, dashes) if dashes else "-",
             "marker": SYMBOLS[look.symbol][0] if look.symbol else "",
-            "markersize": 3.2,
+            "markersize": 3.2 if for_grey else 2.2,
             "markeredgewidth": 0.7,
-            "markerfacecolor": "white" if place % 2 else colour,
+            "markerfacecolor": "white" if for_grey and place % 2 else colour,
         }
     return pens
 

@@ -42,7 +42,13 @@ def spec_of(drawing: Drawing) -> Spec:
 
 def small_panel(panel: Panel, height: int) -> Spec:
     """For a page that sets the titles and the legend itself."""
-    small = {"title": None, "fixedrange": True, "tickfont": {"size": 11}, "nticks": 6}
+    small: dict[str, Any] = {
+        "title": None,
+        "fixedrange": True,
+        "tickfont": {"size": 11},
+        "nticks": 6,
+    }
+    small["showticklabels"] = bool(panel.lines)
     x_axis, y_axis = (one | small for one in _axes(panel, has_y_title=False))
     margin = {"l": 34, "r": 8, "t": 6, "b": 20, "pad": 2}
     traces, shapes = _traces(panel, {}), _k_line(panel, "")

@@ -11,6 +11,7 @@ from mlfs.arrays import Array
 from mlfs.evaluation.metrics import metric_named
 from mlfs.statistics.across import Significance, check_level, significance_of
 from mlfs.statistics.hypotheses import corrected_t, holm
+from mlfs.statistics.pairs import TESTS
 from mlfs.statistics.scores import (
     TIE_DECIMALS,
     Names,
@@ -20,7 +21,7 @@ from mlfs.statistics.scores import (
     table_of_results,
     without_gaps,
 )
-from mlfs.statistics.sentences import MOST_NAMED, joined, named, view_words, who_leads
+from mlfs.statistics.sentences import MOST_NAMED, joined, named, told_apart, view_words, who_leads
 from mlfs.study.results import ALL_FEATURES, NO_FEATURES, Results
 
 BEST, WORSE, NOT_TOLD_APART, UNTESTED = "best", "worse", "not told apart", "untested"
@@ -177,15 +178,11 @@ class Standings:
             names = {ALL_FEATURES: "all features score", NO_FEATURES: "a constant answer scores"}
             parts = [f"{text} {means[n]:.3f}" for n, text in names.items() if pd.notna(means[n])]
             return [*([f"{joined(parts).capitalize()}."] if parts else []), *self.view.notes]
-        tests = [*self._within(), *self._across()]
-        if self.significance and self.significance.pairs["significant"].any():
-            tests.insert(0, tests.pop())
-        return [*tests, *self._floor(), *self.view.notes]
+        return [*self._within(), *self._across(), *self._floor(), *self.view.notes]
 
-    def methods_on(self, dataset: str, verdict: str, level: float | None = None) -> list[str]:
-        """Those with this `versus_best`, and a p under `level` if given; best first."""
-        own = (row for row in self._rows[dataset] if row.versus_best == verdict)
-        return [row.method for row in own if level is None or row.p_value < level]
+    def methods_on(self, dataset: str, verdict: str) -> list[str]:
+        """Those with this `versus_best`, the best first."""
+        return [row.method for row in self._rows[dataset] if row.versus_best == verdict]
 
     @cached_property
     def _rows(self) -> dict[str, list[Any]]:
@@ -193,61 +190,64 @@ class Standings:
         return {name: [row for row in rows if row.dataset == name] for name in self._merit.index}
 
     def _within(self) -> list[str]:
-        """A sentence about all sets has as many chances to err, so it asks more than the table."""
+        """Each set is a chance to name a false winner, so the sets share the level."""
         names = list(self.view.scores.index)
         tested = [n for n, p in zip(names, self._p_values, strict=True) if not np.isnan(p).any()]
         wins: dict[str, dict[str, list[str]]] = {}
         weak, unclear = [], []
         for name in tested:
-            if beaten := self.methods_on(name, WORSE, self.alpha / len(tested)):
+            beaten = self.methods_on(name, WORSE)
+            if any(row.p_value < self.alpha / len(tested) for row in self._rows[name]):
                 winner = named(self.methods_on(name, BEST))
                 wins.setdefault(winner, {}).setdefault(named(beaten), []).append(name)
             else:
-                (weak if self.methods_on(name, WORSE) else unclear).append(name)
-        found = [_clear_leads(wins)] if wins else []
+                (weak if beaten else unclear).append(name)
+        found = [self._clear_leads(wins)] if wins else []
         if weak:
             found.append(
-                f"The marks on {_sets(weak)} pass the test within a set, but among "
-                f"{len(tested)} sets they could be chance."
+                f"The lead{self._on(weak)} passes the test within a set, but among {len(tested)} "
+                "sets it could still be chance."
             )
         if unclear:
-            found.append(f"On {_sets(unclear)}, the lead could be chance.")
+            found.append(f"The lead{self._on(unclear)} could be chance.")
         elif len(names) == 1 and wins and (close := self.methods_on(names[0], NOT_TOLD_APART)):
             found.append(f"Its lead over {named(close)} could be chance.")
-        if len(tested) < len(names):
-            where = _sets([n for n in names if n not in tested]) if tested else "a set"
-            found.append(f"Within {where}, chance is unmeasured on one split: repeat the splits.")
+        if untested := [name for name in names if name not in tested]:
+            where = self._on(untested) if tested else " within a set" * (len(names) > 1)
+            found.append(f"With one split, chance is unmeasured{where}: repeat the splits.")
         return found
+
+    def _clear_leads(self, wins: dict[str, dict[str, list[str]]]) -> str:
+        """`wins` holds the data sets by winner and by the methods beaten."""
+        is_brief, clauses = sum(map(len, wins.values())) <= _MOST_CLAUSES, []
+        for winner, by_rivals in wins.items():
+            parts = [f"{rivals}{self._on(sets)}" for rivals, sets in by_rivals.items()]
+            if len(parts) > 1 and not is_brief:
+                parts = [f"some rivals{self._on([n for ns in by_rivals.values() for n in ns])}"]
+            clauses.append(f"{winner} is clearly better than {', and than '.join(parts)}")
+        return f"{'; '.join(clauses)}."
 
     def _across(self) -> list[str]:
         if (result := self.significance) is None:
             return []
         if result.has_too_few_sets:
             return [f"{len(result.scores)} data sets are too few to settle the order across sets."]
-        if result.pairs["significant"].any() or result.rejects:
+        first, test = result.average_ranks.index[0], TESTS[result.test]
+        if beaten := told_apart(first, result.pairs)[0]:
+            lead = f"{named([first])} is significantly better than {named(beaten)}"
+            return [f"Across sets, {lead} ({test}, at the {self.alpha:g} level)."]
+        if result.rejects or result.pairs["significant"].any():
             return [f"Across sets, {result.finding}."]
         return ["Across sets, Friedman's test does not tell the methods apart."]
 
     def _floor(self) -> list[str]:
         floor = merit_of(self.means, self.view.higher_is_better)[NO_FEATURES]
-        beaten = [name for name, best in self._merit.max(axis=1).items() if best <= floor[name]]
-        return [f"On {_sets(beaten)}, no method beats a constant answer."] if beaten else []
+        under = [name for name, best in self._merit.max(axis=1).items() if best <= floor[name]]
+        return [f"No method beats a constant answer{self._on(under)}."] if under else []
 
-
-def _sets(names: list[str]) -> str:
-    return joined(names, MOST_NAMED)
-
-
-def _clear_leads(wins: dict[str, dict[str, list[str]]]) -> str:
-    """`wins` holds the data sets by winner and by the methods beaten."""
-    is_brief = sum(map(len, wins.values())) <= _MOST_CLAUSES
-    clauses = []
-    for winner, by_rivals in wins.items():
-        parts = [f"{rivals} on {_sets(sets)}" for rivals, sets in by_rivals.items()]
-        if len(parts) > 1 and not is_brief:
-            parts = [f"some rivals on {_sets([n for sets in by_rivals.values() for n in sets])}"]
-        clauses.append(f"{winner} is clearly better than {', and than '.join(parts)}")
-    return f"{'; '.join(clauses)}."
+    def _on(self, datasets: list[str]) -> str:
+        """Nothing in a view of one set, which the headline has named."""
+        return f" on {joined(datasets, MOST_NAMED)}" * (len(self._merit) > 1)
 
 
 def standings_of(

@@ -42,7 +42,7 @@ def test_the_table_is_the_corrected_t_test_with_holms_correction(metric):
 def test_a_clear_lead_on_one_of_few_sets_is_in_the_verdict():
     conclusion = standings_of(made_up([[0, 0, 0, 3], [0, 0, 0, 0], [0, 0, 0, 0]])).conclusion
     assert "m3 is clearly better than" in conclusion and "on set0." in conclusion
-    assert "On set1 and set2, the lead could be chance" in conclusion
+    assert "The lead on set1 and set2 could be chance" in conclusion
     assert "3 data sets are too few" in conclusion and "no difference" not in conclusion
 
 
@@ -84,7 +84,7 @@ def test_the_verdict_on_real_results_names_its_view_and_is_that_of_significance(
     hopeless = results.standings(k=1, datasets=["topics"])
     floor = results.no_features.query("dataset == 'topics' and metric == 'macro_f1'")["value"]
     assert hopeless.table["mean"].max() < floor.mean()
-    assert "On topics, no method beats a constant answer" in hopeless.conclusion
+    assert "No method beats a constant answer." in hopeless.conclusion
 
 
 @pytest.mark.parametrize("n_sets", [2, 4])

@@ -95,6 +95,7 @@ def test_k_and_the_repeats_follow_the_sets_and_one_split_can_be_repeated():
     app.multiselect(key="compared sets").set_value(["survey"])
     app.selectbox(key="repeats").set_value(1)
     assert run_comparison(app).curves["k"].max() == 50 and "chance is unmeasured" in text_of(app)
+    assert app.select_slider(key="at").value == 25
     app.selectbox(key="k unit").set_value("count")
     assert "D2F is clearly better than Random" in text_of(finish(press(app, "Repeat the splits")))
 

@@ -1,6 +1,7 @@
 """The verdict, each data set's curves and the diagram, which fit on one screen."""
 
 import html
+from dataclasses import replace
 from importlib.resources import files
 
 import plotly.graph_objects as go
@@ -15,13 +16,14 @@ from mlfs.plots.slide import slide_of
 from mlfs.statistics.sentences import counted
 from mlfs.statistics.standings import Standings
 from mlfs.study.study import Study
+from mlfs.study.study_facts import StudyFacts
 from mlfs.ui import parts
 from mlfs.ui.comparing import form
 from mlfs.ui.studies.shown import Shown
 
 _REPEAT = "repeat the splits"
 # In pixels: what a screen of 768 leaves for the panels, and what a panel's title takes of it.
-_ROOM, _TITLE, _LEAST_PLOT = 330, 26, 76
+_ROOM, _TITLE, _LEAST_PLOT = 340, 42, 72
 
 
 def style() -> None:
@@ -42,8 +44,22 @@ def draw(
 ) -> None:
     """`asked` is the study in the form."""
     slide, results = slide_of(standings), shown.results
+    size = f"{counted(len(results.methods), 'method')} on {counted(len(results.facts), 'data set')}"
+    if shown.job:
+        # A verdict on half of the results would be overturned a moment later.
+        panels = Panels([replace(panel, note="") for panel in slide.panels.panels])
+        waiting = "Faint curves are still being computed. The verdict follows when all are done."
+        slide = Slide(f"Comparing {size}…", waiting, panels, None, slide.footnote)
+    elif standings.view.scores.empty:
+        slide = replace(slide, headline=f"There is no result for {size}.")
     with sentence:
-        _sentence(shown, standings, slide, asked)
+        st.markdown(f"{shown.badge} **{for_markdown(slide.headline)}**")
+        with st.container(horizontal=True, vertical_alignment="center", key="remarks"):
+            st.markdown(for_markdown(slide.remarks), width="stretch")
+            is_in_form = asked and _names(asked) == _names(results.study)
+            if is_in_form and standings.is_untested and not shown.job:
+                icon = ":material/repeat:"
+                st.button("Repeat the splits", _REPEAT, icon=icon, on_click=form.repeat)
     if not (shown.job or slide.panels.looks):
         return
     with picture:
@@ -53,42 +69,26 @@ def draw(
             if slide.diagram:
                 with st.container(key="ranks", width=420):
                     parts.chart(figure_of(slide.diagram), "diagram", "Critical-difference diagram")
-        drafts = " Faint curves are still being computed." * (not results.is_complete)
-        axes = f"{slide.panels.panels[0].y_title} against k."
-        st.caption(for_markdown(f"{axes} {slide.footnote}{drafts * bool(shown.job)}"))
+        st.caption(for_markdown(f"{slide.panels.panels[0].y_title} against k. {slide.footnote}"))
 
 
-def _sentence(shown: Shown, standings: Standings, slide: Slide, asked: Study | None) -> None:
-    results, headline, remarks = shown.results, slide.headline, slide.remarks
-    size = f"{counted(len(results.methods), 'method')} on {counted(len(results.facts), 'data set')}"
-    if shown.job:
-        # A verdict on half of the results would be overturned a moment later.
-        headline, remarks = f"Comparing {size}…", "The verdict follows when all have finished."
-    elif standings.view.scores.empty:
-        headline = f"There is no result for {size}."
-    st.markdown(f"{shown.badge} **{for_markdown(headline)}**")
-    with st.container(horizontal=True, vertical_alignment="center", key="remarks"):
-        st.markdown(for_markdown(remarks), width="stretch")
-        is_same = asked and all(
-            [one.name for one in getattr(asked, part)]
-            == [one.name for one in getattr(results.study, part)]
-            for part in ("facts", "methods")
-        )
-        if is_same and standings.is_untested and not shown.job:
-            st.button("Repeat the splits", _REPEAT, icon=":material/repeat:", on_click=form.repeat)
+def _names(study: StudyFacts) -> list[str]:
+    return [facts.name for facts in study.facts] + [method.name for method in study.methods]
 
 
 def _panels(drawing: Panels, is_narrow: bool) -> None:
     """One chart each, so that they wrap on a phone."""
     n_panels = len(drawing.panels)
     n_rows = -(-n_panels // max(3, round((n_panels * (1.6 if is_narrow else 2.4)) ** 0.5)))
-    height = max(_ROOM // n_rows - _TITLE - 16 * (n_rows == 1), _LEAST_PLOT)
+    height = max(_ROOM // n_rows - _TITLE, _LEAST_PLOT)
     st.html(f'<div class="legend">{"".join(map(_key, drawing.looks))}</div>')
     with st.container(key=f"grid-{min(-(-n_panels // n_rows), 6)}"):
         for place, panel in enumerate(drawing.panels):
             title, note = html.escape(panel.title), html.escape(panel.note)
             with st.container(gap=None):
-                st.html(f'<div class="panel-title"><b>{title}</b> <span>{note}</span></div>')
+                st.html(
+                    f'<div class="panel-title" title="{note}"><b>{title}</b><span>{note}&nbsp;</span></div>'
+                )
                 figure = go.Figure(small_panel(panel, height), _validate=False)
                 parts.chart(figure, f"panel-{place}", f"Curves on {panel.title}")
 

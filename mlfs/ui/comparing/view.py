@@ -52,4 +52,7 @@ def _slider(label: str, key: str, reach: Counter[int], wanted: int) -> int:
     if len(options) == 1:
         st.number_input(label, value=start, disabled=True)
         return start
+    # A slider that nobody moved would otherwise stay where the study before it started.
+    if key not in st.query_params and not tab().is_new_page:
+        st.session_state[key] = start
     return int(st.select_slider(label, options, start, key=key, **IN_URL))
