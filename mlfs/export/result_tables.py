@@ -75,7 +75,7 @@ def standings_table(
     elif has_rivals and is_repeated:
         marks = np.where(standings.table["versus_best"] == WORSE, WORSE_SIGN, "")
         signs = pd.DataFrame(marks.reshape(view.scores.shape), *view.scores.axes, object)
-        caption += f" {WORSE_SIGN} is clearly worse than the row's best, {test}."
+        caption += f" {WORSE_SIGN} is worse than the row's best {test}."
     caption = " ".join([caption, *notes])
     return ranked_table(caption, view, cells.rename(columns=REFERENCES), signs, tally)
 

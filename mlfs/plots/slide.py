@@ -27,7 +27,7 @@ def slide_of(standings: Standings) -> Slide:
     splitting = " or ".join(dict.fromkeys(map(results.split_words, by_set)))
     footnote = f"{results.settings.protocol.capitalize()} protocol; {splitting}."
     if results.n_splits > 1:
-        footnote += f" {BANDS} ▼ is clearly worse than the set's best, by the corrected t-test."
+        footnote += f" {BANDS} ▼ is worse than the best by the corrected t-test within that set."
     diagram = diagram_of(result, results.methods) if result else None
     return Slide(standings.headline, " ".join(standings.remarks), Panels(panels), diagram, footnote)
 
@@ -40,7 +40,7 @@ def _marked(panel: Panel, name: str, standings: Standings) -> Panel:
     who = f"{len(tied) + 1} tied at" if tied else f"best: {looks[best].label}"
     note = f"{who} {standings.means.loc[name, best]:.3f}"
     if worse or standings.methods_on(name, NOT_TOLD_APART):
-        note += f" · ▼ {len(worse)} clearly worse" if worse else " · may be chance"
+        note += f" · ▼ {len(worse)} worse" if worse else " · may be chance"
     beaten = {looks[method] for method in worse}
     lines = [replace(line, is_worse=line.look in beaten) for line in panel.lines]
     at = None if standings.k is None else standings.k_on(name)

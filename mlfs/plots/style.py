@@ -17,7 +17,6 @@ PALETTE = (
     "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
     "#c9876f", "#4f9a9a",
 )  # fmt: skip
-SEQUENTIAL = [[0, "rgba(91,99,230,0.04)"], [1, ACCENT]]
 # Cells with numbers in them stay light in both themes, so that dark text always reads.
 CELL_COLOURS = ("#f1f2f8", "#9299f0")
 INK, GRID = "#1c2033", "#e6e8ef"

@@ -13,7 +13,7 @@ from mlfs.cli import main
 from mlfs.escaping import for_file_name
 from mlfs.export import recipes
 from mlfs.export.result_tables import standings_table
-from mlfs.export.shell import command_line
+from mlfs.export.shell import command_line, flags_of
 
 
 def test_select_forces_excludes_and_traces(cli, tmp_path):
@@ -111,6 +111,11 @@ def test_what_flags_cannot_say_becomes_a_study_file(run_recipe, tmp_path, monkey
     write("study.toml", recipe.study)
     _, names = run_recipe(recipe)
     assert names["results"].study == mlfs.load_results("results").study == results.study
+
+
+def test_flags_say_switches_lines_and_types():
+    options = {"split_copies": True, "skip": [2, 3], "types": {"a": "tags"}}
+    assert flags_of(options) == ["--split-copies", "--skip", "2,3", "--types", "a=tags"]
 
 
 def test_a_command_for_powershell():

@@ -196,14 +196,19 @@ def test_rankings_counted_from_0_and_from_1_keep_their_bases(run_recipe, write, 
 def test_results_are_stale_exactly_while_a_sets_content_differs():
     def table(flip):
         return "x,y,a,b\n" + "".join(
-            f"{i},{i % 4},{int(i > 9) ^ flip},{i % 2}\n" for i in range(20)
+            f"{i // 2},{i % 4},{int(i > 9) ^ flip},{i % 2}\n" for i in range(20)
+        )
+
+    def with_table(flip):
+        return go(
+            press(upload(go(app, "data"), {"mine.csv": table(flip)}), "Replace it"), "compare"
         )
 
     app = press(upload(open_page("data"), {"mine.csv": table(0)}), "Load")
     go(app, "compare").multiselect(key="compared methods").set_value(["wfrfs"])
     assert [facts.name for facts in run_comparison(app).facts] == ["mine"]
-    assert STALE in text_of(go(upload(go(app, "data"), {"mine.csv": table(1)}), "compare"))
-    assert STALE not in text_of(go(upload(go(app, "data"), {"mine.csv": table(0)}), "compare"))
+    assert STALE in text_of(with_table(1))
+    assert STALE not in text_of(with_table(0))
 
 
 def test_a_plug_in_is_in_the_picker(write, monkeypatch):

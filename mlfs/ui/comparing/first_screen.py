@@ -86,9 +86,8 @@ def _panels(drawing: Panels, is_narrow: bool) -> None:
         for place, panel in enumerate(drawing.panels):
             title, note = html.escape(panel.title), html.escape(panel.note)
             with st.container(gap=None):
-                st.html(
-                    f'<div class="panel-title" title="{note}"><b>{title}</b><span>{note}&nbsp;</span></div>'
-                )
+                heading = f"<b>{title}</b><span>{note}&nbsp;</span>"
+                st.html(f'<div class="panel-title" title="{note}">{heading}</div>')
                 figure = go.Figure(small_panel(panel, height), _validate=False)
                 parts.chart(figure, f"panel-{place}", f"Curves on {panel.title}")
 

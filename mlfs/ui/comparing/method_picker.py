@@ -1,6 +1,7 @@
 """Choosing the methods to compare, from the built-in ones, plug-ins and the visitor's own."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -40,9 +41,11 @@ def _chosen() -> list[str]:
 
 def helpers(settings: Mapping[str, Any], datasets: Callable[[], list[Dataset]]) -> None:
     """Other ways to fill the picker. `settings` are the study's, which methods' options follow."""
-    dialog_button("Browse", "Methods by family", _by_family)
-    dialog_button("Set or tune", "Set, tune or sweep", lambda: adding.variants(settings, _add))
-    dialog_button("Your own ranking", "Your own ranking", lambda: adding.rankings(datasets(), _add))
+    set_or_tune = partial(adding.variants, settings, _add)
+    dialog_button("Browse", "Methods by family", _by_family, icon=":material/list:")
+    dialog_button("Set or tune", "Set, tune or sweep", set_or_tune, icon=":material/tune:")
+    own, icon = "Your own ranking", ":material/upload:"
+    dialog_button(own, own, lambda: adding.rankings(datasets(), _add), icon=icon)
 
 
 def methods_named(names: list[str]) -> list[Method]:

@@ -16,6 +16,7 @@ from mlfs.statistics.standings import Standings
 from mlfs.ui import parts
 from mlfs.ui.controls import remembered
 from mlfs.ui.frame import page
+from mlfs.ui.studies.shown import rows_at_hand
 
 
 def draw(standings: Standings, study_key: str) -> None:
@@ -26,7 +27,7 @@ def draw(standings: Standings, study_key: str) -> None:
             parts.notes(failures, st.caption)
     else:
         parts.notes(failures, st.warning)
-    parts.notes(results.notes, st.caption)
+    parts.notes([" ".join(results.notes)] if results.notes else [], st.caption)
     if is_empty:
         return
     drawings = {
@@ -87,8 +88,11 @@ def _labels(standings: Standings) -> None:
         f"Each label's F1 with {k} features, beside that of always answering yes. Green is above "
         "that floor and red below it."
     )
+    rows = rows_at_hand(results.study.facts_of(name))
+    names = {label: f"{label} = {yes}" for label, yes in (rows.label_yes if rows else {}).items()}
+    f1, floor = results.label_f1(name, k).rename(index=names), floor.rename(index=names)
     with st.container(height=560 if len(floor) > comparison.MOST_ROWS else "content", border=False):
-        figure = comparison.label_scores(results.label_f1(name, k), floor)
+        figure = comparison.label_scores(f1, floor)
         parts.chart(figure, "labels", "F1 by label and method", f"labels-{name}")
 
 
