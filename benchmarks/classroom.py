@@ -4,6 +4,7 @@ The visitors speak Streamlit's protocol with no browser, so the times are the se
 """
 
 import os
+import runpy
 import tempfile
 import time
 from collections import defaultdict
@@ -19,11 +20,12 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from benchmarks.timing import print_figures
+from mlfs.locations import cache_folder
 from mlfs.ui.tabs import COOKIE
 from mlfs.ui.workspace import Workspace
-from tests.browsing import serving
 
 VISITORS, AT_A_TIME = 30, 6
+serving = runpy.run_path(str(Path(__file__).parents[1] / "tests/browsing.py"))["serving"]
 
 
 class Visitor:
@@ -60,6 +62,8 @@ class Visitor:
 
 def run(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as cache, ExitStack() as stack:
+        # An empty store, but the usual compiled kernels.
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder()))
         os.environ["MLFS_CACHE"] = cache
         address = stack.enter_context(serving(Path(cache), MLFS_DATA=str(folder)))
 

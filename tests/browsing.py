@@ -26,6 +26,7 @@ def serving(folder, command=("mlfs", "app", "--no-browser", "--port"), **environ
         [sys.executable, "-m", *command, str(port)],
         cwd=folder,
         env=environment,
+        stdout=subprocess.DEVNULL,
         start_new_session=True,
     )
     try:
