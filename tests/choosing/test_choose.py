@@ -229,9 +229,9 @@ def test_the_choice_is_the_fewest_columns_within_the_margin():
 
 
 def test_limits_are_said_and_progress_only_rises():
-    shares = []
+    shares, data = [], small()
     with watching(shares.append):
-        notes = " ".join(mlfs.choose(small(), max_k=1, sample=500).notes)
+        notes = " ".join(mlfs.choose(data, max_k=1, sample=500).notes)
     assert "`max_k=`" in notes
     assert "sample of 500 rows" in notes
     assert np.diff(shares).min() > -1e-9
