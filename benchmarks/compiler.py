@@ -9,6 +9,7 @@ import time
 import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -107,22 +108,24 @@ def lanes() -> None:
     slacks, (direction, ours, theirs) = aligned_zeros(5000, LANES), aligned_zeros(3, 400 * LANES)
     slacks[:], direction[:] = random.normal(size=slacks.shape), random.normal(size=len(direction))
     direction, ours, theirs = (part.reshape(400, LANES) for part in (direction, ours, theirs))
-    both = [
-        lambda: _add_curvature(rows, slacks, direction, ours),
-        lambda: plain_curvature(rows, slacks, direction, theirs, np.empty(LANES)),
-    ]
-    compare("The batch solver's main loop, against plain loops", *both, times=200)
+    compare(
+        "The batch solver's main loop, against plain loops",
+        partial(_add_curvature, rows, slacks, direction, ours),
+        partial(plain_curvature, rows, slacks, direction, theirs, np.empty(LANES)),
+    )
     assert np.allclose(ours, theirs)
     lengths, products = aligned_zeros(2, 2**17, np.int16)
     lengths[:] = random.integers(1000, size=len(lengths))
     assert near_by_lanes(lengths, products, 3.0) == near_plainly(lengths, products, 3.0)
-    both = [lambda it=it: it(lengths, products, 3.0) for it in (near_by_lanes, near_plainly)]
-    compare("The search's main loop, against plain loops", *both, times=2000)
+    compare(
+        "The search's main loop, against plain loops",
+        partial(near_by_lanes, lengths, products, 3.0),
+        partial(near_plainly, lengths, products, 3.0),
+    )
 
 
-def compare(title: str, ours: Callable[[], Any], theirs: Callable[[], Any], times: int) -> None:
-    ours(), theirs()
-    print_ratio(title, cpu_seconds(ours, times), cpu_seconds(theirs, times), "")
+def compare(title: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> None:
+    print_ratio(title, cpu_seconds(ours, 200), cpu_seconds(theirs, 200), "")
 
 
 def solvers(folder: Path) -> None:

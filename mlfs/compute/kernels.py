@@ -118,9 +118,6 @@ def reordering_kernel(function: Callable[..., Any]) -> Any:
     return Kernel(function, reorders=True)
 
 
-tight_kernel = kernel
-
-
 def assume(holds: Any, what: str) -> None:
     """Refuse input that would send a kernel outside its arrays, which could end the process."""
     if not holds:

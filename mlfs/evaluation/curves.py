@@ -143,7 +143,8 @@ class _Scoring:
             else:
                 self._refit(n_steps)
         self._n_done, aucs = n_steps, self._aucs[:n_steps]
-        found, label_f1 = f1_metrics(*self._positives[:, :n_steps], self._truth)
+        hits, claimed = self._positives[:, :n_steps]
+        found, label_f1 = f1_metrics(hits, claimed, self._truth)
         found |= row_metrics(self._totals[:n_steps], self._truth, self._is_paper)
         found["macro_auc"] = macro(aucs)
         metrics = {name: found[name] for name in METRICS if name in self._metrics}

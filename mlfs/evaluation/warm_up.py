@@ -39,9 +39,10 @@ def compile_kernels() -> None:
     """Select and score made-up rows, enough of them that no step is left to plain NumPy."""
     random = np.random.default_rng(0)
     X, Y = random.random((640, 1000)), random.integers(2, size=(640, 2))
-    rows = Rows(X[:99, :3], Y[:99], tuple(map(Feature, "abc")))
-    for protocol in "standard", "paper":
-        curve_of(rows, rows, np.arange(3), np.arange(1, 4), protocol)
+    rows = Rows(X[:99, :60], Y[:99], tuple(Feature(str(j)) for j in range(60)))
+    # Whole numbers have a search of their own, and one large k goes to the other SVM solver.
+    for protocol, ks in ("paper", [1, 2, 3]), ("standard", [60]):
+        curve_of(rows, rows, np.arange(60), np.array(ks), protocol)
     columns = columns_of(X)
     features = Binning.fit(columns, np.zeros(X.shape[1], bool)).variables(columns)
     Information(features, Y).interaction(0)

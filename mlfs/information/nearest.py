@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlfs.arrays import Array
-from mlfs.compute.kernels import assume, reordering_kernel
+from mlfs.compute.kernels import assume, kernel, reordering_kernel
 from mlfs.compute.lanes import (
     LANES,
     aligned_zeros,
@@ -22,6 +22,7 @@ from mlfs.compute.lanes import (
 )
 from mlfs.information.column_layout import ByRow, Columns, are_within, require_scaled
 from mlfs.information.distances import TIE
+from mlfs.progress import tracked
 
 # Whole numbers with squared lengths up to this are compared in 16 bits, four times as fast.
 _LONGEST_IN_16_BITS = 10_000
@@ -84,6 +85,48 @@ class Search(NamedTuple):
             products = aligned_zeros(1, self.lengths.shape[1], self.lengths.dtype)[0]
             _follow(self, queries, block, bool(skip_own), products, np.empty(count), found)
         return found
+
+    def nearest_among(
+        self, queries: ByRow, block: Array, subsets: Array, counts: Array, skip_own: bool = False
+    ) -> Array:
+        """`nearest` among each subset of the rows in turn, side by side on the last axis.
+
+        `subsets` holds a mask for each. Row i is numbered s · rows + i as a member of subset s.
+        One search for more rows serves them all, but for the queries where it finds too few.
+        """
+        n_rows, sizes = self.train.n_rows, np.count_nonzero(subsets, axis=1)
+        assume(subsets.shape == (len(counts), n_rows), "a mask and a count for each subset")
+        if len(subsets) == 1:
+            return self._replace(eligible=subsets[0]).nearest(queries, block, counts[0], skip_own)
+        # Enough for nearly every query, if the subsets are drawn at random.
+        shares = np.maximum(sizes, 1) / n_rows
+        enough = np.ceil((counts + 5 * np.sqrt(counts * (1 - shares))) / shares).max()
+        n_candidates = int(min(enough, counts.sum(), n_rows - skip_own))
+        candidates, parts = self.nearest(queries, block, n_candidates, skip_own), []
+        for subset, eligible in tracked(enumerate(subsets), len(subsets)):
+            found = np.empty((*candidates.shape[:2], counts[subset]), np.int32)
+            if (lacking := _keep_eligible(candidates, eligible, found)).any():
+                own = self._replace(eligible=eligible)
+                found[lacking] = own.nearest(queries, block[lacking], counts[subset], skip_own)
+            parts.append(found + subset * n_rows)
+        return np.concatenate(parts, axis=2)
+
+
+@kernel
+def _keep_eligible(candidates: Array, eligible: Array, found: Array) -> Array:
+    """Fill `found` with the first eligible candidates, and mark the queries that have too few."""
+    n_queries, n_steps, count = found.shape
+    lacking = np.zeros(n_queries, np.bool_)
+    for query in range(n_queries):
+        for step in range(n_steps):
+            size = 0
+            for place in range(candidates.shape[2]):
+                if size == count:
+                    break
+                row = found[query, step, size] = candidates[query, step, place]
+                size += eligible[np.uint32(row)]
+            lacking[query] |= size < count
+    return lacking
 
 
 def _fits_16_bits(columns: Columns) -> bool:

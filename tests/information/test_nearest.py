@@ -31,3 +31,27 @@ def test_the_nearest_rows_are_those_of_a_stable_sort(kind, widths, skip_own):
         if skip_own:
             np.fill_diagonal(distances, np.inf)
         assert (found[:, step] == distances.argsort(kind="stable")[:, :10]).all()
+
+
+@pytest.mark.parametrize("skip_own", [False, True])
+def test_one_search_serves_several_subsets_of_the_rows(skip_own):
+    random = np.random.default_rng(0)
+    X, widths, counts = random.integers(3, size=(200, 9)) * 1.0, [1, 4, 9], [10, 10, 10, 2, 0]
+    # The third subset lies far from most queries, so they need a search of their own.
+    subsets = np.array(
+        [X[:, 0] < 9, random.random(200) < 0.7, X[:, 0] == 2, *np.zeros((2, 200), bool)]
+    )
+    subsets[3, [5, 50, 150]], columns = True, stack(X.T, 200)
+    search = Search.of(columns, np.array(widths), columns)
+    found = search.nearest_among(
+        columns.row_entries(), np.arange(200), subsets, np.array(counts), skip_own
+    )
+    for step, width in enumerate(widths):
+        distances = ((X[:, None, :width] - X[:, :width]) ** 2).sum(axis=2) + 99 * skip_own * np.eye(
+            200
+        )
+        expected = [
+            200 * subset + np.where(rows, distances, np.inf).argsort(kind="stable")[:, :count]
+            for subset, (rows, count) in enumerate(zip(subsets, counts, strict=True))
+        ]
+        assert (found[:, step] == np.hstack(expected)).all()

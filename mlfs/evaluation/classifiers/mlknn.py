@@ -1,10 +1,10 @@
 """ML-kNN (Zhang and Zhou 2007) at every k in one pass.
 
 A row's neighbours seldom change from one k to the next, so votes are handled in runs of steps.
-A label is voted on by the nearest rows where it is known, so each group of labels that are known on
-the same rows has a search of its own.
+A label is voted on by the nearest rows where it is known.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -17,22 +17,38 @@ from mlfs.evaluation.metrics import N_TOTALS, add_row, keys_of, room_for, tallie
 from mlfs.information.column_layout import ByRow, Columns
 from mlfs.information.known import known_groups, signs_of
 from mlfs.information.nearest import Search
-from mlfs.progress import stage, tracked
 
 NEIGHBOURS = 10
 SMOOTHING = 1.0
 _NEIGHBOURS_IN_A_BLOCK = 20_000_000
 
 
-class Model(NamedTuple):
-    """`scores`, `odds` and `predictions` are by step, label, and neighbours that have the label.
+class Voters(NamedTuple):
+    """For each group of labels that are known on the same rows: those rows, and how many vote.
 
-    `scores` rank a row's labels, and `odds` a label's rows. Each group of labels has a search and
-    a number of neighbours, and `labels` repeats the training rows for each, with its own labels.
+    `labels` repeats the training rows for each group, with that group's labels alone.
     """
 
-    searches: list[tuple[Search, int]]
+    search: Search
+    known: Array
+    counts: Array
     labels: ByRow
+
+    def blocks(self, n_queries: int) -> list[Array]:
+        per_query = len(self.counts) * len(self.search.widths) * NEIGHBOURS
+        return self.search.blocks(n_queries, _NEIGHBOURS_IN_A_BLOCK // per_query)
+
+    def nearest(self, queries: ByRow, block: Array, skip_own: bool = False) -> Array:
+        return self.search.nearest_among(queries, block, self.known, self.counts, skip_own)
+
+
+class Model(NamedTuple):
+    """The arrays are indexed by step, label, and neighbours that have the label.
+
+    `scores` rank a row's labels, and `odds` rank a label's rows.
+    """
+
+    voters: Voters
     scores: Array
     odds: Array
     predictions: Array
@@ -61,18 +77,19 @@ def _votes_for(labels: ByRow, n_labels: int, n_steps: int) -> _Votes:
 def fit(search: Search, Y: Array, as_skmultilearn: bool, threads: int = 1) -> Model:
     """scikit-multilearn 0.2.0 counts a row as its own neighbour and does not normalise scores."""
     assume(len(Y) == search.train.n_rows, "labels for each training row")
-    signs, groups, rows = signs_of(Y), known_groups(Y), search.train.row_entries()
-    (n_rows, n_labels), skip_own, searches = Y.shape, not as_skmultilearn, []
-    tally = np.zeros((len(search.widths), n_labels, 2, NEIGHBOURS + 1), np.int64)
-    counts, group_of = np.zeros((2, n_labels), np.int64)
-    for group, (known, labels) in enumerate(groups):
-        count = min(NEIGHBOURS, max(int(known.sum()) - skip_own, 0))
-        searches.append((search._replace(eligible=known), count))
-        counts[labels], group_of[labels] = count, group
-        with stage(group / len(groups), (group + 1) / len(groups)):
-            own = np.ascontiguousarray(signs[:, labels])
-            tally[:, labels] = _training_tally(*searches[-1], rows, own, skip_own, threads)
-    sizes = _class_sizes(signs)
+    signs, rows, skip_own = signs_of(Y), search.train.row_entries(), not as_skmultilearn
+    voters, n_labels, n_steps = _voters(search, Y, skip_own), Y.shape[1], len(search.widths)
+
+    def changes_in(block: Array) -> Array:
+        changes, votes = (
+            _no_changes(n_steps, n_labels),
+            _votes_for(voters.labels, n_labels, n_steps),
+        )
+        _tally(voters.nearest(rows, block, skip_own), signs[block], voters.labels, votes, changes)
+        return changes
+
+    tally = _summed(reduce(np.add, each(changes_in, voters.blocks(len(Y)), threads)), signs)
+    sizes, counts = _class_sizes(signs), _n_voting(np.count_nonzero(signs, axis=0), skip_own)
     prior = (SMOOTHING + sizes) / (2 * SMOOTHING + sizes.sum(axis=1, keepdims=True))
     joint = prior * ((SMOOTHING + tally) / (SMOOTHING * (counts[:, None, None] + 1) + sizes))
     without, having = joint[:, :, 0], joint[:, :, 1]
@@ -84,25 +101,21 @@ def fit(search: Search, Y: Array, as_skmultilearn: bool, threads: int = 1) -> Mo
     predictions[:, sizes[:, 1, 0] == 0] = False
     # Within a label the posterior rises with this ratio, in which rounding cannot part a tie.
     odds = (SMOOTHING + tally[:, :, 1]) / (SMOOTHING + tally[:, :, 0])
-    row, label = np.nonzero(signs > 0)
-    places = group_of[label] * n_rows + row, label
-    stacked = sparse.csr_array((np.ones(len(row)), places), (len(groups) * n_rows, n_labels))
-    return Model(searches, ByRow.of(stacked), scores, odds, predictions)
+    return Model(voters, scores, odds, predictions)
 
 
-def _training_tally(
-    search: Search, count: int, rows: ByRow, signs: Array, skip_own: bool, threads: int
-) -> Array:
-    labels, queries = ByRow.of(sparse.csr_array(signs > 0)), np.flatnonzero(search.eligible)
-    n_labels, n_steps = signs.shape[1], len(search.widths)
+def _voters(search: Search, Y: Array, skip_own: bool) -> Voters:
+    groups, group_of = known_groups(Y), np.empty(Y.shape[1], np.int64)
+    for group, (_, labels) in enumerate(groups):
+        group_of[labels] = group
+    known, (row, label) = np.array([rows for rows, _ in groups]), np.nonzero(Y == 1)
+    places = group_of[label] * len(Y) + row, label
+    stacked = sparse.csr_array((np.ones(len(row)), places), (known.size, Y.shape[1]))
+    return Voters(search, known, _n_voting(known.sum(axis=1), skip_own), ByRow.of(stacked))
 
-    def changes_in(places: Array) -> Array:
-        block, changes = queries[places], _no_changes(n_steps, n_labels)
-        near = search.nearest(rows, block, count, skip_own)
-        _tally(near, signs[block], labels, _votes_for(labels, n_labels, n_steps), changes)
-        return changes
 
-    return _summed(sum(each(changes_in, search.blocks(len(queries)), threads)), signs)
+def _n_voting(n_known: Array, skip_own: bool) -> Array:
+    return np.clip(n_known - skip_own, 0, NEIGHBOURS)
 
 
 def _class_sizes(signs: Array) -> Array:
@@ -127,22 +140,17 @@ def score(model: Model, test: Columns, truth: Array, threads: int = 1) -> tuple[
     assume(truth.shape == (test.n_rows, n_labels), "each label for each test row")
     keys = keys_of(model.scores.reshape(n_steps, -1), model.predictions.reshape(n_steps, -1))
     by_votes = np.array(keys.reshape(model.scores.shape).T, order="C")
-    rows, first, n_groups = test.row_entries(), model.searches[0][0], len(model.searches)
+    rows, voters = test.row_entries(), model.voters
 
     def sums_of(block: Array) -> tuple[Array, Array]:
-        near = [
-            search.nearest(rows, block, count) + group * search.train.n_rows
-            for group, (search, count) in tracked(enumerate(model.searches), n_groups)
-        ]
         sums = np.zeros((N_TOTALS, n_steps)), _no_changes(n_steps, n_labels)
-        votes, room = _votes_for(model.labels, n_labels, n_steps), room_for(n_labels, n_steps)
-        tables = by_votes, by_votes[0].copy()
-        _score(np.concatenate(near, axis=2), truth[block], model.labels, votes, *tables, room, sums)
+        votes, room = _votes_for(voters.labels, n_labels, n_steps), room_for(n_labels, n_steps)
+        near, no_votes = voters.nearest(rows, block), by_votes[0].copy()
+        _score(near, truth[block], voters.labels, votes, by_votes, no_votes, room, sums)
         return sums
 
     totals, changes = np.zeros((N_TOTALS, n_steps)), _no_changes(n_steps, n_labels)
-    blocks = first.blocks(test.n_rows, _NEIGHBOURS_IN_A_BLOCK // (n_groups * n_steps * NEIGHBOURS))
-    for more_totals, more_changes in each(sums_of, blocks, threads):
+    for more_totals, more_changes in each(sums_of, voters.blocks(test.n_rows), threads):
         totals += more_totals
         changes += more_changes
     tally = _summed(changes, truth)
