@@ -6,8 +6,6 @@ from mlfs.io.samples import TEACHING
 from mlfs.ui import frame
 from mlfs.ui.stepper import teaching
 
-frame.enter()
-
 with st.container(key="reading"):
     st.title("Why WFRFS picks what it picks", anchor=False)
     if teaching.lesson():

@@ -7,23 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mlfs.escaping import for_latex, for_spreadsheet, spreadsheet_csv
+from mlfs.escaping import for_latex, spreadsheet_csv
 
 # About how many characters fit across a page and across one of two columns, at 7 points.
 _PAGE_CHARACTERS, _COLUMN_CHARACTERS = 140, 56
-
-
-def csv_of(frame: pd.DataFrame) -> str:
-    """CSV in which no text cell is a spreadsheet formula."""
-
-    def safe(cell: object) -> object:
-        return for_spreadsheet(cell) if isinstance(cell, str) else cell
-
-    text = frame.select_dtypes(exclude=["number", "bool"]).columns
-    spelt = {
-        name: frame[name].map({cell: safe(cell) for cell in frame[name].unique()}) for name in text
-    }
-    return frame.assign(**spelt).rename(columns=safe).to_csv(index=False, lineterminator="\n")
 
 
 @dataclass(frozen=True)

@@ -69,10 +69,6 @@ def _own_file(name: str) -> str:
     return (files("mlfs.ui") / name).read_text(encoding="utf-8")
 
 
-def enter() -> None:
-    """Does nothing, and goes when the last page has dropped it."""
-
-
 @contextmanager
 def reporting_bad_input() -> Iterator[None]:
     """Show a message in place of what could not be made, and let the rest of the page go on."""

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from mlfs.errors import InputError, quoted, with_controls
+from mlfs.escaping import spreadsheet_csv
 from mlfs.explanation.document import packed
 from mlfs.explanation.exercises import exercises_around
 from mlfs.explanation.explaining import Explanation
 from mlfs.explanation.small_table import cells_of
-from mlfs.export.tables import csv_of
 from mlfs.export.walk_recipe import walk_recipe
 from mlfs.io.samples import TEACHING
 from mlfs.ui import library, parts
@@ -70,8 +70,8 @@ def _files(request: Request, answer: Answer) -> None:
     with st.container(horizontal=True):
         handout = "This walk as one file that works offline, with no Python"
         parts.download("Page to hand out", explanation.to_html, stem, "html", help=handout)
-        parts.download("Trace", lambda: csv_of(explanation.picks), f"{stem}-trace", "csv")
+        parts.download("Trace", lambda: spreadsheet_csv(explanation.picks), f"{stem}-trace", "csv")
         if request.flip:
             name = f"{data.name}-edited"
-            parts.download("Edited table", lambda: csv_of(cells_of(data)), name, "csv")
+            parts.download("Edited table", lambda: spreadsheet_csv(cells_of(data)), name, "csv")
     parts.recipe(walk_recipe(*answer.walks))
