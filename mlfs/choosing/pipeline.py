@@ -48,9 +48,8 @@ class ChosenColumns(TransformerMixin, BaseEstimator):
         values, notes = self._read(X)
         for note in notes:
             warnings.warn(note, stacklevel=2)
-        return self.scale * self.levels_.inputs(self.levels_.codes(values), *self.used_).astype(
-            float
-        )
+        terms = self.levels_.inputs(self.levels_.codes(values), *self.used_)
+        return self.scale * terms.astype(float)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Each term's feature or pair, and its number among the terms of that."""
@@ -90,5 +89,6 @@ def pipeline_of(
         # Smaller terms are a heavier penalty. The argument for one differs between versions of
         # scikit-learn (C, then alpha), and its default does not.
         scale = (_USUAL_LABEL_VARIANCE * penalty) ** -0.5
-        classifier = OnKnownRows(LogisticRegression(max_iter=1000))
+        # The default solver warns in scikit-learn 1.6 with a later SciPy.
+        classifier = OnKnownRows(LogisticRegression(solver="newton-cg"))
     return Pipeline([("columns", ChosenColumns(schema, pairs, scale)), ("classifier", classifier)])

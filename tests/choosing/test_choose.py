@@ -156,6 +156,7 @@ def test_noise_with_each_row_twice_scores_as_guessing():
     assert mlfs.choose(twice, split_copies=True).score_all_features > 0.7
 
 
+@pytest.mark.filterwarnings("error")
 def test_support_tickets_are_answered_in_their_own_columns(tmp_path):
     known, new = tickets(2, 1000), tickets(1, 2000)
     known["escalated"] = known["escalated"].mask(known["region"] == "east")

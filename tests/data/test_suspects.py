@@ -91,6 +91,12 @@ def test_the_quick_search_finds_what_trying_every_threshold_finds(form):
     assert set(kinds(form(X), Y)) == expected
 
 
+def test_a_leak_is_judged_on_the_rows_where_its_label_is_known():
+    y, is_tested = np.random.default_rng(0).random((2, 300)) < [[0.05], [0.5]]
+    table = pd.DataFrame({"gives it": y, "tested": is_tested, "y": np.where(is_tested, y, np.nan)})
+    assert kinds(table, "y") == {"gives it": "leak"}
+
+
 def test_a_label_of_two_rows_is_matched_by_luck_and_is_no_leak():
     X = np.random.default_rng(0).random((60, 3000)) < 0.03
     assert kinds(X * 1.0, np.c_[X[:, X.sum(axis=0) == 2][:, 0], np.arange(60) % 2]) == {}

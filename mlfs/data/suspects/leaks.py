@@ -31,20 +31,24 @@ class _Match(NamedTuple):
 
 
 def leak_warnings(rows: Rows, label_names: list[str], skipped: set[int]) -> list[ColumnWarning]:
-    """The rule is a threshold, a set of categories, or whether the value is missing."""
+    """The rule is a threshold, a set of categories, or whether the value is missing.
+
+    Each label is matched on the rows where it is known.
+    """
     values, Y = _sample(rows)
-    is_flipped = Y.mean(axis=0) > 0.5
-    rarer = Y.astype(bool) ^ is_flipped
-    labels = _too_common_for_luck(rarer, values.shape[1])
+    is_flipped = (Y == 1).sum(axis=0) > (Y == 0).sum(axis=0)
+    rarer, other = np.equal(Y, ~is_flipped), np.equal(Y, is_flipped)
+    labels = _too_common_for_luck(rarer, other, values.shape[1])
     if not len(labels):
         return []
-    rarer = rarer[:, labels]
-    is_hopeful = _leaning(values, rarer.astype(np.float32)) | rows.nominal[:, None]
+    rarer, other = rarer[:, labels], other[:, labels]
+    contrast = (rarer / rarer.sum(axis=0) - other / other.sum(axis=0)).astype(np.float32)
+    is_hopeful = _leaning(values, contrast) | rows.nominal[:, None]
     values = values.tocsc() if sparse.issparse(values) else values
     found: list[tuple[Feature, int, str]] = []
     for index in sorted(set(np.flatnonzero(is_hopeful.any(axis=1)).tolist()) - skipped):
         hopeful, column = np.flatnonzero(is_hopeful[index]), dense(values[:, [index]]).ravel()
-        best = max(_matches(column, rows.nominal[index], rarer[:, hopeful]))
+        best = max(_matches(column, rows.nominal[index], rarer[:, hopeful], other[:, hopeful]))
         if best.f1 >= LEAST_F1:
             label, total = labels[hopeful[best.label]], rarer[:, hopeful[best.label]].sum()
             finding = (
@@ -77,16 +81,16 @@ def _sample(rows: Rows) -> tuple[Matrix, Array]:
     return rows.values[drawn], rows.Y[drawn]
 
 
-def _too_common_for_luck(rarer: Array, n_columns: int) -> Array:
+def _too_common_for_luck(rarer: Array, other: Array, n_columns: int) -> Array:
     """Among many columns, some will match a label of three rows by luck."""
-    share = rarer.mean(axis=0)
-    surprise = len(rarer) * (entr(share) + entr(1 - share))
+    n_known = (rarer | other).sum(axis=0)
+    share = rarer.sum(axis=0) / n_known.clip(1)
+    surprise = n_known * (entr(share) + entr(1 - share))
     return np.flatnonzero(surprise / 2 >= np.log(100 * n_columns * rarer.shape[1]))
 
 
-def _leaning(values: Matrix, rarer: Array) -> Array:
+def _leaning(values: Matrix, contrast: Array) -> Array:
     """Columns x labels: where a threshold or a gap could match. It spares sorting the rest."""
-    contrast = rarer / rarer.sum(axis=0) - (1 - rarer) / (1 - rarer).sum(axis=0)
     if not sparse.issparse(values):
         is_missing = np.isnan(values)
         ordered, middle = np.sort(values, axis=0), (~is_missing).sum(axis=0) // 2
@@ -97,16 +101,17 @@ def _leaning(values: Matrix, rarer: Array) -> Array:
     sides.data, is_missing.data = np.nan_to_num(np.sign(values.data)), np.isnan(values.data)
     leaning = np.maximum(abs(sides.T @ contrast), abs(is_missing.T @ contrast)) >= _LEAST_LEAN
     # Only a column that is mostly filled can have a median other than 0.
-    filled = np.bincount(values.indices, minlength=values.shape[1]) >= len(rarer) / 2
-    leaning[filled] = _leaning(dense(values[:, filled]), rarer)
+    filled = np.bincount(values.indices, minlength=values.shape[1]) >= len(contrast) / 2
+    leaning[filled] = _leaning(dense(values[:, filled]), contrast)
     return leaning
 
 
-def _matches(column: Array, is_nominal: bool, rarer: Array) -> Iterator[_Match]:
+def _matches(column: Array, is_nominal: bool, rarer: Array, other: Array) -> Iterator[_Match]:
     """The best rule of each form for any of the labels."""
     order = np.argsort(column)
-    distinct, starts, sizes = np.unique(column[order], return_index=True, return_counts=True)
+    distinct, starts = np.unique(column[order], return_index=True)
     hits, totals = np.add.reduceat(rarer[order], starts, dtype=np.int64), rarer.sum(axis=0)
+    sizes = hits + np.add.reduceat(other[order], starts, dtype=np.int64)
 
     def best(rule: str, found: Array, claimed: Array) -> _Match:
         found, claimed = np.broadcast_arrays(np.atleast_2d(found), claimed)
@@ -116,12 +121,12 @@ def _matches(column: Array, is_nominal: bool, rarer: Array) -> Iterator[_Match]:
 
     if has_gaps := np.isnan(distinct[-1]):
         yield best("whether it is empty", hits[-1], sizes[-1])
-        yield best("whether it is empty", totals - hits[-1], len(column) - sizes[-1])
+        yield best("whether it is empty", totals - hits[-1], sizes[:-1].sum(axis=0))
     if is_nominal or len(distinct) <= 2:
-        is_taken = 2 * hits > sizes[:, None]
-        yield best("its value", (hits * is_taken).sum(axis=0), sizes @ is_taken)
+        is_taken = 2 * hits > sizes
+        yield best("its value", (hits * is_taken).sum(axis=0), (sizes * is_taken).sum(axis=0))
         return
     present = slice(-1 if has_gaps else None)
     for step in 1, -1:
         found, claimed = (np.cumsum(part[present][::step], axis=0) for part in (hits, sizes))
-        yield best("a threshold on it", found, claimed[:, None])
+        yield best("a threshold on it", found, claimed)
