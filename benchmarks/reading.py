@@ -1,49 +1,56 @@
 """A numeric CSV of 200,000 x 220 against pandas, and the refusal of one past the limit."""
 
+import io
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import mlfs
-from benchmarks.timing import print_alone, print_ratio, seconds
-from mlfs.progress import watching
+from benchmarks.timing import print_alone, print_ratio
+from mlfs.cli import main
 
 ROWS, FEATURES, LABELS = 200_000, 200, 20
-_AT_ONCE = 10_000
+_AT_ONCE = 5_000
 
 
 def run(_: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         wide, tall = Path(folder, "wide.csv"), Path(folder, "tall.csv")
         write_wide(wide)
-        title = f"Read a CSV of {ROWS:,} x {FEATURES + LABELS}"
-        ours, theirs = seconds(lambda: mlfs.load(wide, -LABELS)), seconds(lambda: pd.read_csv(wide))
-        print_ratio(f"{title}, against pandas.read_csv", ours, theirs, "0.5x")
-        print_alone(f"{title} (target: 1,500 MB)", _read, wide)
+        title, load = f"a CSV of {ROWS:,} x {FEATURES + LABELS}", mlfs.load
+        ours, theirs = _cpu(lambda: load(wide, -LABELS)), _cpu(lambda: pd.read_csv(wide))
+        print_ratio(f"Read {title}, against pandas.read_csv (CPU time)", ours, theirs, "0.67x")
+        print_alone(f"`mlfs select` on {title} (target: 1,000 MB)", _select, wide)
         tall.write_bytes(b"a,b,c,y\n" + b"1,2,3,0\n" * 14_000_000)
         print_alone("Refuse a CSV of 14 million rows x 4", _refuse, tall)
 
 
 def write_wide(path: Path) -> None:
-    rng = np.random.default_rng(0)
+    """One block of random rows over and over, since formatting them takes longer than reading."""
+    rng, block = np.random.default_rng(0), io.StringIO()
     names = [f"x{j}" for j in range(FEATURES)] + [f"y{j}" for j in range(LABELS)]
+    X, Y = rng.normal(size=(_AT_ONCE, FEATURES)), rng.random((_AT_ONCE, LABELS)) < 0.2
+    np.savetxt(block, np.c_[X, Y], ["%.6f"] * FEATURES + ["%d"] * LABELS, ",")
     with path.open("w") as file:
-        file.write(",".join(names) + "\n")
-        for _ in range(ROWS // _AT_ONCE):
-            X, Y = rng.normal(size=(_AT_ONCE, FEATURES)), rng.random((_AT_ONCE, LABELS)) < 0.2
-            np.savetxt(file, np.c_[X, Y], ["%.6f"] * FEATURES + ["%d"] * LABELS, ",")
+        file.writelines([",".join(names) + "\n", *[block.getvalue()] * (ROWS // _AT_ONCE)])
 
 
-def _read(path: Path) -> dict[str, float]:
-    load, reports = mlfs.load, [time.perf_counter()]
-    with watching(lambda _: reports.append(time.perf_counter())):
-        load(path, -LABELS)
-    reports.append(time.perf_counter())
-    return {"read": reports[-1] - reports[0], "longest wait for progress": max(np.diff(reports))}
+def _cpu(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def _select(path: Path) -> dict[str, float]:
+    started = time.perf_counter()
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        assert main(["select", str(path), f"--labels=-{LABELS}"]) == 0
+    return {"select": time.perf_counter() - started}
 
 
 def _refuse(path: Path) -> dict[str, float]:

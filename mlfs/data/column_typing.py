@@ -24,10 +24,7 @@ _FEW_WORDS = 3
 _NEARLY_EVERY_ROW = 0.9
 _FEWEST_IDENTIFIERS = 4
 _MOST_CATEGORIES = 1_000
-_LEVELS = {
-    "weekday": ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"),
-    "month": ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"),
-}
+_LEVELS = {"weekday": dates.WEEKDAYS, "month": dates.MONTHS}
 
 
 @dataclass(frozen=True)

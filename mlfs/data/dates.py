@@ -13,6 +13,8 @@ from mlfs.arrays import Array
 from mlfs.data.raw_column import RawColumn
 from mlfs.errors import quoted
 
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 ORDERS = ("day-first", "month-first")
 MAY_BE_A_VERSION = re.compile(r"(\d\.\d\d?|\d\d\.\d)\.\d\d")
 _ZONE = re.compile(r"(:\d\d(?:\.\d+)?(?: ?[AP]M)?) ?(?:Z|[-+]\d\d(?::?\d\d)?)$", re.I)

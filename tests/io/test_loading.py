@@ -368,7 +368,8 @@ def test_sparse_data_stays_sparse_from_file_to_picks(write):
         for i, row in enumerate(np.split(X.indices, X.indptr[1:-1]))
     ]
     path = write("text.arff", header + "@data\n" + "\n".join(lines))
-    load, selector = mlfs.load, mlfs.WFRFS(10)  # Importing takes memory too.
+    load, selector = mlfs.load, mlfs.WFRFS(10)
+    selector.fit(X[:20], np.eye(20, 2))  # Importing takes memory too.
     tracemalloc.start()
     data = load(path)
     selector.fit(data.train.X, data.train.Y)

@@ -184,7 +184,12 @@ class RowReader:
             if attribute.kind == "numeric":
                 return float(text)
             known[cell] = self._code(column, text)
-        except ValueError:
+        except InputError as error:
+            raise InputError(
+                f"{self.file}, line {line}: {quoted(attribute.name)} cannot be read, as {error}. "
+                "Write the dates as 2024-12-31T23:59:00+01:00, and declare no format."
+            ) from None
+        except (ValueError, OverflowError):
             wanted = {
                 "numeric": "a number",
                 "date": f"a date like {attribute.date_format or 'yyyy-MM-dd'}",

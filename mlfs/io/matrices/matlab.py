@@ -1,7 +1,7 @@
 """The variables of a MATLAB file, up to v7.3."""
 
+import io
 from functools import partial
-from itertools import repeat
 from math import prod
 from typing import IO, Any
 
@@ -46,10 +46,18 @@ def _list_classic(stream: IO[bytes], file: File) -> list[Variable]:
         shape = () if kind in _NOT_NUMBERS else shape
         return Variable(name, shape, n_stored, partial(load, name, element))
 
-    listing = scipy.io.whosmat(stream)
-    has_tags = scipy.io.matlab.matfile_version(stream)[0] == 1
-    elements = elements_of(stream) if has_tags else repeat(None)
-    return list(map(variable, listing, elements))
+    if scipy.io.matlab.matfile_version(stream)[0] != 1:
+        return [variable(about, None) for about in scipy.io.whosmat(stream)]
+    header, found = file.head(HEADER_BYTES), []
+    for element in elements_of(stream):
+        about = ("a MATLAB string, table or other object", (), "object")
+        if not element.is_object:
+            about = scipy.io.whosmat(io.BytesIO(header + element.head))[0]
+        # MATLAB keeps its objects' contents in a matrix of bytes at the end.
+        found += [] if about[0] == "__function_workspace__" else [variable(about, element)]
+    if not found:
+        raise EOFError("it ends before its first variable")
+    return found
 
 
 def _list_hdf5(stream: IO[bytes], file: File) -> list[Variable]:
