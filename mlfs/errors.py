@@ -47,10 +47,6 @@ class ChoiceNeededError(InputError):
         self.answers, self.column, self.cells = dict(answers or {}), column, dict(cells or {})
         self.reading: Any = None
 
-    @property
-    def preview(self) -> Any:
-        return self.reading.first_rows
-
 
 def quoted(name: object) -> str:
     """A name or value as a message shows it."""

@@ -15,7 +15,7 @@ from mlfs.errors import InputError, with_flags
 from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.loading import load
-from mlfs.io.options import ReadingOptions
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.progress import advance
 from mlfs.selection.plugins import load_plugin
 

@@ -32,7 +32,7 @@ class Column(NamedTuple):
 class Layout:
     """Where the table is in its file. Lines count from 1. `sheets` are all that hold a table."""
 
-    file: str
+    file: str = ""
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None

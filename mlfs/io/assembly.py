@@ -18,8 +18,8 @@ from mlfs.errors import ChoiceNeededError, InputError, listed
 from mlfs.io import limits
 from mlfs.io.arff.label_xml import Declarations
 from mlfs.io.keys import group_numbers, moments
-from mlfs.io.options import ReadingOptions
 from mlfs.io.proposing import label_columns, propose
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.table import Table, check_has, whole_column
 from mlfs.progress import stage, tracked
 

@@ -8,8 +8,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from mlfs.errors import InputError
 from mlfs.io import limits
 from mlfs.io.files import (
@@ -18,6 +16,7 @@ from mlfs.io.files import (
     WORKBOOKS,
     File,
     chunks_of,
+    count_of,
     open_archive,
     reporting_damage,
 )
@@ -70,9 +69,7 @@ def _of_text(file: File) -> Costs:
 
 
 def _most(marks: bytes, chunk: bytes) -> int:
-    """How often the commonest of `marks` occurs. NumPy counts far faster than `bytes.count`."""
-    codes = np.frombuffer(chunk, np.uint8)
-    return max(int(np.count_nonzero(codes == mark)) if mark in chunk else 0 for mark in marks)
+    return max(count_of(bytes([mark]), chunk) for mark in marks)
 
 
 def _of_matrices(file: File) -> Costs:

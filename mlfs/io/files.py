@@ -15,6 +15,7 @@ from itertools import filterfalse, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from mlfs.errors import InputError, quoted
@@ -167,9 +168,8 @@ class File:
                 size + len(chunk),
                 is_blank and not chunk.removeprefix(codecs.BOM_UTF8).strip(),
             )
-            n_lines += chunk.count(b"\n") + (
-                b"\r" in chunk and chunk.count(b"\r") - chunk.count(b"\r\n")
-            )
+            n_lines += count_of(b"\n", chunk)
+            n_lines += count_of(b"\r", chunk) and count_of(b"\r", chunk) - chunk.count(b"\r\n")
             # Only the lines with other letters than ASCII tell anything.
             if len(sample) < min(size, _SAMPLE_BYTES) and (rest or not chunk.isascii()):
                 *lines, rest = (rest + chunk).splitlines(keepends=True)
@@ -219,6 +219,11 @@ def _codec(name: str) -> str:
             f"`encoding=` {quoted(name)} is unknown. Usual ones are {', '.join(ENCODINGS)}."
         ) from None
     return codecs.lookup(name).name
+
+
+def count_of(mark: bytes, chunk: bytes) -> int:
+    """NumPy counts far faster than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == mark[0])) if mark in chunk else 0
 
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:

@@ -1,6 +1,7 @@
 """Which format a file is in, and the readers of those that declare their own types."""
 
 import re
+from collections import Counter
 
 from mlfs.errors import InputError, listed
 from mlfs.io.arff.arff_file import read_arff_parts
@@ -9,7 +10,7 @@ from mlfs.io.libsvm import read_libsvm
 from mlfs.io.matrices.matrix_file import read_matrices
 from mlfs.io.naming import use_of
 from mlfs.io.table import Table
-from mlfs.io.tables.text import looks_like_a_table
+from mlfs.io.tables.text import SEPARATORS
 
 KNOWN = "ARFF, KEEL, CSV, TSV, Excel, Parquet, MATLAB, NumPy or LIBSVM"
 _ARFF_LINE = re.compile(r"^\s*@attribute\s", re.I | re.M)
@@ -53,9 +54,16 @@ def is_data_file(file: File) -> bool:
         return True
     try:
         text = file.first_text()
-        return "\0" not in text and (kind_of(file) != "table" or looks_like_a_table(text))
+        return "\0" not in text and (kind_of(file) != "table" or _has_columns(text))
     except InputError:
         return False
+
+
+def _has_columns(text: str) -> bool:
+    """Whether nearly all of the first lines have one separator equally often."""
+    lines = list(filter(None, re.sub(r'"[^"]*"', "", text).split("\n")[:-1]))[:30]
+    counts = Counter((sign, line.count(sign)) for line in lines for sign in SEPARATORS)
+    return any(n and n_lines >= max(3, 0.8 * len(lines)) for (_, n), n_lines in counts.items())
 
 
 def may_be_documentation(file: File) -> bool:

@@ -10,10 +10,11 @@ from scipy import sparse
 from mlfs.data.dataset import Dataset
 from mlfs.data.feature import Feature
 from mlfs.data.frames import are_tag_lists, canonical, matched
+from mlfs.data.raw_column import Places
 from mlfs.data.schema import as_pandas, columns_of
 from mlfs.errors import InputError
 from mlfs.io.assembly import assemble
-from mlfs.io.options import ReadingOptions
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.table import Table, append_labels, no_rows
 
 
@@ -55,20 +56,18 @@ def table_from(data: Any, name: str, stand_in: str) -> Table:
         data = _rectangular(data, name, stand_in)
     if 0 in data.shape:
         raise no_rows(name)
-    lines = np.arange(1, data.shape[0] + 1)
+    place = Places(name, "row", np.arange(1, data.shape[0] + 1))
     if not isinstance(data, pd.DataFrame):
         columns = [Feature(f"{stand_in}{index}") for index in range(data.shape[1])]
         values = canonical(data) if sparse.issparse(data) else np.array(data, float, order="F")
-        return Table(columns, values, name, lines, "row")
+        return Table(columns, values, place)
     found = columns_of(data, name=name)
     stored = [c for c in found if isinstance(c.values, pd.arrays.SparseArray)]
     parts = [sparse.csc_array(column.parsed(None)[:, None]) for column in stored]  # type: ignore[index]
     return Table(
         [Feature(column.name) for column in stored],
         canonical(sparse.hstack(parts)) if parts else np.empty((len(data), 0)),
-        name,
-        lines,
-        "row",
+        place,
         untyped=[c for c in found if not isinstance(c.values, pd.arrays.SparseArray)],
         order=[column.name for column in found],
     )

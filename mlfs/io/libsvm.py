@@ -17,6 +17,7 @@ from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data.feature import Feature
+from mlfs.data.raw_column import Places
 from mlfs.errors import InputError, quoted
 from mlfs.io import limits
 from mlfs.io.files import File
@@ -174,8 +175,7 @@ def _table(part: _Part, features: range, numbers: Sequence[int]) -> Table:
     return Table(
         [Feature(name) for name in names],
         sparse.hstack([X, sparse.csr_array(Y)], format="csr")[order],
-        part.file,
-        part.lines[order],
+        Places(part.file, "line", part.lines[order]),
         label_count=-len(numbers),
         notes=part.notes,
     )

@@ -15,7 +15,7 @@ from mlfs.io.formats import is_data_file, kind_of
 from mlfs.io.in_memory import dataset_from
 from mlfs.io.locating import locate, with_label_file
 from mlfs.io.one_file import read_table
-from mlfs.io.options import ReadingOptions, merged
+from mlfs.io.reading_options import ReadingOptions, merged
 from mlfs.io.set_files import read_group
 
 _ONE_FEATURE = {"date": "number", "tags": "category", "text": "identifier"}
@@ -131,6 +131,6 @@ def read_cells(
     admit([file])
     table = read_table(file, options)
     frame = pd.DataFrame({name: table.named(name).written() for name in table.names})
-    frame.index = pd.Index(table.lines, name=table.unit)
-    frame.attrs = {"file": file.name, "separator": table.layout and table.layout.separator}
+    frame.index = pd.Index(table.place.lines, name=table.place.unit)
+    frame.attrs = {"file": file.name, "separator": table.layout.separator}
     return frame

@@ -121,7 +121,8 @@ def _only(groups: list[Group], place: str | None) -> Group:
 
 def _with_its_xml(path: Path) -> Group:
     """A file alone, but with the XML file that names its labels. An XML file brings its data."""
-    file, beside = File.at(path), groups_in(path.parent)
+    file, has_xml = File.at(path), any(".xml" in p.name.lower() for p in path.parent.iterdir())
+    beside = groups_in(path.parent) if has_xml else []
     if described := [group for group in beside if group.xml == file]:
         return described[0]
     xml = next((g.xml for g in beside if any(member.file == file for member in g.members)), None)

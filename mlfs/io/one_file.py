@@ -12,9 +12,9 @@ from mlfs.io.files import PARQUET, File, reporting_damage
 from mlfs.io.formats import kind_of
 from mlfs.io.in_memory import table_from
 from mlfs.io.lines import lines_of
-from mlfs.io.options import ReadingOptions
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.table import Table
-from mlfs.io.tables.grid import grid_of
+from mlfs.io.tables.gathering import table_of
 from mlfs.io.tables.heading import heading_of
 from mlfs.io.tables.sheets import read_sheet
 
@@ -24,13 +24,13 @@ def read_table(
     options: ReadingOptions,
     stand_in: str = "column",
     n_rows: int | None = None,
-    may_be_numbers: Callable[[str], bool] | None = None,
+    may_be_numbers: Callable[[str], bool] = lambda _: False,
 ) -> Table:
     if file.suffix in PARQUET:
         return _read_parquet(file, stand_in)
     if kind_of(file) == "arff":
         return read_arff(file)
-    return grid_of(read_sheet(file, options), options, stand_in, n_rows, may_be_numbers).table
+    return table_of(read_sheet(file, options), options, stand_in, n_rows, may_be_numbers)
 
 
 def column_names(file: File) -> list[str] | None:

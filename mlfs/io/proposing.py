@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence, Sized
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -14,13 +15,13 @@ from mlfs.data.labels import LabelColumn, LabelProposer, is_yes_or_no
 from mlfs.data.names import check_unique, find_column, find_columns, names_in, with_options
 from mlfs.data.numerals import without_gaps
 from mlfs.data.raw_column import UNSAVED_FORMULA, RawColumn
-from mlfs.data.reading import Column, Layout, Reading
+from mlfs.data.reading import Column, Reading
 from mlfs.data.tags import is_unknown
 from mlfs.data.words import TRUTH, finder, plain_name
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.io import limits
 from mlfs.io.arff.label_xml import Declarations
-from mlfs.io.options import ReadingOptions, words_of
+from mlfs.io.reading_options import ReadingOptions, words_of
 from mlfs.io.table import Table, check_has, whole_column
 from mlfs.progress import tracked
 
@@ -108,7 +109,7 @@ class _Proposer:
                 Column(name, found.type, role, self._n_missing(name, found), found.why)
             )
         reading = Reading(
-            table.layout or Layout(table.file),
+            replace(table.layout, file=table.file),
             tuple(described),
             tuple(features),
             tuple(label for label in labels.values() if label.labels),
@@ -204,7 +205,7 @@ class _Proposer:
     def _answered(self, step: Callable[..., Any], column: RawColumn, *arguments: Any) -> Any:
         """The result of a step for this column, or None if it raises a question."""
         try:
-            if self.table.layout and self.table.layout.sheet and UNSAVED_FORMULA in column.present:
+            if self.table.layout.sheet and UNSAVED_FORMULA in column.present:
                 raise column.question(
                     [UNSAVED_FORMULA],
                     f"{quoted(column.name)} has formulas with no saved value. Open the file in a "

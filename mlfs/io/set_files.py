@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pyarrow as pa
+
 from mlfs.data.dataset import Dataset
 from mlfs.data.names import find_column
 from mlfs.io.arff.label_xml import Declarations, read_xml
@@ -11,7 +13,7 @@ from mlfs.io.files import File
 from mlfs.io.formats import read_declared
 from mlfs.io.grouping import Group, parts_of
 from mlfs.io.one_file import read_table
-from mlfs.io.options import ReadingOptions
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.table import Table, append_labels
 from mlfs.progress import stage
 
@@ -29,6 +31,9 @@ def read_group(group: Group, options: ReadingOptions) -> Dataset:
     notes += [note for part in parts for file in part for note in file.notes]
     with stage(_PARSING, 1):
         data = assemble(group.name, tables, options, declared)
+    # Arrow would keep the memory of the text for its next use.
+    del tables
+    pa.default_memory_pool().release_unused()
     return replace(data, options=options.given, notes=(*notes, *data.notes))
 
 

@@ -20,7 +20,7 @@ from mlfs.data.schema import check_finite
 from mlfs.data.words import is_id_name, loosely
 from mlfs.errors import InputError, listed
 from mlfs.io import limits
-from mlfs.io.options import LAYOUT, ReadingOptions
+from mlfs.io.reading_options import LAYOUT, ReadingOptions
 
 _TOP_ROWS, _TOP_COLUMNS_AT_EACH_END = 8, 100
 
@@ -29,7 +29,7 @@ _TOP_ROWS, _TOP_COLUMNS_AT_EACH_END = 8, 100
 class Table:
     """The `columns` whose types the file gives, held in `values`, and the `untyped` ones.
 
-    They stand in that order, or in `order`. Row i is at `lines[i]` of the file. `text` names the
+    They stand in that order, or in `order`. `text` names the
     columns that the file declares as strings. `label_count` is the file's own word on its labels:
     so many from the start or, if negative, from the end. `evidence` is the top, as it was written,
     of the columns of a text file that went straight to numbers.
@@ -37,15 +37,13 @@ class Table:
 
     columns: list[Feature]
     values: Matrix
-    file: str
-    lines: Array
-    unit: str = "line"
+    place: Places
     text: frozenset[str] = frozenset()
     label_count: int | None = None
     notes: list[str] = field(default_factory=list)
     untyped: list[RawColumn] = field(default_factory=list)
     order: list[str] | None = None
-    layout: Layout | None = None
+    layout: Layout = field(default_factory=Layout)
     evidence: list[RawColumn] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -56,7 +54,11 @@ class Table:
             check_finite(self.named(name), self.column(name))
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.place.lines)
+
+    @property
+    def file(self) -> str:
+        return self.place.file
 
     @cached_property
     def names(self) -> list[str]:
@@ -89,7 +91,7 @@ class Table:
             values = pd.Categorical.from_codes(codes, feature.categories)
         elif feature.is_date:
             values = pd.array(moments_of(values))
-        return RawColumn(name, values, Places(self.file, self.unit, self.lines), null="?")
+        return RawColumn(name, values, self.place, null="?")
 
     def column(self, name: str) -> Array:
         index = self.positions[name]
@@ -123,12 +125,12 @@ class Table:
         labels = set(without)
         columns = [c for c in (*self.untyped, *self.evidence) if c.name not in labels]
         day_first = None if options.dates is None else options.dates == "day-first"
-        return Marks(columns, options.decimal, self.layout and self.layout.separator, day_first)
+        return Marks(columns, options.decimal, self.layout.separator, day_first)
 
     def unused(self, options: ReadingOptions) -> list[str]:
         """A note on each option that has no meaning for this kind of file."""
-        layout = self.layout or Layout(self.file)
-        has = {"encoding": layout.encoding or self.unit == "line", "separator": layout.separator}
+        layout = self.layout
+        has = {"encoding": self.place.unit == "line", "separator": layout.separator}
         is_grid = bool(layout.separator or layout.sheet)
         return [
             f"`{option}=` does not apply to {self.file}, so it is not used."
@@ -152,7 +154,9 @@ class Table:
                 cells = [spelt.get(value) or text_of(value) or "?" for value in stored]
             else:
                 cells = (written.get(name) or self.named(name)).head(_TOP_ROWS).texts().tolist()
-            top[name] = dict(zip(self.lines[:_TOP_ROWS].tolist(), map(str, cells), strict=True))
+            top[name] = dict(
+                zip(self.place.lines[:_TOP_ROWS].tolist(), map(str, cells), strict=True)
+            )
         return top
 
     @cached_property

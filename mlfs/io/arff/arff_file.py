@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from mlfs.data.dataset import stack_rows
+from mlfs.data.raw_column import Places
 from mlfs.data.reading import Layout
 from mlfs.errors import InputError, listed, quoted
 from mlfs.io.arff.header import Header, read_header
@@ -47,12 +48,10 @@ def _read(file: File) -> tuple[Table, Header]:
         raise no_rows(file.name)
     weights = f"{file.name} gives rows weights other than 1. They are not used."
     count = _LABEL_COUNT.search(_meka_options(header.relation))
-    all_numbers = np.concatenate(numbers)
     table = Table(
         reader.columns(),
         stack_rows(blocks),
-        file.name,
-        all_numbers,
+        Places(file.name, "line", np.concatenate(numbers)),
         text=frozenset(a.name for a in header.attributes if a.kind == "string"),
         label_count=int(count[1]) if count else None,
         notes=[weights] if reader.has_weights else [],
@@ -81,7 +80,7 @@ def _split(table: Table, options: str) -> list[Table]:
         replace(
             table,
             values=table.values[part],
-            lines=table.lines[part],
+            place=replace(table.place, lines=table.place.lines[part]),
             notes=[*table.notes, note],
         )
         for part in (slice(n_train), slice(n_train, None))

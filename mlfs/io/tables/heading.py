@@ -8,7 +8,7 @@ from mlfs.data.names import OPTION_OF
 from mlfs.data.reading import Skipped
 from mlfs.data.words import is_missing, is_numeral, plain_name
 from mlfs.errors import InputError
-from mlfs.io.options import ReadingOptions
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.tables.sheet_rows import (
     SAMPLE_ROWS,
     Row,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlfs.arrays import Array
+from mlfs.data.reading import Layout
 from mlfs.data.words import is_missing, is_numeral
 
 SAMPLE_ROWS = 200
@@ -14,42 +15,55 @@ SAMPLE_ROWS = 200
 Row = tuple[int, list[str]]
 
 
+@dataclass
+class Numeric:
+    """The columns that may be cut as numbers from now on. With no `mark`, they are whole."""
+
+    columns: list[int] = field(default_factory=list)
+    mark: str | None = None
+
+
 @dataclass(frozen=True)
 class Block:
-    """Some rows. Those of one width are in `table`, as Arrow text, and start on `lines`."""
+    """Some rows. Those of the usual width are in Arrow `columns`, and start on `lines`."""
 
     odd: list[Row]
-    table: Any = None
+    columns: list[Any] = field(default_factory=list)
     lines: Array = field(default_factory=lambda: np.empty(0, int))
+    is_last: bool = True
 
     def rows(self, positions: Any = slice(None)) -> list[Row]:
-        """The odd rows and those at `positions` of the table, in order, but for empty ones."""
-        rows, at = list(self.odd), np.arange(len(self.lines))[positions]
-        if len(at):
-            cells = zip(*(c.to_pylist() for c in self.table.take(at).columns), strict=True)
-            rows += [
-                (n, [c.strip() for c in row])
-                for n, row in zip(self.lines[at].tolist(), cells, strict=True)
-            ]
-        return sorted(row for row in rows if any(row[1]))
+        """The odd rows and the usual ones at `positions`, in order, but for empty ones."""
+        at = np.arange(len(self.lines))[positions]
+        columns = (
+            [[str(cell).strip() for cell in c.take(at).to_pylist()] for c in self.columns]
+            if len(at)
+            else []
+        )
+        usual = zip(self.lines[at].tolist(), map(list, zip(*columns, strict=True)), strict=True)
+        return sorted((row for row in [*self.odd, *usual] if any(row[1])), key=lambda row: row[0])
 
 
 @dataclass(frozen=True)
 class Sheet:
     """The non-empty rows of a file, with their line numbers. A workbook has no `separator`.
 
-    If there are `blocks`, `rows` are only the top. `blocks(width)` then gives the whole file, which
-    has at most `n_lines`.
+    If there are `blocks`, `rows` are only the top. `blocks(width, numeric)` then gives the whole
+    file, which has at most `n_lines`.
     """
 
-    file: str
+    layout: Layout
     rows: list[Row]
-    separator: str | None
-    encoding: str | None = None
-    name: str | None = None
-    others: tuple[str, ...] = ()
-    blocks: Callable[[int], Iterator[Block]] | None = None
+    blocks: Callable[[int, Numeric], Iterator[Block]] | None = None
     n_lines: int = 0
+
+    @property
+    def file(self) -> str:
+        return self.layout.file
+
+    @property
+    def separator(self) -> str | None:
+        return self.layout.separator
 
     @property
     def unit(self) -> str:

@@ -8,11 +8,12 @@ from typing import Any
 import xlrd
 
 from mlfs.data.raw_column import UNSAVED_FORMULA, text_of
+from mlfs.data.reading import Layout
 from mlfs.errors import ChoiceNeededError, InputError, listed
 from mlfs.io import limits
 from mlfs.io.budget import admit
 from mlfs.io.files import WORKBOOKS, File, damaged, open_archive
-from mlfs.io.options import ReadingOptions
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.table import no_rows
 from mlfs.io.tables.sheet_rows import Row, Sheet, count_filled
 from mlfs.io.tables.text import read_text
@@ -83,7 +84,7 @@ def _read_workbook(file: File, wanted: str | None) -> Sheet:
             answers={name: {"sheet": name} for name in tables},
         )
     name = choices[0] if choices else next(iter(sheets), "")
-    return Sheet(file.name, sheets.get(name, []), None, name=name, others=tuple(tables))
+    return Sheet(Layout(file.name, sheet=name, sheets=tuple(tables)), sheets.get(name, []))
 
 
 def _old_worksheets(content: bytes) -> Iterator[tuple[str, Iterable[Iterable[Any]]]]:

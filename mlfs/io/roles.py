@@ -1,3 +1,0 @@
-from mlfs.io.options import ReadingOptions as Reading
-
-__all__ = ["Reading"]
