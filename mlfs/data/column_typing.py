@@ -17,6 +17,7 @@ from mlfs.errors import InputError, listed, quoted
 
 # Of a column's tags or words, the commonest so many become features.
 MOST_ITEMS = 500
+ALL_NUMBERS = "all cells are numbers"
 # A column with this share of numbers or dates is of that type, whatever its other cells hold.
 _MOSTLY = 0.8
 _FEW_VALUES = 12
@@ -124,7 +125,7 @@ def _plain_numbers(column: RawColumn, marks: Marks) -> Proposal | None:
         return Proposal("number", "no cell has a value", (_feature(column, kind="empty"),))
     shows_mark = mark and column.contains("." if mark == "point" else ",")
     feature = _feature(column, decimal=mark if shows_mark else None)
-    return Proposal("number", "all cells are numbers", (feature,))
+    return Proposal("number", ALL_NUMBERS, (feature,))
 
 
 def _numbers(column: RawColumn, marks: Marks) -> Proposal | None:
@@ -158,7 +159,7 @@ def _as_numbers(column: RawColumn, marks: Marks, unit: str) -> Proposal:
     mark = marks.of(column, unit)
     if faults := column.unread(numerals.read_numbers(column, mark or "point", unit)):
         raise _not_of_type(column, faults, f"a number (with a decimal {mark or 'point'})")
-    why = f"in {unit}" if unit else f"with a decimal {mark}" if mark else "all cells are numbers"
+    why = f"in {unit}" if unit else f"with a decimal {mark}" if mark else ALL_NUMBERS
     return Proposal("number", why, (_feature(column, decimal=mark, unit=unit),), bool(unit))
 
 
@@ -271,7 +272,7 @@ def _one_for_each(column: RawColumn, type: str, counts: dict[str, int], **how: s
 def _as_categories(column: RawColumn, as_written: bool) -> Proposal:
     words = list(map(column.meant, column.present))
     categories = categories_of(words, as_written)
-    why, is_news = f"{len(categories):,} values", True
+    why, is_news = f"{len(categories):,} value" + "s" * (len(categories) > 1), True
     if len(categories) < len(set(words)):
         why += ", of which some are typed in several ways"
     elif len(set(map(str.casefold, categories))) < len(categories):

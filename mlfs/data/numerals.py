@@ -126,12 +126,6 @@ def numbers_of(column: RawColumn, marks: Marks) -> Array:
     return values
 
 
-def numbers_or_none(column: RawColumn, marks: Marks) -> Array | None:
-    """None for a column of words."""
-    are_most = 2 * sum(map(is_number, column.present)) > len(column.present)
-    return numbers_of(column, marks) if are_most else None
-
-
 def read_numbers(column: RawColumn, mark: str, unit: str = "") -> Array:
     """Each row's number, and NaN where it has none."""
     if (values := column.parsed(mark)) is not None:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from mlfs.arrays import Array, Matrix
 from mlfs.data import dates, tags
-from mlfs.data.column_typing import categories_of, propose_type
+from mlfs.data.column_typing import categories_of
 from mlfs.data.feature import DATE_PARTS, KINDS, Feature
 from mlfs.data.names import check_unique, find_columns
 from mlfs.data.numerals import DECIMALS, Marks, read_numbers, without_gaps
@@ -22,24 +22,12 @@ from mlfs.errors import InputError, listed, quoted
 
 @dataclass(frozen=True)
 class Schema:
-    """The features, and the names of the columns that say which row is which.
-
-    >>> schema = Schema.fit(pd.DataFrame({"plan": ["pro", "basic"], "size": ["1,5 GB", "2 GB"]}))
-    >>> schema.apply(pd.DataFrame({"size": ["1.000 GB"], "plan": ["Pro"]}))[0].tolist()
-    [[1.0, 1000.0]]
-    """
+    """The features, and the names of the columns that say which row is which."""
 
     features: tuple[Feature, ...]
     identifiers: tuple[str, ...] = ()
     groups: str | None = None
     time: str | None = None
-
-    @classmethod
-    def fit(cls, frame: pd.DataFrame, decimal: str | None = None) -> "Schema":
-        """Text is read as the cells of a file are."""
-        columns = [column.as_cells() for column in columns_of(frame)]
-        marks = Marks(columns, decimal, frame.attrs.get("separator"))
-        return cls(tuple(f for column in columns for f in propose_type(column, marks).features))
 
     @property
     def names(self) -> list[str]:

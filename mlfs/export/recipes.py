@@ -12,12 +12,12 @@ from mlfs.export.shell import (
     as_argument,
     command_line,
     data_words,
+    flag_text,
     flags_of,
     load_call,
     path_of,
     python_call,
 )
-from mlfs.io.options import flag_text
 from mlfs.selection.method import Method, RankingMethod
 from mlfs.selection.plugins import SOURCES
 from mlfs.selection.registry import METHODS

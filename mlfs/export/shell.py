@@ -1,5 +1,7 @@
 """Commands and Python calls as text that runs as it is shown."""
 
+import csv
+import io
 import os
 import re
 import shlex
@@ -8,7 +10,6 @@ from itertools import takewhile
 from typing import Any
 
 from mlfs.errors import flag_of
-from mlfs.io.options import flag_text
 
 
 def command_line(*words: str, windows: bool = os.name == "nt") -> str:
@@ -21,6 +22,23 @@ def _for_powershell(word: str) -> str:
         return word
     # It takes curly quotes for quotes too.
     return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+
+
+def flag_text(value: Any) -> str:
+    """An option's value as its flag takes it.
+
+    >>> [flag_text(value) for value in ({"a": "tags"}, [1, 2], ["x", "3"], [], "\\t")]
+    ['a=tags', '1,2', '"x","3"', 'none', 'tab']
+    """
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}={type}" for name, type in value.items())
+    if not isinstance(value, list | tuple):
+        return "none" if value is False else "tab" if value == "\t" else str(value)
+    # Quotes keep a name with a comma whole, and a name like 3 or -x from being a count or a flag.
+    is_plain = all(not isinstance(name, str) or name[:1].isalpha() for name in value)
+    quoting: Any = csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_ALL
+    csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="").writerow(value)
+    return text.getvalue() or "none"
 
 
 def flags_of(options: Mapping[str, Any]) -> list[str]:

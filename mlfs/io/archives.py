@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from mlfs.io import limits
 from mlfs.io.files import File, open_archive, reporting_damage
-from mlfs.io.formats import is_data_file, is_litter, may_be_data
+from mlfs.io.formats import is_data_file, is_litter
 from mlfs.io.naming import with_folder_role
 
 
@@ -36,14 +36,13 @@ class _Opener:
             limits.BYTES.check(self.n_bytes, outermost)
             for entry in archive.filelist:
                 path = inside / entry.filename.replace("\\", "/")
-                is_zip = path.suffix.lower() == ".zip" and not is_litter(path.name)
-                if entry.is_dir() or not (is_zip or may_be_data(path.name)):
+                if entry.is_dir() or is_litter(path.name):
                     continue
                 with reporting_damage(zipped.name), archive.open(entry) as member:
                     content = member.read(entry.file_size)
                 path = with_folder_role(path)
                 file = File(path.name, content, outermost, "/".join(path.parent.parts))
-                if is_zip:
+                if path.suffix.lower() == ".zip":
                     nested.append(self.members(file, depth + 1))
                 elif is_data_file(file):
                     own.append(file)

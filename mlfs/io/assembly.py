@@ -33,6 +33,11 @@ def assemble(
     train, test, declared = tables[0], tables[-1], declared or Declarations()
     if len(train) < 2:
         raise InputError(f"{train.file} has only one row. Selection needs two or more.")
+    if len(train.names) < 2:
+        raise InputError(
+            f"{train.file} has only one column, {listed(train.names)}. Check that it is the table "
+            "that you meant, or say what stands between its cells with `separator=`."
+        )
     notes = [note for table in tables for note in table.notes]
     if test is not train and _is_unlabelled(
         test, label_columns(train, options.labels, declared), train

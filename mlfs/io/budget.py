@@ -5,6 +5,7 @@ little time and no memory.
 """
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -32,11 +33,13 @@ _SEPARATORS = {"table": b",;\t|", "arff": b",\t", "libsvm": b":"}
 
 
 def admit(files: Iterable[File]) -> None:
-    """Refuse files that pass a limit together."""
+    """Refuse files that hold no data, or that pass a limit together."""
     spent: Counter[Limit] = Counter()
     payers: dict[Limit, dict[str, None]] = {}
     for file in files:
-        if _WEB_PAGE.match(file.head(1_000)):
+        if not (head := file.head()).removeprefix(BOM_UTF8).strip():
+            raise InputError(f"{file.name} is empty. Save or download it again.")
+        if _WEB_PAGE.match(head[:1_000]):
             raise InputError(
                 f"{file.name} is a web page, not data: its download may have failed or asked for "
                 "a login. Download the file itself."

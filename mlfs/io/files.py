@@ -5,15 +5,16 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -40,6 +41,11 @@ _DAMAGE = (
 )
 # Offered more, the detector takes short Italian for Czech.
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1251", "cp1253", "gb18030", "cp932")
+# In Western text a byte past ASCII stands alone, or is one of two inside a word.
+_ACCENTS = re.compile(
+    rb"(?<![\x80-\xff])[\x80\x85\x91-\x97\xa0-\xff](?![\x80-\xff])"
+    rb"|(?<=[a-z])[\xc0-\xff]{2}(?=[a-z])"
+)
 _SAMPLE_BYTES = 2**16
 _CHUNK_BYTES = 2**22
 
@@ -97,25 +103,21 @@ class File:
                 limits.BYTES.check(stream.tell(), self.name)
                 yield chunk
 
-    def head(self, size: int = 2**16) -> bytes:
+    def head(self, size: int = _SAMPLE_BYTES) -> bytes:
         with self._stream() as stream:
             return stream.read(size)
 
     def first_text(self) -> str:
         """Enough to tell the format by."""
         head = self.head()
-        encoding = (
-            _codec(self.encoding) if self.encoding else _detected(head) if b"\0" in head else None
-        )
-        text = head.decode(encoding or "utf-8", errors="replace").removeprefix("\ufeff")
+        encoding = self.text_encoding if self.encoding or b"\0" in head else "utf-8"
+        text = head.decode(encoding, errors="replace").removeprefix("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def read(self) -> bytes:
         content = io.BytesIO()
         content.writelines(self.chunks())
-        if not (data := content.getvalue()) or data.isspace():
-            raise _empty(self.name)
-        return data
+        return content.getvalue()
 
     def stretches(self, characters: int, is_quiet: bool = False) -> Iterator[str]:
         """The text in runs of whole lines, with \\n between them. Progress is reported."""
@@ -126,26 +128,25 @@ class File:
             while stretch := text.read(characters) + text.readline():
                 if "\0" in stretch:
                     raise InputError(
-                        f"{self.name} has NUL bytes, so it is not text. Save it as UTF-8."
+                        f"{self.name} has NUL bytes, so it is not text. If it is a workbook or an "
+                        "archive, give it that suffix. Otherwise save it as UTF-8."
                     )
                 yield stretch
                 if not is_quiet:
-                    advance(stream.tell() / self._survey.size)
+                    advance(stream.tell() / self.extent[0])
 
     @cached_property
     def text_encoding(self) -> str:
-        sample = self._survey.sample
-        if self.encoding:
-            return _codec(self.encoding)
-        # The detector takes no stray byte in UTF-8, and would garble all the rest for it.
-        text = sample.decode(errors="ignore")
-        n_strays, n_letters = len(sample) - len(text.encode()), sum(c > "\x7f" for c in text)
-        return "utf-8" if n_strays <= n_letters and "\0" not in text else _detected(sample)
+        return _codec(self.encoding or _detected(self._sample))
 
-    @property
-    def n_lines(self) -> int:
-        """At most so many."""
-        return self._survey.n_lines
+    @cached_property
+    def extent(self) -> tuple[int, int]:
+        """The bytes when unpacked, and at most how many lines those make."""
+        size, n_lines = 0, 1
+        for chunk in self.chunks():
+            size, n_lines = size + len(chunk), n_lines + count_of(b"\n", chunk)
+            n_lines += count_of(b"\r", chunk) and count_of(b"\r", chunk) - chunk.count(b"\r\n")
+        return size, n_lines
 
     @property
     def notes(self) -> list[str]:
@@ -153,31 +154,18 @@ class File:
         if "text_encoding" not in vars(self):
             return []
         said = f"Read {self.name} as {self.text_encoding}"
-        if "\ufffd" in self._survey.sample.decode(self.text_encoding, "replace")[:-1]:
+        if "\ufffd" in self._sample.decode(self.text_encoding, "replace")[:-1]:
             return [f"{said}, with \ufffd for bytes that are not. Name any other in `encoding=`."]
         is_usual = self.encoding or self.text_encoding.startswith(("utf", "cp1252"))
         return [] if is_usual else [f"{said}. If letters look wrong, give `encoding=`."]
 
     @cached_property
-    def _survey(self) -> "_Survey":
-        size, n_lines, is_blank, sample, rest = 0, 1, True, b"", b""
-        for chunk in self.chunks():
-            if not size and b"\0" in chunk[:_SAMPLE_BYTES]:
-                sample = chunk[:_SAMPLE_BYTES]
-            size, is_blank = (
-                size + len(chunk),
-                is_blank and not chunk.removeprefix(codecs.BOM_UTF8).strip(),
-            )
-            n_lines += count_of(b"\n", chunk)
-            n_lines += count_of(b"\r", chunk) and count_of(b"\r", chunk) - chunk.count(b"\r\n")
-            # Only the lines with other letters than ASCII tell anything.
-            if len(sample) < min(size, _SAMPLE_BYTES) and (rest or not chunk.isascii()):
-                *lines, rest = (rest + chunk).splitlines(keepends=True)
-                sample += b"".join(islice(filterfalse(bytes.isascii, lines), 1_000))
-                rest = b"" if rest.isascii() or len(rest) > _CHUNK_BYTES else rest
-        if is_blank:
-            raise _empty(self.name)
-        return _Survey(size, n_lines, sample + rest if b"\0" not in sample else sample)
+    def _sample(self) -> bytes:
+        """Only lines that are not ASCII tell anything, unless NUL bytes show wide characters."""
+        if b"\0" in (head := self.head()):
+            return head
+        lines = (line for c in self.chunks() if not c.isascii() for line in c.splitlines(True))
+        return b"".join(islice((line for line in lines if not line.isascii()), 1_000))
 
     @contextmanager
     def _stream(self) -> Iterator[IO[bytes]]:
@@ -199,16 +187,21 @@ class File:
             raise InputError(f"{self.name} cannot be read: {error.strerror}.") from error
 
 
-class _Survey(NamedTuple):
-    size: int
-    n_lines: int
-    sample: bytes
-
-
 def _detected(sample: bytes) -> str:
-    wide = ["utf_16_le", "utf_16_be", "utf_32"] if b"\0" in sample else []
-    best = from_bytes(sample, cp_isolation=[*ENCODINGS, *wide]).best()
-    return _codec(best.encoding) if best else "cp1252"
+    """Left to itself, the detector rules out UTF-8 for one stray byte, and reads café as cafй."""
+    text, top = sample.decode(errors="ignore"), sample[:_SAMPLE_BYTES]
+    n_strays = len(sample) - len(text.encode())
+    if b"\0" in sample:
+        offered = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+    elif n_strays <= len(text) - len(text.encode("ascii", "ignore")):
+        return "utf-8"
+    elif 2 * len(b"".join(_ACCENTS.findall(top))) >= sum(byte > 127 for byte in top):
+        return "cp1252"
+    else:
+        # It tells nothing from a few words, but does from the same words over and over.
+        offered, sample = list(ENCODINGS[3:]), sample * (1 + 2_000 // len(sample))
+    best = from_bytes(sample, cp_isolation=offered).best()
+    return best.encoding if best else "cp1252"
 
 
 def _codec(name: str) -> str:
@@ -228,10 +221,6 @@ def count_of(mark: bytes, chunk: bytes) -> int:
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(stream.read, _CHUNK_BYTES), b"")
-
-
-def _empty(name: str) -> InputError:
-    return InputError(f"{name} is empty. Save or download it again.")
 
 
 def damaged(name: str, error: Exception) -> InputError:

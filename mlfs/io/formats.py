@@ -43,11 +43,6 @@ def is_litter(name: str) -> bool:
     return not name or name.lower().startswith(_LITTER)
 
 
-def may_be_data(name: str) -> bool:
-    """By its name alone. A suffix does not decide, since tables come under any."""
-    return not is_litter(name)
-
-
 def is_data_file(file: File) -> bool:
     """Whether a file that turned up in a folder or zip is in a known format."""
     if file.suffix in (*DATA_SUFFIXES, ".xml") and file.suffix != ".dat":

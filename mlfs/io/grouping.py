@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from mlfs.errors import InputError, listed
 from mlfs.io.files import DATA_SUFFIXES, LIBSVM, PARQUET, File
-from mlfs.io.formats import is_data_file, may_be_data, may_be_documentation
+from mlfs.io.formats import is_data_file, is_litter, may_be_documentation
 from mlfs.io.naming import is_role, is_sparse_copy, use_of, with_folder_role, without_role
 from mlfs.io.one_file import column_names
 
@@ -221,7 +221,7 @@ def _data_files(paths: list[Path], folder: Path) -> list[File]:
     files = [
         File(with_folder_role(PurePosixPath(*path.relative_to(folder).parts)).name, path)
         for path in paths
-        if may_be_data(path.name) and path.is_file()
+        if not is_litter(path.name) and path.is_file()
     ]
     return list(filter(is_data_file, files))
 

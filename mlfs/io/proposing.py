@@ -1,7 +1,7 @@
 """From a table and what the user says of it to a `Reading`, or to a question."""
 
 import re
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlfs.data.column_typing import Proposal, may_number_rows, propose_type
+from mlfs.data.column_typing import ALL_NUMBERS, Proposal, may_number_rows, propose_type
 from mlfs.data.feature import Feature
 from mlfs.data.labels import LabelColumn, LabelProposer, is_yes_or_no
 from mlfs.data.names import check_unique, find_column, find_columns, names_in, with_options
@@ -51,7 +51,7 @@ def label_columns(table: Table, choice: Any, declared: Declarations) -> list[str
                 "Leave at least one label and one feature."
             )
         return table.names[:count] if count > 0 else table.names[count:]
-    if choice is not None and (not isinstance(choice, Sized) or np.ndim(choice) != 1):
+    if choice is not None and np.ndim(choice) != 1:
         raise InputError("labels must be column names or a whole number, or a matrix beside one.")
     return _columns_named([] if choice is None else choice, table, given_by)
 
@@ -224,9 +224,9 @@ class _Proposer:
         stored, stated = self.table.stored(name), self.types.get(name)
         needs_a_look = stated or self.gaps or name in self.table.text or may_number_rows(name)
         if stored and not (needs_a_look or stored.is_nominal or stored.is_date):
-            return Proposal(
-                "category" if stored.categories else "number", "so in the file", (stored,)
-            )
+            if stored.categories:
+                return Proposal("category", "declared", (stored,))
+            return Proposal("number", ALL_NUMBERS, (stored,))
         column = self.table.named(name).with_gaps(self.gaps)
         if role != "feature":
             # Only for display, so the top will do, and nothing is asked.

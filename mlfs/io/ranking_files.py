@@ -9,20 +9,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlfs.data.numerals import Marks, numbers_of, numbers_or_none
+from mlfs.data.numerals import Marks, is_number, numbers_of
 from mlfs.data.rankings import Ranking
+from mlfs.data.raw_column import RawColumn
 from mlfs.data.words import folded, plain_name
 from mlfs.errors import InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
 from mlfs.io.files import File
-from mlfs.io.tables.grid import Grid, grid_of
-from mlfs.io.tables.sheet_rows import Sheet, count_filled
+from mlfs.io.reading_options import ReadingOptions
+from mlfs.io.table import Table
+from mlfs.io.tables.gathering import table_of
+from mlfs.io.tables.sheet_rows import Row, Sheet, count_filled
 from mlfs.io.tables.sheets import read_only_sheet
 
 _NAME = ("feature", "features", "featurename", "name", "attribute", "variable")
 _INDEX = ("index", "indices", "idx", "featureindex", "featureid", "column", "ranking")
 _SET = ("dataset", "data", "set")
 _RANK = ("rank", "order", "position")
+_SCORE = ("score", "scores", "weight", "importance")
 _WHOLE = re.compile(r"\d+(\.0*)?|\d\.\d+e\+\d\d", re.I)
 
 
@@ -36,75 +40,83 @@ def read_ranking(
 def ranking_from(file: File, name: str | None, index_base: int | None, source: str) -> Ranking:
     if index_base not in (None, 0, 1):
         raise InputError(f"Indices count from 0 or 1, not {quoted(index_base)}.")
-    return Ranking(
-        name or file.stem, _features(grid_of(_headed(read_only_sheet(file)))), index_base, source
-    )
+    sheet = read_only_sheet(file)
+    cells = _bare_list(sheet.rows)
+    features = _indices_or_names(cells) if cells else _features(_table(sheet))
+    return Ranking(name or file.stem, features, index_base, source)
 
 
-def _headed(sheet: Sheet) -> Sheet:
-    """A bare list, and a pandas Series, as a table with headings that say what it holds."""
+def _bare_list(rows: list[Row]) -> list[str]:
+    """One row or one column, without any title or heading. Empty for any other table."""
+    if any(count_filled(cells) > 1 for _, cells in rows[1:]):
+        return []
+    cells = [from_spreadsheet(cell) for _, row in rows for cell in row if cell]
+    for at, heading in enumerate(map(plain_name, cells[:5])):
+        if heading in _NAME + _INDEX + _RANK and (at == 0 or " " in cells[0]):
+            return [] if heading in _RANK else cells[at + 1 :]
+    are_indices = all(map(_WHOLE.fullmatch, cells[1:]))
+    is_title = are_indices and not _WHOLE.fullmatch(cells[0])
+    # Above indices with no other 0, pandas's heading 0 cannot be told from the index 0.
+    is_heading = cells[0] == "0" and (not are_indices or "0" in cells[1:])
+    return cells[len(rows) > 1 and (is_title or is_heading) :]
+
+
+def _indices_or_names(cells: list[str]) -> list[Any]:
+    return [int(float(c)) for c in cells] if all(map(_WHOLE.fullmatch, cells)) else list(cells)
+
+
+def _table(sheet: Sheet) -> Table:
+    """A pandas Series gets headings that say what it holds."""
     (line, header), *body = sheet.rows
     first = [cells[0] for _, cells in body]
-    are_names = not all(map(_WHOLE.fullmatch, first))
-    if not body or all(count_filled(cells) == 1 for _, cells in body):
-        body = [(n, [cell]) for n, cells in sheet.rows for cell in cells if cell]
-        cells = [plain_name(cell) for _, (cell,) in body]
-        headings = [n for n, cell in enumerate(cells[:5]) if cell in _NAME + _INDEX + _RANK]
-        # Anything above a heading is a title, and so is a word above indices.
-        if headings and (headings[0] == 0 or " " in header[0]):
-            return replace(sheet, rows=body[headings[0] :])
-        is_title = bool(first) and not are_names and not _WHOLE.fullmatch(header[0])
-        # Above indices with no other 0, pandas's heading 0 cannot be told from the index 0.
-        header, body = (
-            ["feature"],
-            body[is_title or (header == ["0"] and (are_names or "0" in first)) :],
-        )
-    elif header == ["", "0"] and first == [str(row) for row in range(len(first))]:
+    if header == ["", "0"] and first == [str(row) for row in range(len(first))]:
         header = ["", "feature"]
-    elif len(header) == 2 and not header[0] and are_names:
+    elif len(header) == 2 and not header[0] and not all(map(_WHOLE.fullmatch, first)):
         header = ["feature", "rank" if plain_name(header[1]) in (*_RANK, "ranking") else "score"]
-    return replace(sheet, rows=[(line, header), *body])
+    return table_of(replace(sheet, rows=[(line, header), *body]), ReadingOptions())
 
 
-def _features(grid: Grid) -> list[Any] | dict[str, list[Any]]:
-    columns = [found for found in (grid.find(*_NAME), grid.find(*_INDEX)) if found is not None]
-    if not columns:
+def _features(table: Table) -> list[Any] | dict[str, list[Any]]:
+    columns = {plain_name(column.name): column for column in reversed(table.untyped)}
+
+    def take(*headings: str) -> RawColumn | None:
+        return next((columns.pop(heading) for heading in headings if heading in columns), None)
+
+    if not (named := take(*_NAME, *_INDEX)):
         raise InputError(
-            f"{grid.file} has the columns {listed(grid.names)}, but no features. Give one column "
+            f"{table.file} has the columns {listed(table.names)}, but no features. Give one column "
             "or one row of their names or indices, or head their column feature or index."
         )
     # Beside another column of features, "ranking" holds their ranks.
-    ranks = grid.find(*_RANK, *["ranking"] * (columns[0] != grid.find("ranking")))
-    cells, sets = _filled(grid, columns[0], "feature"), grid.find(*_SET)
+    ranks, sets, scores = take(*_RANK, "ranking"), take(*_SET), take(*_SCORE)
+    cells, marks = _filled(named, "feature"), Marks(table.untyped, None, table.layout.separator)
     # Beside a column of indices, a feature called "3" is surely a name.
-    are_indices = len({*columns} - {ranks}) == 1 and all(map(_WHOLE.fullmatch, cells))
-    features = [int(float(cell)) if are_indices else cell for cell in cells]
-    owners = [""] * len(cells) if sets is None else _filled(grid, sets, "data set")
-    by_set, spelling = defaultdict(list), dict[str, str]()
-    for row in _order(grid, ranks, owners):
-        by_set[spelling.setdefault(folded(owners[row]), owners[row])].append(features[row])
-    return by_set[""] if sets is None else dict(by_set)
-
-
-def _filled(grid: Grid, column: int, what: str) -> list[str]:
-    if "" in (cells := grid.texts(column)):
-        raise InputError(f"{grid.place(cells.index(''))}: the {what} is missing. Give it.")
-    return list(map(from_spreadsheet, cells))
-
-
-def _order(grid: Grid, ranks: int | None, owners: list[str]) -> list[int]:
-    marks = Marks(grid.cells, separator=grid.separator)
-    if ranks is not None:
-        if (missing := np.isnan(numbers := numbers_of(grid.cells[ranks], marks))).any():
-            place = grid.place(int(missing.argmax()))
+    features = cells if take(*_INDEX) else _indices_or_names(cells)
+    owners = _filled(sets, "data set") if sets else [""] * len(cells)
+    order = np.arange(len(cells))
+    if ranks:
+        if (missing := np.isnan(numbers := numbers_of(ranks, marks))).any():
+            place = table.place(int(missing.argmax()))
             raise InputError(f"{place}: the rank is missing. Number the rows 1, 2, 3, ...")
-        return np.argsort(numbers, kind="stable").tolist()
-    # With no ranks the file's order counts, but scores in another order would suggest otherwise.
-    column = grid.find("score", "scores", "weight", "importance")
-    scores = None if column is None else numbers_or_none(grid.cells[column], marks)
-    if scores is not None and (pd.Series(scores).groupby(np.array(owners)).diff() > 0).any():
+        order = np.argsort(numbers, kind="stable")
+    elif scores and _rise(scores, owners, marks):
         raise InputError(
-            f"{grid.file} has scores that do not fall from row to row, and no ranks. "
+            f"{table.file} has scores that do not fall from row to row, and no ranks. "
             "Add a rank column, or sort it best first and remove the scores."
         )
-    return list(range(len(owners)))
+    by_set, spelling = defaultdict(list), dict[str, str]()
+    for row in order:
+        by_set[spelling.setdefault(folded(owners[row]), owners[row])].append(features[row])
+    return dict(by_set) if sets else by_set[""]
+
+
+def _filled(column: RawColumn, what: str) -> list[str]:
+    if "" in column.words:
+        raise InputError(f"{column.place_of('')}: the {what} is missing. Give it.")
+    return list(map(from_spreadsheet, column.texts()))
+
+
+def _rise(scores: RawColumn, owners: list[str], marks: Marks) -> bool:
+    if 2 * sum(map(is_number, scores.present)) <= len(scores.present):
+        return False
+    return bool((pd.Series(numbers_of(scores, marks)).groupby(np.array(owners)).diff() > 0).any())

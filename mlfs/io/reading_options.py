@@ -1,7 +1,5 @@
 """What the user says about a table, and how one more answer or correction is added to that."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,9 +7,8 @@ from typing import Any
 
 from mlfs.data.dates import ORDERS
 from mlfs.data.feature import TYPES
-from mlfs.data.names import find_column, names_in
+from mlfs.data.names import names_in
 from mlfs.data.raw_column import text_of
-from mlfs.data.reading import ROLES, Reading
 from mlfs.errors import InputError, quoted
 
 LAYOUT = ("encoding", "separator", "header", "skip", "unskip")
@@ -86,23 +83,6 @@ def _types(choice: Any) -> dict[str, str] | None:
     return None
 
 
-def flag_text(value: Any) -> str:
-    """An option's value as its flag takes it.
-
-    >>> [flag_text(value) for value in ({"a": "tags"}, [1, 2], ["x", "3"], [], "\\t")]
-    ['a=tags', '1,2', '"x","3"', 'none', 'tab']
-    """
-    if isinstance(value, Mapping):
-        return ",".join(f"{name}={type}" for name, type in value.items())
-    if not isinstance(value, list | tuple):
-        return "none" if value is False else "tab" if value == "\t" else str(value)
-    # Quotes keep a name with a comma whole, and a name like 3 or -x from being a count or a flag.
-    is_plain = all(not isinstance(name, str) or name[:1].isalpha() for name in value)
-    quoting: Any = csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_ALL
-    csv.writer(text := io.StringIO(), quoting=quoting, lineterminator="").writerow(value)
-    return text.getvalue() or "none"
-
-
 def merged(options: Mapping[str, Any], change: Mapping[str, Any]) -> dict[str, Any]:
     """The options after one more answer. Types, gaps, lines and dropped columns add up."""
     old, new = ReadingOptions(**options), ReadingOptions(**change)
@@ -110,7 +90,7 @@ def merged(options: Mapping[str, Any], change: Mapping[str, Any]) -> dict[str, A
     if new.types:
         result["types"] = (old.types or {}) | new.types
     for option in {"missing", "drop", "skip", "unskip"} & set(new.given):
-        both = [*_list(getattr(old, option)), *_list(getattr(new, option))]
+        both = [*items_of(getattr(old, option)), *items_of(getattr(new, option))]
         result[option] = list(dict.fromkeys(both))
     for option, opposite in ("skip", "unskip"), ("unskip", "skip"):
         if getattr(new, option) and getattr(old, opposite):
@@ -118,31 +98,5 @@ def merged(options: Mapping[str, Any], change: Mapping[str, Any]) -> dict[str, A
     return result
 
 
-def with_role(options: Mapping[str, Any], reading: Reading, name: str, role: str) -> dict[str, Any]:
-    """The options under which the column has this role, and the others keep theirs."""
-    if role not in ROLES:
-        raise InputError(f"The roles are {', '.join(ROLES)}, not {quoted(role)}.")
-    column = next(column for column in reading.described if column.name == name)
-    result = ReadingOptions(**options).given
-    result["drop"] = [n for n in _list(result.get("drop")) if find_column(n, [name]) is None]
-    types = result["types"] = dict(result.get("types", {}))
-    if role == "dropped":
-        result["drop"].append(name)
-    elif "label" in (role, column.role) or column.role == "dropped":
-        others = [label for label in reading.with_role("label") if label != name]
-        result["labels"] = [*others, name] if role == "label" else others
-    if column.role in ("groups", "time"):
-        result[column.role] = False
-    if role in ("groups", "time"):
-        result[role] = name
-    if role != "dropped" and (types.get(name) == "identifier" or role == "label"):
-        types.pop(name, None)
-    elif (column.role, role) == ("identifier", "feature"):
-        types[name] = "number" if column.type == "number" else "category"
-    if role == "identifier":
-        types[name] = role
-    return {key: value for key, value in result.items() if value or key not in ("drop", "types")}
-
-
-def _list(choice: Any) -> list[Any]:
+def items_of(choice: Any) -> list[Any]:
     return names_in(choice, []) if isinstance(choice, str) else list(choice or [])

@@ -62,12 +62,12 @@ class Table:
 
     @cached_property
     def names(self) -> list[str]:
-        return self.order or [column.name for column in (*self.columns, *self.untyped)]
+        return self.order or self._own_names
 
     @cached_property
     def positions(self) -> dict[str, int]:
         """Among `columns` and then `untyped`."""
-        return {column.name: at for at, column in enumerate((*self.columns, *self.untyped))}
+        return {name: at for at, name in enumerate(self._own_names)}
 
     @cached_property
     def n_missing(self) -> dict[str, int]:
@@ -158,6 +158,10 @@ class Table:
                 zip(self.place.lines[:_TOP_ROWS].tolist(), map(str, cells), strict=True)
             )
         return top
+
+    @property
+    def _own_names(self) -> list[str]:
+        return [feature.name for feature in self.columns] + [cells.name for cells in self.untyped]
 
     @cached_property
     def _by_column(self) -> Matrix:

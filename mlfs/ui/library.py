@@ -13,7 +13,7 @@ from mlfs.escaping import for_markdown
 from mlfs.information.binning import STRATEGIES
 from mlfs.io import catalogue
 from mlfs.io.grouping import discover
-from mlfs.io.options import merged
+from mlfs.io.reading_options import merged
 from mlfs.io.samples import TEACHING, samples
 from mlfs.ui.address import IN_URL
 from mlfs.ui.data.reading_view import ReadingView, read

@@ -71,9 +71,23 @@ def test_a_two_digit_year_is_within_80_years_before_and_20_after_today(years_ago
     np.testing.assert_array_equal(data.train.values, [[expected]] * 2)
 
 
+@pytest.mark.parametrize(
+    ("java", "cell", "moment"),
+    [
+        ("EEE MMM dd HH:mm:ss zzz yyyy", "Tue Jan 02 03:04:05 CET 2024", "2024-01-02T02:04:05Z"),
+        ("yyyyMMddHHmmss.SSS", "20240102030405.250", "2024-01-02T03:04:05.25Z"),
+        ("d MMMM yyyy h:mm a Z", "2 March 2024 3:04 PM -0130", "2024-03-02T16:34:00Z"),
+    ],
+)
+def test_dates_in_javas_notation(java, cell, moment, write):
+    text = HEADER.replace("numeric", f"date '{java}'") + "@data\n" + f"'{cell}',major,1\n" * 2
+    seconds = mlfs.load(write("a.arff", text)).train.column(0)[0]
+    assert seconds == datetime.fromisoformat(moment).timestamp()
+
+
 def test_a_date_format_with_a_field_twice(write):
     header = HEADER.replace("numeric", "date 'yyyy-mm-dd HH:mm'")
-    with pytest.raises(mlfs.InputError, match=r"line 6.*a date like yyyy-mm-dd HH:mm"):
+    with pytest.raises(mlfs.InputError, match=r"line 6.*yyyy-mm-dd HH:mm.* has a field twice"):
         mlfs.load(write("a.arff", header + "@data\n'2024-01-02 03:04',major,1\n"))
 
 

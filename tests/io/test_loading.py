@@ -369,7 +369,7 @@ def test_sparse_data_stays_sparse_from_file_to_picks(write):
     ]
     path = write("text.arff", header + "@data\n" + "\n".join(lines))
     load, selector = mlfs.load, mlfs.WFRFS(10)
-    selector.fit(X[:20], np.eye(20, 2))  # Importing takes memory too.
+    selector.fit(X, np.eye(3000, 2))  # Importing and compiling take memory too.
     tracemalloc.start()
     data = load(path)
     selector.fit(data.train.X, data.train.Y)

@@ -10,6 +10,8 @@ import pytest
 import mlfs
 from mlfs.io.files import File
 from mlfs.io.loading import read_cells
+from mlfs.io.one_file import read_table
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.tables import text
 from mlfs.progress import watching
 
@@ -74,12 +76,14 @@ def test_clean_numbers_are_never_text_and_others_lose_nothing(separator, mark, w
     ]
     path = write("t.csv", "\n\n".join(lines))
     long = mlfs.load(path, "y,z", groups="who", skip=[301])
+    table = read_table(File.at(path), ReadingOptions(), may_be_numbers=lambda _: True)
     monkeypatch.undo()
     short = mlfs.load(path, "y,z", groups="who", skip=[301])
     assert long.checksum == short.checksum and long.aside.equals(short.aside)
     assert long.reading.first_rows.equals(short.reading.first_rows)
     assert long.reading.columns["missing"].tolist() == [29, 0, 9, 0, 0, 0]
-    assert long.reading.columns["why"][0] == "so in the file" != short.reading.columns["why"][0]
+    assert [c[:4] for c in long.reading.described] == [c[:4] for c in short.reading.described]
+    assert [feature.name for feature in table.columns] == ["x", "k", "y"]
 
 
 @pytest.mark.parametrize(

@@ -108,3 +108,17 @@ def test_octave_text_is_named(write):
     text = "# Created by Octave 9.2.0\n# name: X\n# type: matrix\n# rows: 1\n# columns: 2\n 1 2\n"
     with pytest.raises(mlfs.InputError, match=r"Octave.*save -v7"):
         mlfs.load(write("a.mat", text))
+
+
+def test_a_matlab_file_may_hold_an_object_but_not_be_cut_short(write):
+    scipy.io.savemat(buffer := io.BytesIO(), {"X": X, "Y": Y})
+    whole = buffer.getvalue()
+    # A matrix of the opaque class 17, with the three names that MATLAB gives a string.
+    names = b"".join(np.int16([1, 4]).tobytes() + name for name in (b"note", b"MCOS", b"text"))
+    inner = whole[128 : 136 + np.frombuffer(whole, np.int32, 1, 132)[0]]
+    body = np.int32([6, 8, 17, 0]).tobytes() + names + inner
+    sound = write("a.mat", whole + np.int32([14, len(body)]).tobytes() + body)
+    assert contents(mlfs.load(sound))[2:] == ROWS
+    for end in 128, 300, -20:
+        with pytest.raises(mlfs.InputError, match=r"damaged.*(cut short|ends before)"):
+            mlfs.load(write("b.mat", whole[:end]))

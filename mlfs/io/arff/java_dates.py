@@ -54,7 +54,10 @@ def _compiled(java: str) -> tuple[re.Pattern[str], list[str]]:
             parts.append(f"({_WORDS[letter]})")
         else:
             raise InputError(f"its date format {quoted(java)} has {letter}, which is not read")
-    return re.compile("".join(parts), re.I), [token[0] for token in tokens if token[2]]
+    fields = [token[0] for token in tokens if token[2]]
+    if len({field[0] for field in fields}) < len(fields):
+        raise InputError(f"its date format {quoted(java)} has a field twice (mm is minutes)")
+    return re.compile("".join(parts), re.I), fields
 
 
 def _offset(zone: str) -> int:

@@ -14,9 +14,11 @@ from mlfs.data.words import folded, is_missing, plain_name
 from mlfs.errors import ChoiceNeededError, InputError, listed, quoted
 from mlfs.escaping import from_spreadsheet
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.scores import meanings
 from mlfs.io.scores.layout import FILES, Layout, layout_of
-from mlfs.io.tables.grid import Grid, grid_of
+from mlfs.io.table import Table
+from mlfs.io.tables.gathering import table_of
 from mlfs.io.tables.sheets import read_only_sheet
 
 UNNAMED_METRIC = "score"
@@ -102,9 +104,9 @@ def _read(
     decimal: str | None,
     asked: set[str],
 ) -> Scores:
-    cells, grid = _of_file(source) if isinstance(source, File) else _of_frame(source)
-    layout = layout_of(cells, grid.file, said, metric)
-    names = _names(cells, layout, grid)
+    cells, table = _of_file(source) if isinstance(source, File) else _of_frame(source)
+    layout = layout_of(cells, table.file, said, metric)
+    names = _names(cells, layout, table)
     # Summaries go before any number is read, since their cells may be like 9/2/2.
     every = [(role, name) for role in said.keys() & set(names) for name in pd.unique(names[role])]
     reasons = {
@@ -119,14 +121,14 @@ def _read(
         names = names[names[role] != name] if role in names else names
     scored = [name for name in layout.scores if (layout.across, name) not in left_out]
     if not scored or (len(scored) > 1 and not layout.across):
-        raise InputError(f"{grid.file} needs one column of scores. Head it mean, value or score.")
+        raise InputError(f"{table.file} needs one column of scores. Head it mean, value or score.")
     keys = pd.concat([names, cells.loc[names.index, layout.repeats]], axis=1)
     if names.shape[1] and (twice := keys.duplicated()).any():
         raise InputError(
-            f"{grid.file} scores {listed(names[twice].iloc[0])} more than once. Keep one row, or "
+            f"{table.file} scores {listed(names[twice].iloc[0])} more than once. Keep one row, or "
             "number the repeats in a column headed run to have them averaged."
         )
-    numbers, failures = _numbers(cells.loc[names.index, scored], grid, decimal)
+    numbers, failures = _numbers(cells.loc[names.index, scored], table, decimal)
     own = {"method": source.stem} if said["method"] == FILES else {}
     rows = _melted(names.assign(**own), numbers, cells, layout)
     if layout.across in said and len(rows):
@@ -137,24 +139,24 @@ def _read(
     spare = [name for role, name in left_out if role == "method"]
     parts = "; ".join(f"{quoted(name)}, which {why}" for (_, name), why in left_out.items())
     way_out = " To rank one as a method, name it with the others in `methods=`." * bool(spare)
-    notes = [*grid.notes, *[f"Left out {parts}.{way_out}"] * bool(parts), *failures]
+    notes = [*table.notes, *[f"Left out {parts}.{way_out}"] * bool(parts), *failures]
     places = {role: f"the column {quoted(name)}" for role, name in layout.named_in.items()}
     repeats = layout.repeats + ["column"] * (layout.across == "repeat")
     places[str(layout.across)] = "the header"
     return _scores(rows, places, repeats=repeats, notes=notes, spare=spare)
 
 
-def _of_file(file: File) -> tuple[pd.DataFrame, Grid]:
-    grid = grid_of(read_only_sheet(file))
-    if not grid.has_header:
+def _of_file(file: File) -> tuple[pd.DataFrame, Table]:
+    table = table_of(read_only_sheet(file), ReadingOptions())
+    if not table.layout.header:
         raise InputError(f"{file.name} has no header. Name the data set column and each method.")
-    return pd.DataFrame({cells.name: cells.texts() for cells in grid.cells}, dtype=object), grid
+    return pd.DataFrame({cells.name: cells.texts() for cells in table.untyped}, dtype=object), table
 
 
-def _of_frame(table: Any) -> tuple[pd.DataFrame, Grid]:
-    """Numbers stay numbers, and all else becomes text. The grid only says where each row is."""
+def _of_frame(source: Any) -> tuple[pd.DataFrame, Table]:
+    """Numbers stay numbers, and all else becomes text. The table only says where each row is."""
     try:
-        frame = pd.DataFrame(table)
+        frame = pd.DataFrame(source)
         if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
             is_turned = meanings.headed([str(frame.columns.name)], "dataset")
             frame = frame.rename_axis("method") if is_turned else frame
@@ -167,10 +169,10 @@ def _of_frame(table: Any) -> tuple[pd.DataFrame, Grid]:
         raise InputError(f"The table has two columns named {listed(twice)}. Rename one.")
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].astype(object).fillna("").astype(str).str.strip().astype(object)
-    return frame, Grid([], Places("The table", "row", np.arange(1, len(frame) + 1)))
+    return frame, Table([], np.empty(0), Places("The table", "row", np.arange(1, len(frame) + 1)))
 
 
-def _names(cells: pd.DataFrame, layout: Layout, grid: Grid) -> pd.DataFrame:
+def _names(cells: pd.DataFrame, layout: Layout, table: Table) -> pd.DataFrame:
     """Each row's data set, method and metric, each in the spelling that came first."""
     names = pd.DataFrame(index=cells.index)
     for role, column in layout.named_in.items():
@@ -180,28 +182,28 @@ def _names(cells: pd.DataFrame, layout: Layout, grid: Grid) -> pd.DataFrame:
         names[role] = cells[column].map({c: n for c, n in alike.items() if not is_missing(n)})
         if (unnamed := names[role].isna()).any():
             raise InputError(
-                f"{grid.place(int(unnamed.argmax()))}: {quoted(column)} is empty. Name one in "
+                f"{table.place(int(unnamed.argmax()))}: {quoted(column)} is empty. Name one in "
                 "every row."
             )
     return names
 
 
 def _numbers(
-    cells: pd.DataFrame, grid: Grid, decimal: str | None
+    cells: pd.DataFrame, table: Table, decimal: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
     """The scores, and a note on runs that gave none."""
     texts = {name: list(cells[name]) for name in cells.select_dtypes(exclude="number")}
     failed = {
         cell for column in texts.values() for cell in set(column) if meanings.is_failure(cell)
     }
-    place = replace(grid.place, lines=grid.place.lines[cells.index])
+    place = replace(table.place, lines=table.place.lines[cells.index])
     columns = [
         RawColumn.of(
             name, ["" if cell in failed else meanings.bare(cell) for cell in column], place
         )
         for name, column in texts.items()
     ]
-    marks = Marks(columns, decimal, grid.separator)
+    marks = Marks(columns, decimal, table.layout.separator)
     read = {column.name: numbers_of(column, marks) for column in columns}
     numbers = cells.assign(**read).astype(float)
     if (endless := np.isinf(numbers).any(axis=1).to_numpy()).any():

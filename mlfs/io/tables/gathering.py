@@ -40,7 +40,8 @@ def table_of(
     """
     heading, numeric = heading_of(sheet, options), Numeric()
     header, left_out, unclean = heading.names, list(heading.skipped), set[str]()
-    lines, text, store, n = [], {j: list[Any]() for j in range(len(header))}, np.empty((0, 0)), 0
+    lines: list[Array] = []
+    text, store, n = {j: list[Any]() for j in range(len(header))}, np.empty((0, 0)), 0
     for block, columns in _data_blocks(sheet, heading, options, numeric, left_out):
         if not lines:
             top = [column.head(1_000) for column in columns]

@@ -176,7 +176,9 @@ def _columns_below(body: list[Row]) -> list[list[str]]:
 
 
 def _fits(cells: list[str], below: list[list[str]]) -> bool:
-    """Unless it has no number, no value that its column has, and words where none can be."""
+    """Unless it is dashes, or has no number or usual value, and words where none can be."""
+    if not "".join(cells).strip("-–—:"):
+        return False
     pairs = [(cell, rest) for cell, rest in zip(cells, below, strict=False) if not is_missing(cell)]
     if has_number(cells) or any(cell in rest for cell, rest in pairs):
         return True

@@ -33,7 +33,7 @@ _CHARACTERS_PER_COLUMN = 2_000
 
 def read_text(file: File, separator: str | None, top: int | None) -> Sheet:
     """The sheet's rows reach some way past line `top`. If that is None, they are all there."""
-    text = next(file.stretches(_STRETCH_CHARACTERS, is_quiet=True))
+    text = next(file.stretches(_STRETCH_CHARACTERS, is_quiet=True), "")
     sample = "".join(islice(re.findall(r"\s*.+\n?", text[: 2**20]), SAMPLE_ROWS + (top or 0)))
     declared = _DECLARED.match(text)
     separator = separator or (declared[1] if declared else _separator(sample))
@@ -44,7 +44,7 @@ def read_text(file: File, separator: str | None, top: int | None) -> Sheet:
     # Whole lines, however long they are.
     end = text.find("\n", len(sample) - 1) + 1 or len(text)
     rows = _cut(text[declared.end() if declared else 0 : end], separator, 1, 1)[0].rows()
-    return Sheet(layout, rows, blocks, file.n_lines)
+    return Sheet(layout, rows, blocks, file.extent[1])
 
 
 def _blocks(file: File, separator: str, width: int, numeric: Numeric) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from mlfs.escaping import for_markdown
 from mlfs.export.choice_cells import kept_csv
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.loading import read_cells
-from mlfs.io.options import merged
+from mlfs.io.reading_options import merged
 from mlfs.ui import parts
 from mlfs.ui.data.uploads import as_file
 from mlfs.ui.frame import reporting_bad_input

@@ -8,8 +8,9 @@ import streamlit as st
 from mlfs.data.dates import ORDERS
 from mlfs.data.numerals import DECIMALS
 from mlfs.data.reading import Reading
+from mlfs.export.shell import flag_text
 from mlfs.io.files import ENCODINGS
-from mlfs.io.options import ReadingOptions, flag_text
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.ui.sources import Options
 
 # Each control is labelled as messages name it.

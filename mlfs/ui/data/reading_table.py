@@ -8,9 +8,10 @@ import jinja2
 import streamlit as st
 
 from mlfs.data.feature import TYPES
+from mlfs.data.names import find_column
 from mlfs.data.reading import ROLES, Column, Reading
 from mlfs.data.words import loosely
-from mlfs.io.options import merged, with_role, words_of
+from mlfs.io.reading_options import ReadingOptions, items_of, merged, words_of
 from mlfs.ui.sources import Options
 
 _YES_IS = "yes is "
@@ -44,7 +45,7 @@ def reading_table(
 def edited(options: Options, reading: Reading, edit: Mapping[str, str]) -> Options:
     what, value = edit["what"], edit["value"]
     if what == "role":
-        return with_role(options, reading, edit["column"], value)
+        return _with_role(options, reading, edit["column"], value)
     if what == "type":
         return merged(options, {"types": {edit["column"]: value}})
     if what == "yes":
@@ -54,6 +55,30 @@ def edited(options: Options, reading: Reading, edit: Mapping[str, str]) -> Optio
         ]
         return merged(options, {"positive": [*others, value.removeprefix(_YES_IS)]})
     return merged(options, {"skip": [int(value)]})
+
+
+def _with_role(options: Options, reading: Reading, name: str, role: str) -> Options:
+    """The options under which the column has this role, and the others keep theirs."""
+    column = next(column for column in reading.described if column.name == name)
+    result = ReadingOptions(**options).given
+    result["drop"] = [n for n in items_of(result.get("drop")) if find_column(n, [name]) is None]
+    types = result["types"] = dict(result.get("types", {}))
+    if role == "dropped":
+        result["drop"].append(name)
+    elif "label" in (role, column.role) or column.role == "dropped":
+        others = [label for label in reading.with_role("label") if label != name]
+        result["labels"] = [*others, name] if role == "label" else others
+    if column.role in ("groups", "time"):
+        result[column.role] = False
+    if role in ("groups", "time"):
+        result[role] = name
+    if role != "dropped" and (types.get(name) == "identifier" or role == "label"):
+        types.pop(name, None)
+    elif (column.role, role) == ("identifier", "feature"):
+        types[name] = "number" if column.type == "number" else "category"
+    if role == "identifier":
+        types[name] = role
+    return {key: value for key, value in result.items() if value or key not in ("drop", "types")}
 
 
 def _roles_for(column: Column) -> list[str]:

@@ -11,7 +11,7 @@ from mlfs.data.reading import Reading
 from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import ChoiceNeededError, InputError, with_controls
 from mlfs.escaping import for_markdown, shortened
-from mlfs.io.options import merged
+from mlfs.io.reading_options import merged
 from mlfs.ui.controls import forget, remembered
 from mlfs.ui.data.file_settings import file_settings
 from mlfs.ui.data.reading_table import edited, reading_table

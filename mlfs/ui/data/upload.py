@@ -8,7 +8,7 @@ from typing import Any
 from mlfs.data.dataset import Dataset, renamed
 from mlfs.io.files import File
 from mlfs.io.grouping import Group, Member, columns_agree
-from mlfs.io.options import ReadingOptions
+from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.set_files import read_group
 from mlfs.ui.sources import Options, Source
 from mlfs.ui.visitor_folder import Record, content_of, digest
