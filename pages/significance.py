@@ -11,6 +11,7 @@ from mlfs.export.significance_tables import effects_table, pairs_table, scores_t
 from mlfs.selection.registry import title_of
 from mlfs.statistics.across import significance
 from mlfs.statistics.pairs import TESTS
+from mlfs.study.results import Results
 from mlfs.ui import parts
 from mlfs.ui.controls import recalled, remembered
 from mlfs.ui.significance import score_source
@@ -58,6 +59,9 @@ result = significance(
 with answer:
     with st.container(key="sentence"):
         st.markdown(f"{source.badge} {for_markdown(result.conclusion)}")
+    if isinstance(source.scores, Results):
+        within = source.scores.standings(metric, alpha=alpha, **options, **subset).within_sets
+        st.markdown(for_markdown(" ".join(within)))
     parts.notes(result.notes, st.warning)
 
 diagram = plots.critical_difference(result)

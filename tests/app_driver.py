@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from conftest import ROOT
 from streamlit.testing.v1 import AppTest
 
+from mlfs.export.recipes import Recipe
 from mlfs.ui import frame, jobs, workspace
 from mlfs.ui.stepper import walks
 from mlfs.ui.studies import run_panel, study_job
@@ -91,6 +92,11 @@ def text_of(app):
         .replace("\\", "")
         .replace("\u2060", "")
     )
+
+
+def recipe_of(app):
+    shown = {code.language: code.value for code in app.code}
+    return Recipe(shown["bash"], shown["python"], shown.get("toml"))
 
 
 def upload(app, files, key="data files"):

@@ -134,7 +134,7 @@ def standings_recipe(standings: Standings) -> Recipe | None:
     options = {} if standings.k is None else {"k": standings.k}
     flags = [f"--metric={standings.metric}", *flags_of(options)]
     call = python_call("results.standings", repr(standings.metric), **options)
-    return _after_comparing(standings.results, flags, call)
+    return _after_comparing(standings.results_at_k, flags, call)
 
 
 def significance_recipe(

@@ -1,7 +1,6 @@
 """Drawings as PDF or PNG, by Matplotlib, which needs no browser. Lengths are in inches."""
 
 import io
-import textwrap
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -35,6 +34,8 @@ _STYLE = {
     # Journals refuse Type 3 fonts, which are Matplotlib's default.
     "pdf.fonttype": 42,
     "text.parse_math": False,
+    # Or text in a PNG is wider than it was measured to be.
+    "text.hinting": "no_hinting",
     "axes.linewidth": 0.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -89,8 +90,7 @@ def _slide(slide: Slide, figure: Figure) -> None:
 
     def paragraph(text: str, top: float, points: float, **font: Any) -> float:
         """Gives the depth at which it ends."""
-        room = (width - 2 * edge) * _POINTS / points / (_length(text, "weight" in font) or 1)
-        lines = textwrap.wrap(_drawable(text), max(1, int(0.97 * room * len(_drawable(text)))))
+        lines = _wrapped(text, (width - 2 * edge) * _POINTS / points, "weight" in font)
         place = edge / width, 1 - top / height
         figure.text(*place, "\n".join(lines), size=points, va="top", linespacing=1.3, **font)
         return top + len(lines) * points * 1.4 / 72
@@ -314,6 +314,16 @@ def _diagram(diagram: Diagram, canvas: Canvas, width: float | None, most: float 
 
 def _names(names: Any) -> list[str]:
     return [_drawable(name) for name in short_names(names, 7)]
+
+
+def _wrapped(text: str, width: float, is_bold: bool) -> list[str]:
+    lines: list[str] = []
+    for word in _drawable(text).split():
+        if lines and _length(f"{lines[-1]} {word}", is_bold) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def _length(text: str, is_bold: bool = False) -> float:

@@ -39,8 +39,13 @@ def _marked(panel: Panel, name: str, standings: Standings) -> Panel:
     (best, *tied), worse = (standings.methods_on(name, verdict) for verdict in (BEST, WORSE))
     who = f"{len(tied) + 1} tied at" if tied else f"best: {looks[best].label}"
     note = f"{who} {standings.means.loc[name, best]:.3f}"
-    if worse or standings.methods_on(name, NOT_TOLD_APART):
-        note += f" · ▼ {len(worse)} worse" if worse else " · may be chance"
+    close = standings.methods_on(name, NOT_TOLD_APART)
+    if len(worse) == 1:
+        note += f" · ▼ {looks[worse[0]].label}"
+    elif worse:
+        note += f" · ▼ {len(worse)} others" if close else " · ▼ all others"
+    elif close:
+        note += " · may be chance"
     beaten = {looks[method] for method in worse}
     lines = [replace(line, is_worse=line.look in beaten) for line in panel.lines]
     at = None if standings.k is None else standings.k_on(name)

@@ -8,14 +8,12 @@ import plotly.graph_objects as go
 from mlfs.escaping import for_plotly, short_names
 
 ACCENT = "#5b63e6"
-WARM = "#e8833a"
 GOOD = "#1fa187"
-COST = "#d9556b"
 NEUTRAL = "#8a90a0"
 PALETTE = (
-    ACCENT, WARM, GOOD, "#c95fc2", "#3ba7e0", "#c2a01c", COST, "#76ad3c", "#9a7ce0", "#a9744f",
-    "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26", "#7a6fb0",
-    "#c9876f", "#4f9a9a",
+    ACCENT, "#e8833a", GOOD, "#c95fc2", "#3ba7e0", "#c2a01c", "#d9556b", "#76ad3c", "#9a7ce0",
+    "#a9744f", "#21b5c4", "#ec7fae", "#4b7fb5", "#5f6b85", "#3d8f5c", "#b04f8f", "#8c9a26",
+    "#7a6fb0", "#c9876f", "#4f9a9a",
 )  # fmt: skip
 # Cells with numbers in them stay light in both themes, so that dark text always reads.
 CELL_COLOURS = ("#f1f2f8", "#9299f0")

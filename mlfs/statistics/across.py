@@ -82,7 +82,7 @@ class Significance:
             standing = sentences.standing(self._subject, list(ranks.index), self.pairs)
             return f"by {test} {level}, {name} {standing}"
         if self.has_too_few_sets:
-            return f"{len(self.scores)} data sets are too few to tell the methods apart"
+            return f"{len(self.scores)} data sets are too few to settle the order across sets"
         if self.rejects:
             return f"Friedman's test finds a difference {level}, but {test} cannot say where"
         return f"Friedman's test finds no difference that holds across the sets {level}"
@@ -144,8 +144,8 @@ class Significance:
         how = " by the sign test" if len(self.average_ranks) == 2 else ""
         return (
             f"Friedman's χ² = {self.friedman:.3f}, corrected for ties; p = {self.p_value:.2g}"
-            f"{how}. Uncorrected, Iman and Davenport's F = {self.iman_davenport:.3f} against a "
-            f"critical value of {self.critical_value:.3f}."
+            f"{how}. That decides. Papers also give Iman and Davenport's F, here "
+            f"{self.iman_davenport:.3f} against a critical value of {self.critical_value:.3f}."
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -271,7 +271,7 @@ def significance_of(
         reading=table.reading,
         k=table.k,
     )
-    caution = "The data sets are too few for this test: add some, or repeat the splits of each."
+    caution = "The data sets are too few for this test. Add some: more splits do not help it."
     return replace(found, notes=[*table.notes, caution]) if found.has_too_few_sets else found
 
 

@@ -1,6 +1,6 @@
 """`Standings`: results under one metric and one k, tested within and across data sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -63,6 +63,13 @@ class Standings:
     @property
     def view_words(self) -> str:
         return view_words(self.metric, self.k, ", as a mean over k")
+
+    @cached_property
+    def results_at_k(self) -> Results:
+        """The results with this k as their `at`, which a folder's tables and report are for."""
+        study = self.results.study
+        at_k = replace(study, settings=replace(study.settings, at=self.k))
+        return replace(self.results, study=at_k)
 
     def k_on(self, dataset: str) -> int:
         """k as a count on this set. For a mean over k, or a k out of range, its largest k."""
@@ -178,19 +185,20 @@ class Standings:
             names = {ALL_FEATURES: "all features score", NO_FEATURES: "a constant answer scores"}
             parts = [f"{text} {means[n]:.3f}" for n, text in names.items() if pd.notna(means[n])]
             return [*([f"{joined(parts).capitalize()}."] if parts else []), *self.view.notes]
-        return [*self._within(), *self._across(), *self._floor(), *self.view.notes]
+        return [*self.within_sets, *self._across(), *self._floor(), *self.view.notes]
 
     def methods_on(self, dataset: str, verdict: str) -> list[str]:
-        """Those with this `versus_best`, the best first."""
+        """Those with this `versus_best`, in the study's order."""
         return [row.method for row in self._rows[dataset] if row.versus_best == verdict]
 
     @cached_property
     def _rows(self) -> dict[str, list[Any]]:
-        rows = sorted(self.table.itertuples(), key=lambda row: row.rank)
+        rows = list(self.table.itertuples())
         return {name: [row for row in rows if row.dataset == name] for name in self._merit.index}
 
-    def _within(self) -> list[str]:
-        """Each set is a chance to name a false winner, so the sets share the level."""
+    @property
+    def within_sets(self) -> list[str]:
+        """What the splits say. Each set is a chance of a false winner, so they share the level."""
         names = list(self.view.scores.index)
         tested = [n for n, p in zip(names, self._p_values, strict=True) if not np.isnan(p).any()]
         wins: dict[str, dict[str, list[str]]] = {}
@@ -205,8 +213,8 @@ class Standings:
         found = [self._clear_leads(wins)] if wins else []
         if weak:
             found.append(
-                f"The lead{self._on(weak)} passes the test within a set, but among {len(tested)} "
-                "sets it could still be chance."
+                f"The evidence{self._on(weak)} is weaker: among {len(tested)} sets, such a lead "
+                "can be chance."
             )
         if unclear:
             found.append(f"The lead{self._on(unclear)} could be chance.")
@@ -231,7 +239,7 @@ class Standings:
         if (result := self.significance) is None:
             return []
         if result.has_too_few_sets:
-            return [f"{len(result.scores)} data sets are too few to settle the order across sets."]
+            return [f"{result.finding}."]
         first, test = result.average_ranks.index[0], TESTS[result.test]
         if beaten := told_apart(first, result.pairs)[0]:
             lead = f"{named([first])} is significantly better than {named(beaten)}"

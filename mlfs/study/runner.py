@@ -144,7 +144,9 @@ class Runner:
             slow = filter(self._is_worth_a_draft, self._pending.values()) if drafts else ()
             for id, cell in self._each([call(task, True) for task in slow], n_jobs, scheduler):
                 show(id, cell)
-            for id, cell in self._each([*map(call, self._pending.values())], n_jobs, scheduler):
+            # A first split of every curve is its draft, so those go before the other splits.
+            tasks = sorted(self._pending.values(), key=lambda task: drafts and task.id.fold > 0)
+            for id, cell in self._each([*map(call, tasks)], n_jobs, scheduler):
                 if store and cell.curve and (key := self._pending[id].key):
                     store.save(key, cell)
                 self._finish(self._pending[id], cell, is_reused=id in self._saved)

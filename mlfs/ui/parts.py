@@ -38,12 +38,10 @@ def chart(
     with st.container(gap=None):
         st.plotly_chart(figure, **settings)
         if save_as:
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, gap="xsmall"):
                 st.html(save_buttons(save_as))
                 if pdf:
-                    download(
-                        "PDF for print", lambda: to_pdf(figure), save_as, "pdf", type="tertiary"
-                    )
+                    download("PDF for print", lambda: to_pdf(figure), save_as, "pdf")
 
 
 def table(content: TextTable, save_as: str | None = None) -> None:

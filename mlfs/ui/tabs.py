@@ -31,6 +31,7 @@ class Tab:
     page: str = ""
     is_new_page: bool = True
     dialog: str = ""
+    slider_starts: dict[str, int] = field(default_factory=dict)
     rounds_away: int = 0
     jobs: dict[Hashable, Job[Any]] = field(default_factory=dict)
     asked: set[Hashable] = field(default_factory=set)

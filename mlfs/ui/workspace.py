@@ -92,6 +92,7 @@ class Workspace:
     def _by_content(self, key: str) -> str:
         """Earlier releases filed the answers about a table of scores under its name."""
         for file in self._score_files[:1]:
+            key = key.replace(f"mark file {file.name}", f"decimal file {file.name}")
             key = key.replace(f"file {file.name}", self.score_key)
             key = key.replace(f"better {file.name}", f"better {self.score_key}")
         return key

@@ -2,6 +2,7 @@ import io
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import matplotlib.image
 import numpy as np
@@ -61,6 +62,12 @@ def test_the_picture_of_standings_has_their_verdict_marks_floor_and_ranks(result
     assert ranks == standings.significance.average_ranks.tolist()
     picture = matplotlib.image.imread(io.BytesIO(file_of(slide_of(standings), format="png")))
     assert picture.shape[:2] == (1080, 1920)
+
+
+def test_a_slides_sentences_keep_to_its_margins(results):
+    slide = replace(slide_of(results.standings()), remarks="WWW MMM " * 15 + "it is ill " * 30)
+    picture = matplotlib.image.imread(io.BytesIO(file_of(slide, format="png")))
+    assert picture[:300, :60].min() == picture[:300, -60:].min() == 1 > picture[:300].min()
 
 
 def test_figures_are_white_and_leave_room_for_each_y_title(results):

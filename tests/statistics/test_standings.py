@@ -46,6 +46,11 @@ def test_a_clear_lead_on_one_of_few_sets_is_in_the_verdict():
     assert "3 data sets are too few" in conclusion and "no difference" not in conclusion
 
 
+def test_sets_with_the_same_winner_and_losers_are_named_together():
+    conclusion = standings_of(made_up([[0, 1, 4], [1, 0, 4]])).conclusion
+    assert "m2 is clearly better than m0 and m1 on set0 and set1." in conclusion
+
+
 def test_one_split_tests_nothing_and_says_so():
     standings = standings_of(made_up([[0, 3]], 1))
     assert standings.table["versus_best"].tolist() == ["untested", "best"]

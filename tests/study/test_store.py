@@ -195,7 +195,9 @@ def test_drafts_of_all_slow_curves_come_first_and_end_the_same(monkeypatch):
     assert seen[2].summary.empty and results.drafts.empty
     for so_far in seen[1:]:
         assert len(so_far.drafts.merge(results.curves)) == len(so_far.drafts)
-    assert len(seen[-6].drafts) > len(rough) and results.curves.equals(study.run().curves)
+    firsts = next(so_far for so_far in seen if len(so_far.drafts) == 2 * 8 * 9)
+    assert firsts.summary.empty and set(firsts.drafts["fold"]) == {0}
+    assert results.curves.equals(study.run().curves)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -96,6 +97,17 @@ def handshake(address, host):
     with closing(connection):
         connection.request("GET", "/_stcore/stream", headers=headers)
         return connection.getresponse().status
+
+
+def test_the_server_sets_the_cookie_for_30_days_and_keeps_its_value(address, visit):
+    page = visit(f"{address}/methods")
+    expect_whole(page, "methods")
+    (first,) = (c for c in page.context.cookies() if c["name"] == "mlfs_visitor")
+    page.reload()
+    expect_whole(page, "methods")
+    (second,) = (c for c in page.context.cookies() if c["name"] == "mlfs_visitor")
+    assert first["httpOnly"] and round((first["expires"] - time.time()) / 86_400) == 30
+    assert second["value"] == first["value"] and second["expires"] > first["expires"]
 
 
 def test_on_loopback_only_loopbacks_names_are_served(address):

@@ -12,16 +12,17 @@ from app_driver import (
     labelled,
     open_page,
     press,
+    recipe_of,
     reloaded,
     run_comparison,
     text_of,
     upload,
     visit_tabs,
+    workspace_of,
 )
 from made_up import awkward_set
 
 import mlfs
-from mlfs.export.recipes import Recipe
 from mlfs.export.result_tables import feature_lists
 from mlfs.io.writing import files_of, zipped
 from mlfs.selection.built_in import PRESETS
@@ -31,11 +32,6 @@ from mlfs.ui.studies.example import worked_example
 
 TABS = ["Each label", "Which features?", "How many features?", "Other metrics", "Data and times"]
 STALE = "from earlier settings"
-
-
-def recipe_of(app):
-    shown = {code.language: code.value for code in app.code}
-    return Recipe(shown["bash"], shown["python"], shown.get("toml"))
 
 
 def add_ranking(app, name, content):
@@ -59,7 +55,8 @@ def test_it_opens_on_a_marked_example_that_python_agrees_with():
     assert ours["mean"].tolist() == mlfs.compare("counts", "wfrfs").summary["mean"].tolist()
 
 
-def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
+def test_a_comparison_from_form_to_diagram_gives_pythons_numbers(run_recipe, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     sets = ["sensors", "counts", "teaching"]
     app = compare_page(sets, ["wfrfs", "ppt-mi"], {"folds": 3, "k unit": "count", "k to": 2})
     press(app, "Set or tune").number_input(key="option wfrfs n_bins 3").set_value(5).run()
@@ -67,10 +64,9 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     results = run_comparison(app)
     app.selectbox(key="metric").set_value("hamming_loss")
     app.select_slider(key="at").set_value(1).run()
-    names = {"print": lambda *_: None}
-    exec(recipe_of(app).python, names)
+    printed, names = run_recipe(recipe_of(app))
     standings = results.standings("hamming_loss", 1)
-    assert names["result"].conclusion == standings.conclusion
+    assert printed.splitlines()[-1] == names["result"].conclusion == standings.conclusion
     assert all(part in text_of(app) for part in [standings.headline, *standings.remarks])
     assert results.methods == ["wfrfs", "ppt-mi", "wfrfs:n_bins=5"]
     assert names["results"].curves.equals(results.curves)
@@ -79,7 +75,9 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers():
     assert STALE not in text_of(app)
     assert STALE in text_of(app.number_input(key="seed").set_value(1).run())
     go(app, "significance")
-    assert standings.significance.conclusion in text_of(app)
+    assert all(
+        s in text_of(app) for s in [standings.significance.conclusion, *standings.within_sets]
+    )
     app.selectbox(key="score").set_value("Mean over k").run()
     assert mlfs.significance(results, "hamming_loss").conclusion in text_of(checked(app))
     assert figures(checked(app.selectbox(key="score").set_value("At a share").run()))
@@ -92,12 +90,21 @@ def test_k_and_the_repeats_follow_the_sets_and_one_split_can_be_repeated():
     app = compare_page(["teaching"], ["d2f", "random"], {"k unit": "auto", "repeats": 0})
     results = run_comparison(app)
     assert (results.curves["k"].max(), results.n_splits) == (5, 10)
+    results = run_comparison(add_ranking(app, "mine.csv", "weekend\nfrost\n"))
+    assert (results.curves["k"].max(), results.n_splits) == (2, 1) and results.failures.empty
+    app.multiselect(key="compared methods").unselect("mine.csv")
     app.multiselect(key="compared sets").set_value(["survey"])
     app.selectbox(key="repeats").set_value(1)
     assert run_comparison(app).curves["k"].max() == 50 and "chance is unmeasured" in text_of(app)
     assert app.select_slider(key="at").value == 25
     app.selectbox(key="k unit").set_value("count")
     assert "D2F is clearly better than Random" in text_of(finish(press(app, "Repeat the splits")))
+
+
+def test_a_long_study_says_its_cost_before_it_starts():
+    app = compare_page(["teaching"], ["wfrfs", "d2f"], {"repeats": 100, "folds": 3})
+    assert "This study has 900 cells" in app.warning[0].value
+    assert not workspace_of(app).studies.saved
 
 
 def test_the_feature_lists_are_those_of_the_view():

@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import pandas as pd
 from app_driver import (
@@ -7,6 +8,7 @@ from app_driver import (
     go,
     labelled,
     open_page,
+    recipe_of,
     reloaded,
     run_comparison,
     text_of,
@@ -71,6 +73,35 @@ def test_published_and_uploaded_scores_are_marked_as_such_and_can_be_corrected()
     labelled(app.selectbox, "What names the data sets?").set_value("fold").run()
     labelled(app.segmented_control, "Better is").set_value("higher").run()
     assert "mine ranks first" in text_of(app) and "--datasets-in fold" in app.code[0].value
+
+
+def test_a_tables_recipe_gives_what_is_on_screen_and_its_k_stays_with_it(
+    run_recipe, write, monkeypatch
+):
+    def check():
+        printed, names = run_recipe(recipe_of(checked(app)))
+        result = names["result"]
+        for part in result.conclusion, result.friedman_line, result.practical_conclusion:
+            assert part in printed and part in text_of(app)
+        return result
+
+    rows = product("pqrstuvw", enumerate(["a", "b", "c"]), [1, 5])
+    table = "".join(f"{name},{method},{k},{n * (3 - k) + k}\n" for name, (n, method), k in rows)
+    path = write("t.csv", f"dataset,method,k,macro_f1\n{table}")
+    monkeypatch.chdir(path.parent)
+    app = open_page("significance", scores="The paper's tables")
+    labelled(app.selectbox, "Metric").set_value("coverage")
+    labelled(app.selectbox, "Test").set_value("bonferroni-dunn")
+    labelled(app.selectbox, "Level").set_value(0.1).run()
+    assert (check().metric, check().alpha) == ("coverage", 0.1)
+    app.segmented_control(key="scores").set_value("upload").run()
+    upload(app, {path.name: path.read_bytes()}, "score file")
+    assert not check().rejects
+    labelled(app.selectbox, "Score").set_value(5).run()
+    assert check().rejects
+    assert "at k = 10" in text_of(
+        finish(app.segmented_control(key="scores").set_value("comparison").run())
+    )
 
 
 def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):

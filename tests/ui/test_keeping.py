@@ -1,10 +1,12 @@
 """What outlives the server, for whom, and for how long."""
 
+import io
 import json
 import os
 import shutil
 import time
 from threading import Event
+from zipfile import ZipFile
 
 import pytest
 from app_driver import (
@@ -12,6 +14,7 @@ from app_driver import (
     compare_page,
     figures,
     go,
+    labelled,
     open_page,
     press,
     reloaded,
@@ -29,15 +32,15 @@ import mlfs
 from mlfs.io.writing import files_of
 from mlfs.locations import cache_folder
 from mlfs.progress import advance
-from mlfs.ui import visitor_folder
+from mlfs.ui import parts, visitor_folder
 from mlfs.ui.visitor_folder import VisitorFolder
 from mlfs.ui.workspace import Workspace
 
 STORED_VISITOR = "a-visitor-of-the-first-format-00"
 
 
-def stored_folder(token=STORED_VISITOR):
-    return shutil.copytree(ROOT / "tests/stored/workspace-1", VisitorFolder(token).folder)
+def stored_folder(token=STORED_VISITOR, name="workspace-1"):
+    return shutil.copytree(ROOT / "tests/stored" / name, VisitorFolder(token).folder)
 
 
 def buttons(app, label):
@@ -131,6 +134,34 @@ def test_each_tab_shows_the_study_in_its_address_and_the_form_is_that_study():
     assert "not saved for this browser" in text_of(open_page("compare", study=first))
 
 
+def test_a_reopened_study_has_its_own_methods_and_every_file_at_the_k_on_screen(monkeypatch):
+    app = compare_page(["teaching"], ["wfrfs"], {"k unit": "count", "k to": 3})
+    press(app, "Set or tune").segmented_control(key="variant way").set_value("Sweep").run()
+    app.multiselect(key="Sweep wfrfs").set_value(["focus"]).run()
+    labelled(app.text_input, "Values of focus").set_value("1, 8").run()
+    results = run_comparison(checked(app.button(key="add variant").click().run()))
+    workspace_of(app).own_methods.clear()
+    app = press(restarted(app, "compare"), "Open")
+    assert app.multiselect(key="compared methods").value == ["wfrfs", "wfrfs:focus=8"]
+
+    makers = {}
+    monkeypatch.setattr(
+        parts, "download", lambda label, make, *_, **__: makers.update({label: make})
+    )
+    app.selectbox(key="metric").set_value("coverage").run()
+    checked(app.select_slider(key="at").set_value(1).run())
+    del makers["All figures"]  # Slow, and tested with the other figures.
+    files = {label: make() for label, make in makers.items()}
+    folder, reduced = (
+        ZipFile(io.BytesIO(files[n])) for n in ("Results folder", "Reduced set, CSV")
+    )
+    standings = results.standings("coverage", 1)
+    assert standings.headline in files["Report"] == folder.read("report.html").decode()
+    assert "Coverage at k = 1" in folder.read("tables/coverage.tex").decode()
+    heading = reduced.read(reduced.namelist()[0]).decode("utf-8-sig").splitlines()[0]
+    assert heading == f"{results.rankings['feature'][0]},umbrella,coat"
+
+
 def test_the_command_lines_folder_opens_and_its_cells_are_reused(cli, tmp_path, monkeypatch):
     cli("compare", "teaching", "counts", "--methods", "d2f,random", "--max-k", 2, "--out", tmp_path)
     monkeypatch.setenv("MLFS_RESULTS", str(tmp_path))
@@ -166,6 +197,42 @@ def test_a_workspace_of_the_first_format_opens_whole():
     app = open_page("compare", STORED_VISITOR)
     assert app.slider(key="k share").value == (0, 100) and "[Your comparison]" in text_of(app)
     assert "mine.csv" in app.multiselect(key="compared methods").options
+
+
+def test_a_full_workspace_of_ed2c5df_shows_what_that_release_showed():
+    token = "f" * 32
+    stored_folder(token, "workspace-1-full")
+    app = open_page("compare", token)
+    own = workspace_of(app)
+    read = {name: it.source.read(**it.options) for name, it in own.uploads.loaded.items()}
+    assert {name: data.checksum[:8] for name, data in read.items()} == {
+        "clients": "e2b39574",
+        "songs": "d664f3ad",
+    }
+    scores = {
+        saved.heading.id: saved.results().summary.query("metric == 'macro_f1'")["mean"].tolist()
+        for saved in own.studies.saved.values()
+    }
+    assert scores["3dc2199acd18"] == pytest.approx([0.787879] * 2, abs=1e-6)
+    assert scores["932884771974"][2:5] == pytest.approx([0.180986, 0.197652, 0.627959], abs=1e-6)
+    assert "9328" in str(app.query_params["study"]) and not app.error
+    visit_tabs(app, "results", ["Each label", "How many features?", "Tuning", "Sensitivity"])
+    assert len(own.own_methods) == 4 and run_comparison(app).tuned["value"].isin([1, 8]).all()
+
+    first = reloaded(app, "compare", study="3dc2199acd18")
+    assert first.multiselect(key="compared methods").value == ["wfrfs", "mine.csv"]
+    assert "earlier settings" not in text_of(first)
+    tested = reloaded(app, "significance", scores="Your own table")
+    assert "mine ranks first" in text_of(tested) and "--decimal comma" in tested.code[0].value
+    keep = labelled(reloaded(app, "choose", data="teaching").multiselect, "Keep")
+    assert keep.value == ["frost"] and "weekend" not in keep.options
+
+
+def test_a_study_that_an_earlier_release_lost_waits_until_it_is_deleted():
+    shutil.rmtree(stored_folder() / "studies")
+    app = open_page("compare", STORED_VISITOR)
+    assert "[Unfinished]" in text_of(restarted(app, "compare"))
+    assert not buttons(restarted(press(restarted(app, "compare"), "Delete"), "compare"), "Open")
 
 
 def test_what_is_damaged_or_from_a_later_release_is_reported_and_left():

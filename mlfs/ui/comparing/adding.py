@@ -27,7 +27,6 @@ _WAYS = {
     "Sweep": "One method for each value, drawn under Sensitivity. Sweep one option or two.",
 }
 _MOST_SWEPT = 100
-_ADDED = "rankings added"
 _INDEX_BASES = {"Tell from the file": None, "0, as in Python": 0, "1, as in MATLAB and R": 1}
 
 
@@ -53,13 +52,11 @@ def variants(settings: Mapping[str, Any], add: Add) -> None:
 
 def rankings(datasets: Sequence[Dataset], add: Add) -> None:
     """Files are added as soon as they fit, so that a corrected one cannot be left unused."""
-    # Each addition leaves an empty drop zone, so that it is not made again.
-    added = st.session_state.setdefault(_ADDED, 0)
     uploaded = st.file_uploader(
         "Feature names or indices, best first. A dataset column lets one file serve several sets.",
         [*TEXT_TABLES, *WORKBOOKS],
         accept_multiple_files=True,
-        key=f"ranking files {added}",
+        key="ranking files",
     )
     base = _INDEX_BASES[st.selectbox("Index base", list(_INDEX_BASES), key="index base")]
     st.caption("A file of the same name as an earlier one takes its place.")
@@ -67,7 +64,6 @@ def rankings(datasets: Sequence[Dataset], add: Add) -> None:
         read = [ranking_from(file, None, base, file.name) for file in files]
         for ranking in read:
             ranking.check_against(datasets)
-        st.session_state[_ADDED] += 1
         add({file.name: method_of(ranking) for file, ranking in zip(files, read, strict=True)})
 
 

@@ -30,13 +30,16 @@ def buttons(standings: Standings) -> None:
 
 
 def _files(standings: Standings, stem: str) -> None:
-    results = standings.results
+    results = standings.results_at_k
     rows = {facts.name: rows_at_hand(facts) for facts in results.facts}
     with st.container(horizontal=True, gap="xsmall"):
-        page = partial(report, results, standings.metric, standings.k)
+        page = partial(report, results, standings.metric)
         parts.download("Report", page, "report", "html", type="primary")
         parts.download(
-            "Results folder", lambda: zipped(files_of_results(results)), "results", "zip"
+            "Results folder",
+            lambda: zipped(files_of_results(results, pages={"report.html": page()})),
+            "results",
+            "zip",
         )
         lists = partial(feature_lists, standings, rows)
         parts.download("Feature lists", lambda: spreadsheet_csv(lists()), "features", "csv")

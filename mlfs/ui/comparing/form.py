@@ -1,6 +1,8 @@
 """Choosing what to compare."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import streamlit as st
@@ -8,11 +10,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mlfs.data.dataset import Dataset
 from mlfs.data.rankings import Ranking
-from mlfs.errors import InputError
+from mlfs.errors import InputError, MethodError
 from mlfs.evaluation.classifiers.refitted import CLASSIFIERS, DEFAULT_CLASSIFIER
 from mlfs.evaluation.protocols import PROTOCOLS
 from mlfs.io import catalogue
 from mlfs.io.samples import samples
+from mlfs.selection.method import Method, RankingMethod
 from mlfs.study.method_list import method_of
 from mlfs.study.settings import Settings
 from mlfs.study.study import Study
@@ -31,7 +34,7 @@ KEYS = (
 )
 _USUAL_MAX_K = 50
 # Unasked, a study is repeated as often as fits this many seconds of one core.
-_REPEATS, _QUICK_SECONDS = (10, 5), 90
+_REPEATS, _QUICK_SECONDS = (10, 5), 60
 _HELD_OUT = 1
 _FOLDS = {0: "Given, or a third", _HELD_OUT: "A share", 3: "3 folds", 5: "5 folds", 10: "10 folds"}
 _K_UNITS = {"auto": f"Up to {_USUAL_MAX_K}", "count": "Counts", "share": "Shares"}
@@ -109,12 +112,13 @@ def _offer_downloads(names: list[str]) -> bool:
     return bool(absent)
 
 
-def _study(datasets: list[Dataset], methods: list[str], given: dict[str, Any]) -> Study:
-    """What was left to the page follows the sets: the range of k, and the repeats."""
+def _study(datasets: list[Dataset], names: list[str], given: dict[str, Any]) -> Study:
+    """What was left to the page follows the sets and methods: the range of k, and the repeats."""
+    methods = method_picker.methods_named(names)
     if "max_k" not in given and given["protocol"] != "paper":
-        given = given | {"max_k": _USUAL_MAX_K}
+        given = given | {"max_k": _usual_max_k(datasets, methods)}
     settings = Settings(**given | {"repeats": given["repeats"] or 1})
-    study = Study.of(datasets, method_picker.methods_named(methods), settings)
+    study = Study.of(datasets, methods, settings)
     # Folds are several splits already. The paper's protocol is about its given splits, and a
     # ranking made on a given split's training rows has seen the test rows of any other.
     is_fixed = settings.folds or settings.protocol == "paper"
@@ -122,6 +126,18 @@ def _study(datasets: list[Dataset], methods: list[str], given: dict[str, Any]) -
         return study
     repeats = next((n for n in _REPEATS if n * study.seconds <= _QUICK_SECONDS), 1)
     return replace(study, settings=replace(settings, repeats=repeats))
+
+
+def _usual_max_k(datasets: list[Dataset], methods: list[Method]) -> int:
+    """A set with fewer features ends by itself, but a ranking that is too short would fail."""
+    ends = [_USUAL_MAX_K, max(data.n_features for data in datasets)]
+    for method, data in product(methods, datasets):
+        # One that does not fit a set gets its reason among the results.
+        with suppress(MethodError):
+            if isinstance(method, RankingMethod):
+                length = len(method.ranking.indices_for(data))
+                ends += [length] * (length < data.n_features)
+    return min(ends)
 
 
 def _dataset(name: str) -> Dataset:
@@ -139,7 +155,7 @@ def _range_of_k() -> dict[str, Any]:
         "auto",
         options=list(_K_UNITS),
         format_func=_K_UNITS.__getitem__,
-        help="Every k in the range is scored. A set with fewer features stops at all of them.",
+        help="Every k in the range is scored. A shorter set or ranking ends it sooner.",
         width=160,
     )
     if unit == "auto":

@@ -23,7 +23,6 @@ from mlfs.ui.studies.reopening import METHODS_KEY
 from mlfs.ui.tabs import workspace
 
 KEY = METHODS_KEY
-_IS_CHANGED = "methods changed in the dialog"
 
 
 def picker() -> list[str]:
@@ -84,9 +83,6 @@ def _by_family() -> None:
         kept = [name for name in recalled(KEY) if name not in names or name in picked]
         _choose(list(dict.fromkeys([*kept, *picked])))
 
-    # Only the dialog has been redrawn, and the browser would send the picker's old value back.
-    if st.session_state.pop(_IS_CHANGED, False):
-        st.rerun()
     with _family_row("Presets"):
         for title, preset in PRESETS.items():
             st.button(title, on_click=_choose, args=[list(preset)])
@@ -116,7 +112,8 @@ def _by_family() -> None:
 
 def _choose(names: list[str]) -> None:
     remember(KEY, names)
-    st.session_state[_IS_CHANGED] = True
+    # The whole page, or the browser would send the picker's old value back.
+    st.rerun()
 
 
 def _family_row(heading: str) -> DeltaGenerator:

@@ -27,8 +27,8 @@ def draw(standings: Standings, study_key: str) -> None:
             parts.notes(failures, st.caption)
     else:
         parts.notes(failures, st.warning)
-    parts.notes([" ".join(results.notes)] if results.notes else [], st.caption)
     if is_empty:
+        parts.notes(results.notes, st.caption)
         return
     drawings = {
         "Table": _table,
@@ -43,15 +43,16 @@ def draw(standings: Standings, study_key: str) -> None:
     name, tab = parts.open_tab(drawings, "results")
     with tab:
         drawings[name](standings)
+    parts.notes([" ".join(results.notes)] if results.notes else [], st.caption)
     if recipe := standings_recipe(standings):
         parts.recipe(recipe)
     if standings.significance:
-        label, same_view = (
-            "Finer tests across the data sets",
-            {**st.query_params, "study": study_key},
+        st.page_link(
+            page("significance"),
+            label="Finer tests across the data sets",
+            icon=":material/arrow_forward:",
+            query_params={**st.query_params, "study": study_key},
         )
-        icon = ":material/arrow_forward:"
-        st.page_link(page("significance"), label=label, icon=icon, query_params=same_view)
 
 
 def _dataset(standings: Standings) -> str:

@@ -53,6 +53,7 @@ def _slider(label: str, key: str, reach: Counter[int], wanted: int) -> int:
         st.number_input(label, value=start, disabled=True)
         return start
     # A slider that nobody moved would otherwise stay where the study before it started.
-    if key not in st.query_params and not tab().is_new_page:
+    before, tab().slider_starts[key] = tab().slider_starts.get(key, start), start
+    if before != start and st.session_state.get(key) == before:
         st.session_state[key] = start
     return int(st.select_slider(label, options, start, key=key, **IN_URL))

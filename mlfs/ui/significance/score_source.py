@@ -76,6 +76,7 @@ def kind_picker() -> str:
         key="scores",
         bind="query-params",
         required=True,
+        wrap=True,
         label_visibility="collapsed",
     )
     return str(kind)

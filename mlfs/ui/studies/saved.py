@@ -4,15 +4,12 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import streamlit as st
 
-from mlfs.errors import listed
 from mlfs.escaping import for_markdown
 from mlfs.ui import parts
 from mlfs.ui.frame import page
 from mlfs.ui.studies.shown import COMPARE, EXAMPLE, FOLDER, reopen, results_folder, show
 from mlfs.ui.studies.study_list import FINISHED, Heading, differences
 from mlfs.ui.tabs import workspace
-
-_LISTED = 3
 
 
 def popover() -> None:
@@ -21,10 +18,10 @@ def popover() -> None:
     label = f"Your studies ({len(headings)})" if headings else "Your studies"
     with st.popover(label, icon=":material/folder_open:", key="your studies"):
         if own.deleted:
-            sets = listed(own.deleted.heading.datasets, _LISTED)
+            sets = own.deleted.heading.words[0]
             parts.undo(f"Deleted the study of {for_markdown(sets)}.", "study", own.undo_delete)
         for heading in headings:
-            _row(heading, differences(heading, headings, _LISTED))
+            _row(heading, differences(heading, headings))
         with st.container(horizontal=True):
             st.button("Show the worked example", on_click=show, args=(COMPARE, EXAMPLE))
             if results_folder():
@@ -36,7 +33,7 @@ def _row(heading: Heading, differing: list[str]) -> None:
     own, offset = workspace().studies, st.context.timezone_offset
     zone = UTC if offset is None else timezone(-timedelta(minutes=offset))
     when = datetime.fromtimestamp(heading.time, zone)
-    methods, sets = (for_markdown(listed(n, _LISTED)) for n in (heading.methods, heading.datasets))
+    sets, methods = map(for_markdown, heading.words)
     is_running = heading.key in own.running
     state = " :orange-badge[Unfinished]" * (heading.state != FINISHED)
     lines = [
@@ -53,7 +50,6 @@ def _row(heading: Heading, differing: list[str]) -> None:
         st.button(
             "Delete",
             f"delete {heading.key}",
-            type="tertiary",
             disabled=is_running,
             on_click=own.delete,
             args=[heading],

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mlfs.errors import InputError
+from mlfs.statistics.sentences import MOST_NAMED, joined
 from mlfs.study.records import record_of, results_from
 from mlfs.study.results import Results
 from mlfs.study.study import Study
@@ -45,6 +46,11 @@ class Heading:
         """Its name in an address."""
         return self.fingerprint[:ID_LENGTH]
 
+    @property
+    def words(self) -> tuple[str, str]:
+        """Its sets and its methods."""
+        return joined(self.datasets, MOST_NAMED), joined(self.methods, MOST_NAMED)
+
 
 @dataclass(frozen=True)
 class SavedStudy:
@@ -68,10 +74,14 @@ class StudyList:
 
     def __init__(self, folder: VisitorFolder) -> None:
         self._folder = folder
+        self.saved = folder.entries("studies", _saved_study)
         # An earlier release noted a study under way apart from the others, with no results.
         lost = folder.entries("running", lambda _, record, __: Heading(**record, state=RUNNING))
-        self.saved = {h.key: SavedStudy(h, h.fingerprint, None) for h in lost.values()}
-        self.saved |= folder.entries("studies", _saved_study)
+        for page, heading in lost.items():
+            if heading.key not in self.saved:
+                self._put(heading, None)
+            if not folder.problem:
+                folder.remove("running", page)
         self.running: dict[str, tuple[Job[Snapshot], Study]] = {}
         self.deleted: SavedStudy | None = None
 
@@ -99,8 +109,6 @@ class StudyList:
             content = saved.content() if saved.content else None
             self.deleted = replace(saved, content=None if content is None else lambda: content)
         self._folder.remove("studies", heading.key)
-        if saved and not saved.content:
-            self._folder.remove("running", heading.slot)
 
     def undo_delete(self) -> None:
         if saved := self.deleted:
@@ -152,13 +160,9 @@ def _traits(study: Study) -> dict[str, str]:
     }
 
 
-def differences(heading: Heading, others: list[Heading], n_listed: int) -> list[str]:
-    """What tells a study from those with the same first `n_listed` sets and methods."""
-
-    def looks(one: Heading) -> tuple[list[str], list[str]]:
-        return one.datasets[:n_listed], one.methods[:n_listed]
-
-    alike = [other for other in others if looks(other) == looks(heading)]
+def differences(heading: Heading, others: list[Heading]) -> list[str]:
+    """What tells a study from those that are listed in the same words."""
+    alike = [other for other in others if other.words == heading.words]
     # Studies of an earlier release have only their controls to tell them apart.
     has_traits = all(other.traits for other in alike)
     traits: list[Mapping[str, Any]] = [
