@@ -60,7 +60,7 @@ with answer:
     with st.container(key="sentence"):
         st.markdown(f"{source.badge} {for_markdown(result.conclusion)}")
     if isinstance(source.scores, Results):
-        within = source.scores.standings(metric, alpha=alpha, **options, **subset).within_sets
+        within = source.scores.standings(metric, result.k, alpha=alpha, **subset).within_sets
         st.markdown(for_markdown(" ".join(within)))
     parts.notes(result.notes, st.warning)
 

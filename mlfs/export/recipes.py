@@ -26,7 +26,7 @@ from mlfs.statistics.standings import Standings
 from mlfs.study.method_list import method_of
 from mlfs.study.results import Results
 from mlfs.study.settings import settings_entry
-from mlfs.study.study import Study
+from mlfs.study.study_facts import StudyFacts
 from mlfs.study.study_file import study_text
 
 PUBLISHED = "published"
@@ -72,7 +72,7 @@ def plugin_files(methods: list[Any]) -> list[str]:
     return list(dict.fromkeys(os.path.relpath(path) for path in paths))
 
 
-def _flags_say_it_all(study: Study) -> bool:
+def _flags_say_it_all(study: StudyFacts) -> bool:
     is_imported = [method.is_imported for method in study.methods]
     return (
         all(map(_has_words, study.methods))
@@ -94,7 +94,7 @@ def _has_words(method: Method) -> bool:
         return False
 
 
-def _words(study: Study) -> list[str]:
+def _words(study: StudyFacts) -> list[str]:
     words = [path_of(data) for data in study.facts]
     own = [(path_of(data), dict(data.options)) for data in study.facts]
     words += ["--methods", ",".join(m.name for m in study.methods if not m.is_imported)]
@@ -115,7 +115,7 @@ def _ranking_options(method: RankingMethod) -> dict[str, Any]:
     return options | ({} if ranking.index_base is None else {"index_base": ranking.index_base})
 
 
-def _python(study: Study) -> str:
+def _python(study: StudyFacts) -> str:
     methods = [
         python_call("mlfs.read_ranking", repr(m.ranking.source), **_ranking_options(m))
         if isinstance(m, RankingMethod)

@@ -19,7 +19,7 @@ from mlfs.export.significance_tables import effects_table
 from mlfs.export.tables import TextTable
 from mlfs.export.web import asset, save_buttons
 from mlfs.plots import panels
-from mlfs.plots.drawings import Drawing
+from mlfs.plots.drawings import Drawing, Panels
 from mlfs.plots.ranks import diagram_of
 from mlfs.plots.screen import spec_of
 from mlfs.plots.slide import slide_of
@@ -125,8 +125,8 @@ def _warnings(results: Results) -> list[str]:
 
 def _curves(results: Results, scored: list[str]) -> list[Block]:
     blocks: list[Block] = [("text", panels.BANDS)] * (results.n_splits > 1 and bool(scored))
-    for name, drawing in panels.curves_by_set(results, scored, results.metrics).items():
-        blocks += [("heading", name), chart(drawing, f"curves-{name}")]
+    for name, curves in panels.curves_by_set(results, scored, results.metrics).items():
+        blocks += [("heading", name), chart(Panels(curves), f"curves-{name}")]
     return blocks
 
 

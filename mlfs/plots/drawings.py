@@ -104,9 +104,13 @@ class Slide:
 
     headline: str
     remarks: str
-    panels: Panels
+    curves: Sequence[Panel]
     diagram: Diagram | None
     footnote: str
+
+    @property
+    def panels(self) -> Panels:
+        return Panels(self.curves)
 
 
 Drawing = Panels | Diagram | Slide

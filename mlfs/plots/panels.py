@@ -37,13 +37,13 @@ def curve_panels(
     if not by_set:
         raise InputError("Name at least one data set to draw.")
     if isinstance(datasets, str):
-        return by_set[datasets]
-    return Panels([replace(p, title=name) for name, one in by_set.items() for p in one.panels])
+        return Panels(by_set[datasets])
+    return Panels([replace(p, title=name) for name, one in by_set.items() for p in one])
 
 
 def curves_by_set(
     results: Results, datasets: Names, metrics: str | Sequence[str], as_share: bool = False
-) -> dict[str, Panels]:
+) -> dict[str, list[Panel]]:
     metrics = [metrics] if isinstance(metrics, str) else list(metrics)
     if not (titles := [metric_named(metric).axis_title for metric in metrics]):
         raise InputError("Name at least one metric to draw.")
@@ -66,12 +66,10 @@ def curves_by_set(
             ends = ks[[0, -1]] if len(ks) > 1 else ks[0] * np.array([0.5, 1.5])
             lines.get((name, metric), []).append(Line(look, ends, np.full(2, level)))
     return {
-        name: Panels(
-            [
-                Panel("", k_title, y_title, lines.get((name, metric), []), is_share=as_share)
-                for metric, y_title in zip(metrics, titles, strict=True)
-            ]
-        )
+        name: [
+            Panel("", k_title, y_title, lines.get((name, metric), []), is_share=as_share)
+            for metric, y_title in zip(metrics, titles, strict=True)
+        ]
         for name in _chosen(results, datasets)
     }
 

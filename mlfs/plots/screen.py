@@ -73,7 +73,7 @@ def _slide(slide: Slide) -> Spec:
     margin["b"] += 16 * (footnote.count("<br>") + 1) + 8
     if slide.diagram:
         below = _diagram(slide.diagram)
-        own, number = below["layout"], len(slide.panels.panels) + 1
+        own, number = below["layout"], len(slide.curves) + 1
         # A domain must lie inside the panels' frame, so that frame grows to hold the diagram.
         added = own["height"] + margin["b"]
         margin["b"], start = 8, added / (inner + added)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import plotly.graph_objects as go
 
-from mlfs.plots.drawings import Panel, Panels, Slide
+from mlfs.plots.drawings import Panel, Slide
 from mlfs.plots.looks import looks_of
 from mlfs.plots.panels import BANDS, curves_by_set
 from mlfs.plots.ranks import diagram_of
@@ -23,13 +23,13 @@ def standings(standings: Standings) -> go.Figure:
 def slide_of(standings: Standings) -> Slide:
     results, result = standings.results, standings.significance
     by_set = curves_by_set(results, None, standings.metric)
-    panels = [_marked(one.panels[0], name, standings) for name, one in by_set.items()]
+    panels = [_marked(one[0], name, standings) for name, one in by_set.items()]
     splitting = " or ".join(dict.fromkeys(map(results.split_words, by_set)))
     footnote = f"{results.settings.protocol.capitalize()} protocol; {splitting}."
     if results.n_splits > 1:
         footnote += f" {BANDS} ▼ is worse than the best by the corrected t-test within that set."
     diagram = diagram_of(result, results.methods) if result else None
-    return Slide(standings.headline, " ".join(standings.remarks), Panels(panels), diagram, footnote)
+    return Slide(standings.headline, " ".join(standings.remarks), panels, diagram, footnote)
 
 
 def _marked(panel: Panel, name: str, standings: Standings) -> Panel:

@@ -202,7 +202,7 @@ class Standings:
         names = list(self.view.scores.index)
         tested = [n for n, p in zip(names, self._p_values, strict=True) if not np.isnan(p).any()]
         wins: dict[str, dict[str, list[str]]] = {}
-        weak, unclear = [], []
+        weak, unclear = list[str](), list[str]()
         for name in tested:
             beaten = self.methods_on(name, WORSE)
             if any(row.p_value < self.alpha / len(tested) for row in self._rows[name]):

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlfs.escaping import for_markdown
-from mlfs.plots.drawings import Panels, Slide
+from mlfs.plots.drawings import Slide
 from mlfs.plots.looks import SYMBOLS, Look
 from mlfs.plots.screen import figure_of, small_panel
 from mlfs.plots.slide import slide_of
@@ -47,7 +47,7 @@ def draw(
     size = f"{counted(len(results.methods), 'method')} on {counted(len(results.facts), 'data set')}"
     if shown.job:
         # A verdict on half of the results would be overturned a moment later.
-        panels = Panels([replace(panel, note="") for panel in slide.panels.panels])
+        panels = [replace(panel, note="") for panel in slide.curves]
         waiting = "Faint curves are still being computed. The verdict follows when all are done."
         slide = Slide(f"Comparing {size}…", waiting, panels, None, slide.footnote)
     elif standings.view.scores.empty:
@@ -65,25 +65,25 @@ def draw(
     with picture:
         with st.container(horizontal=True, gap="medium", key="picture"):
             with st.container(key="panels", gap=None):
-                _panels(slide.panels, is_narrow=bool(slide.diagram))
+                _panels(slide)
             if slide.diagram:
                 with st.container(key="ranks", width=420):
                     parts.chart(figure_of(slide.diagram), "diagram", "Critical-difference diagram")
-        st.caption(for_markdown(f"{slide.panels.panels[0].y_title} against k. {slide.footnote}"))
+        st.caption(for_markdown(f"{slide.curves[0].y_title} against k. {slide.footnote}"))
 
 
 def _names(study: StudyFacts) -> list[str]:
     return [facts.name for facts in study.facts] + [method.name for method in study.methods]
 
 
-def _panels(drawing: Panels, is_narrow: bool) -> None:
+def _panels(slide: Slide) -> None:
     """One chart each, so that they wrap on a phone."""
-    n_panels = len(drawing.panels)
-    n_rows = -(-n_panels // max(3, round((n_panels * (1.6 if is_narrow else 2.4)) ** 0.5)))
+    n_panels = len(slide.curves)
+    n_rows = -(-n_panels // max(3, round((n_panels * (1.6 if slide.diagram else 2.4)) ** 0.5)))
     height = max(_ROOM // n_rows - _TITLE, _LEAST_PLOT)
-    st.html(f'<div class="legend">{"".join(map(_key, drawing.looks))}</div>')
+    st.html(f'<div class="legend">{"".join(map(_key, slide.panels.looks))}</div>')
     with st.container(key=f"grid-{min(-(-n_panels // n_rows), 6)}"):
-        for place, panel in enumerate(drawing.panels):
+        for place, panel in enumerate(slide.curves):
             title, note = html.escape(panel.title), html.escape(panel.note)
             with st.container(gap=None):
                 heading = f"<b>{title}</b><span>{note}&nbsp;</span>"

@@ -117,7 +117,7 @@ def _study(datasets: list[Dataset], names: list[str], given: dict[str, Any]) -> 
     methods = method_picker.methods_named(names)
     if "max_k" not in given and given["protocol"] != "paper":
         given = given | {"max_k": _usual_max_k(datasets, methods)}
-    settings = Settings(**given | {"repeats": given["repeats"] or 1})
+    settings = Settings(**{**given, "repeats": given["repeats"] or 1})
     study = Study.of(datasets, methods, settings)
     # Folds are several splits already. The paper's protocol is about its given splits, and a
     # ranking made on a given split's training rows has seen the test rows of any other.
