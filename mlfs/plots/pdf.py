@@ -151,10 +151,16 @@ def _panels(
         title = _drawable(shortened(panel.title, int(wide * 17)))
         if notes[place]:
             longest = max(_length(line) for lines in note_lines for line in lines)
-            font = {"size": min(6, _POINTS * (wide + 0.3) / longest), "ha": "center", "va": "top"}
-            under_title = {"xycoords": "axes fraction", "textcoords": "offset points"}
-            note = "\n".join(map(_drawable, note_lines[place]))
-            axes.annotate(note, (0.5, 1), (0, 1.5 + 7 * n_note_lines), **font, **under_title)
+            axes.annotate(
+                "\n".join(map(_drawable, note_lines[place])),
+                (0.5, 1),
+                (0, 1.5 + 7 * n_note_lines),
+                "axes fraction",
+                "offset points",
+                size=min(6, _POINTS * (wide + 0.3) / longest),
+                ha="center",
+                va="top",
+            )
         weight, pad = "bold" if n_note_lines else "normal", 3 + 7.5 * n_note_lines
         axes.set_title(title, fontsize=_POINTS, y=1, pad=pad, weight=weight)
         if not is_shared:
@@ -221,10 +227,12 @@ def _lines(axes: Axes, panel: Panel, pens: dict[Look, dict[str, Any]]) -> None:
         axes.plot(line.x, line.y, markevery=(first, step), zorder=layer, **pens[line.look])
     if panel.at is not None:
         axes.axvline(panel.at, color="0.55", linewidth=0.5, zorder=1)
-    for line, y in panel.marks:
-        mark = {"marker": "v", "s": 34} if line.is_worse else {"marker": "o", "s": 24}
-        rim = {"edgecolors": "white", "linewidths": 0.4, "zorder": 4, "clip_on": False}
-        axes.scatter(panel.at, y, color=_darker(line.look.colour), **mark, **rim)
+        for line, y in panel.marks:
+            mark, size = ("v", 5.8) if line.is_worse else ("o", 4.9)
+            colour = _darker(line.look.colour)
+            axes.plot(
+                panel.at, y, mark, ms=size, c=colour, mec="w", mew=0.4, zorder=4, clip_on=False
+            )
     axes.yaxis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
     axes.grid(axis="y", color="0.9", linewidth=0.4)
     axes.set_axisbelow(True)
