@@ -19,7 +19,8 @@ with choosing:
     name = library.picker()
     view = library.view_of(name)
     data = read(view.source, view.options)
-    if isinstance(data, Dataset):
+    # The question about a new file needs the room more than the earlier set does.
+    if isinstance(data, Dataset) and not uploads.has_new_set_waiting():
         overview.summary(as_used(data), name)
 with st.container():
     uploads.waiting_uploads()

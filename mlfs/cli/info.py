@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -11,8 +12,9 @@ from mlfs.cli.common import DATA_HELP, add_reading_arguments, read
 from mlfs.cli.terminal import printable
 from mlfs.data.reading import Reading
 from mlfs.data.suspects.finding import column_warnings
+from mlfs.data.suspects.set_aside import with_roles_in_effect, without_keys
 from mlfs.data.suspects.warning import warning_lines
-from mlfs.errors import listed, with_flags
+from mlfs.errors import InputError, listed, with_flags
 from mlfs.escaping import shortened
 from mlfs.exploration.label_measures import summary_of
 from mlfs.information.diagnostics import BinnedData
@@ -30,6 +32,9 @@ def run(options: argparse.Namespace) -> None:
     data = read(options.data, options)
     cautions = [caution.text for caution in BinnedData(data).cautions]
     warnings = column_warnings(data)
+    reading = data.reading
+    with suppress(InputError):  # A set of nothing but identifiers can still be described.
+        reading = reading and with_roles_in_effect(reading, data, without_keys(data))
     facts = {
         "name": data.name,
         "rows": data.n_rows,
@@ -48,14 +53,14 @@ def run(options: argparse.Namespace) -> None:
             "cautions": cautions,
             "warnings": [warning.as_data(with_flags) for warning in warnings],
         }
-        last = {"reading": data.reading and _as_data(data.reading), "checksum": data.checksum}
+        last = {"reading": reading and _as_data(reading), "checksum": data.checksum}
         print(json.dumps(facts | summary_of(data) | names | rest | last, indent=2))
         return
     lines = [
         f"{name.replace('_', ' '):<13}{round(value, 3) if isinstance(value, float) else value}"
         for name, value in (facts | {"label names": listed(data.label_names, 20)}).items()
     ]
-    lines += [data.description, *(_as_lines(data.reading) if data.reading else []), *cautions]
+    lines += [data.description, *(_as_lines(reading) if reading else []), *cautions]
     lines += [f"Warning: {with_flags(line)}" for line in warning_lines(warnings)]
     print(printable("\n".join(filter(None, lines))).rstrip())
 

@@ -125,7 +125,8 @@ def _plain_numbers(column: RawColumn, marks: Marks) -> Proposal | None:
         return Proposal("number", "no cell has a value", (_feature(column, kind="empty"),))
     shows_mark = mark and column.contains("." if mark == "point" else ",")
     feature = _feature(column, decimal=mark if shows_mark else None)
-    return Proposal("number", ALL_NUMBERS, (feature,))
+    why = "with a decimal comma" if feature.decimal == "comma" else ALL_NUMBERS
+    return Proposal("number", why, (feature,))
 
 
 def _numbers(column: RawColumn, marks: Marks) -> Proposal | None:

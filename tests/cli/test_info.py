@@ -20,5 +20,7 @@ def test_info_warns_of_columns_and_names_the_flag(cli, write):
     (line,) = [line for line in cli(*words).splitlines() if "looks like a group" in line]
     assert line.startswith('Warning: "account"')
     assert "--groups" in line
+    columns = json.loads(cli(*words, "--json"))["reading"]["columns"]
+    assert [column["name"] for column in columns if column["role"] == "groups"] == ["account"]
     reasons = {w["column"]: w["reason"] for w in json.loads(cli(*words, "--json"))["warnings"]}
     assert "--drop" in reasons["farewell"]

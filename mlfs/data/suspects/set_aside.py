@@ -8,6 +8,7 @@ import pandas as pd
 
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.data.names import names_in
+from mlfs.data.reading import Reading
 from mlfs.data.suspects.finding import column_warnings, may_have_groups
 from mlfs.data.suspects.identifiers import is_group, key_warnings
 from mlfs.data.words import MISSING, is_id_name
@@ -25,6 +26,14 @@ def without_keys(data: Dataset, keep: Collection[str] = ()) -> Dataset:
     """
     keys = [w.column for w in column_warnings(data) if w.kind in KEY_KINDS and w.column not in keep]
     return _without(_grouped(data), keys)
+
+
+def with_roles_in_effect(reading: Reading, data: Dataset, used: Dataset) -> Reading:
+    """The reading of `data`, with the roles that its columns have in `without_keys(data)`."""
+    found = dict.fromkeys(set(used.dropped) - set(data.dropped), "identifier")
+    found |= {used.group_column: "groups"} if used.group_column and not data.group_column else {}
+    columns = [c._replace(role=found.get(c.name, c.role)) for c in reading.described]
+    return replace(reading, described=tuple(columns))
 
 
 def key_notices(rows: Rows) -> list[str]:

@@ -17,7 +17,7 @@ def summary(data: Dataset, name: str) -> None:
     st.markdown(
         f"**{data.n_rows:,}** rows{split}, **{data.n_features:,}** features and "
         f"**{data.n_labels:,}** labels. "
-        f"A row has {data.cardinality:.2f} on average."
+        f"A row has {data.cardinality:.2f} labels on average."
     )
     parts.notes(filter(None, [data.description]), st.caption)
     column_roles.column_roles(data)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import streamlit as st
 
 from mlfs.data.dataset import Dataset
 from mlfs.data.reading import Reading
-from mlfs.data.suspects.set_aside import without_keys
+from mlfs.data.suspects.set_aside import with_roles_in_effect, without_keys
 from mlfs.errors import ChoiceNeededError, InputError, with_controls
 from mlfs.escaping import for_markdown, shortened
 from mlfs.io.reading_options import merged
@@ -58,6 +58,8 @@ class ReadingView:
         outcome = read(self.source, self.options)
         question = outcome if isinstance(outcome, ChoiceNeededError) else None
         reading = _reading_of(outcome)
+        # A question stands right above the cells that raise it.
+        tools = st.container(horizontal=True, vertical_alignment="center")
         messages, wanted = st.container(), None
         with messages:
             if question:
@@ -66,7 +68,7 @@ class ReadingView:
                 )
             elif isinstance(outcome, InputError):
                 show_problem(str(outcome))
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with tools:
             st.caption(_layout_words(reading), width="stretch")
             marked = self._found_column(reading)
             with reporting_bad_input():
@@ -188,18 +190,10 @@ class ReadingView:
 
 
 def _reading_of(outcome: Dataset | InputError) -> Reading | None:
-    """With the roles that columns have in effect."""
     reading: Reading | None = getattr(outcome, "reading", None)
-    if not (reading and isinstance(outcome, Dataset)):
-        return reading
-    used = as_used(outcome)
-    found = dict.fromkeys(set(used.dropped) - set(outcome.dropped), "identifier")
-    if used.group_column and not outcome.group_column:
-        found[used.group_column] = "groups"
-    columns = [
-        column._replace(role=found.get(column.name, column.role)) for column in reading.described
-    ]
-    return replace(reading, described=tuple(columns))
+    if reading and isinstance(outcome, Dataset):
+        return with_roles_in_effect(reading, outcome, as_used(outcome))
+    return reading
 
 
 def _layout_words(reading: Reading | None) -> str:

@@ -144,7 +144,9 @@ class UploadList:
         homes = [self._latest(into)] if into else self._homes_of(group)
         if not homes:
             self._make_room(group)
-            name = self._free_name(group.name, taken)
+            # Beside blood, blood_test says more than "blood (2)".
+            is_own = self._free_name(group.name, taken) == group.name or len(group.members) != 1
+            name = self._free_name(group.name if is_own else group.members[0].file.stem, taken)
             self._put("waiting", Upload(name, group, self._free_path(path, name, group)))
             self.news.sets.append(name)
         for home in homes:

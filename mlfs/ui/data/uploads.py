@@ -48,6 +48,11 @@ def uploader() -> None:
         keeping_caption("Your uploads")
 
 
+def has_new_set_waiting() -> bool:
+    own = workspace().uploads
+    return any(name in own.waiting and name not in own.loaded for name in own.news.sets)
+
+
 def waiting_uploads() -> None:
     """Each set that is not loaded yet, with the reason and the ways on."""
     own = workspace().uploads
