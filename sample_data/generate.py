@@ -59,6 +59,23 @@ def garden(random: Random) -> Dataset:
     return by_hand("garden", signs, needs, random)
 
 
+def weather(random: Random) -> Dataset:
+    """The lesson's set. At the second pick, each part of the score has a winner of its own.
+
+    Weighted relevancy alone takes "wet street", equal weights take "dark clouds", and WFRFS takes
+    "frost". The coat is needed on under half the days, so that no classifier meets a tie.
+    """
+    signs = {
+        "rain forecast": "110010111000000000",
+        "wet street": "111010111001000000",
+        "dark clouds": "111101011000010100",
+        "frost": "110000100110000100",
+        "weekend": "100110010010010011",
+    }
+    needs = {"umbrella": "111111111000000000", "coat": "111000000111000000"}
+    return by_hand("weather", signs, needs, random)
+
+
 def by_hand(name: str, signs: dict[str, str], needs: dict[str, str], random: Random) -> Dataset:
     X, Y = (np.array([list(map(int, days)) for days in part.values()]).T for part in (signs, needs))
     # The test days repeat the training days, with a tenth of the signs turned over.
@@ -152,6 +169,7 @@ MAKERS: list[Callable[[Random], Dataset]] = [
     survey,
     counts,
     garden,
+    weather,
 ]
 
 if __name__ == "__main__":
