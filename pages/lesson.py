@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from mlfs.io.samples import TEACHING
+from mlfs.io.samples import LESSON
 from mlfs.ui import frame
 from mlfs.ui.stepper import teaching
 
 with st.container(key="reading"):
     st.title("Why WFRFS picks what it picks", anchor=False)
     if teaching.lesson():
-        st.switch_page(frame.page("step"), query_params={"data": TEACHING})
+        st.switch_page(frame.page("step"), query_params={"data": LESSON})

@@ -4,62 +4,92 @@ import base64
 import gzip
 import html
 import json
-import re
 from collections.abc import Sequence
 from functools import cache
-from graphlib import TopologicalSorter
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from mlfs.data.dataset import Dataset
+from mlfs.data.pixels import grid_of
+from mlfs.errors import listed, quoted
+from mlfs.explanation.contest import contests_of
+from mlfs.explanation.margins import neighbourhood_of
 from mlfs.explanation.player_data import Plain, frames_of
-from mlfs.explanation.small_table import grid_of, table_of
+from mlfs.explanation.short_names import short_names
+from mlfs.explanation.small_table import table_of
 from mlfs.explanation.walk import Walk
 from mlfs.progress import stage
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
-_IMPORTED = re.compile(r' from "\./([^"]+)";$', re.MULTILINE)
-_IMPORT_OR_EXPORT = re.compile(r'^import [^;]* from "[^"]+";\n|^export ', re.MULTILINE)
+_MOST_MEANINGS = 4
+# The other scripts use these as they load.
+_FIRST_SCRIPTS = ("dom.js", "player.js")
 
 
-def document_of(walks: Sequence[Walk], also: Sequence[int] = ()) -> Plain:
-    """One walk, or two on the same data to show side by side."""
-    data, frames = walks[0].data, []
+def document_of(
+    walks: Sequence[Walk],
+    also: Sequence[int] = (),
+    row: int | None = None,
+    notes: Sequence[str] = (),
+) -> Plain:
+    """One walk, or two on the same data to show side by side. `row` is for MFNMI."""
+    first, data, frames = walks[0], walks[0].data, []
     for place, walk in enumerate(walks):
         with stage(place / len(walks), (place + 1) / len(walks)):
-            frames.append(frames_of(walk, also))
-    if len(walks) == 2 and walks[0].title == walks[1].title and walks[0].trace.forced.any():
+            frames.append(frames_of(walk, also, beside=walks[-1 - place]))
+    if len(walks) == 2 and first.title == walks[1].title and first.trace.forced.any():
         frames[0]["title"] += ", with forced picks"
-    picks = zip(*(walk.trace.selected for walk in (walks[0], walks[-1])), strict=True)
     table = table_of(data)
-    changed = (step["standings"][frames[0]["own"]]["changed"] for step in frames[0]["steps"])
     return {
         "name": data.name,
         "description": data.description,
+        "notes": [*notes, *first.notes, *_label_notes(data)],
         "rows": len(data.train),
         "names": data.feature_names,
-        "labelCount": data.n_labels,
+        "shortNames": short_names(data.feature_names),
+        "labels": data.label_names,
+        "labelYes": [data.label_yes.get(name) for name in data.label_names],
+        "shortLabels": short_names(data.label_names),
         "table": table,
         # A made-up table opens as a worked example, on the pick that it was made to show.
-        "opening": next((step for step, is_so in enumerate(changed) if is_so), 0) if table else 0,
+        "opening": next((c.step for c in contests_of(first) if c.is_changed), 0) if table else 0,
         "grid": grid_of(data),
         "walks": frames,
-        "parting": next((step for step, (a, b) in enumerate(picks) if a != b), None),
+        "neighbourhood": neighbourhood_of(first, frames[0], row),
     }
+
+
+def _label_notes(data: Dataset) -> list[str]:
+    notes, meanings = [], pd.Series(data.label_yes, dtype=object)
+    said = [
+        quoted(value) + f" in {listed(labels.index, 3)}" * (len(labels) < data.n_labels)
+        for value, labels in meanings.groupby(meanings, sort=False)
+    ]
+    if said:
+        more = ". Hover over another label for its value" * (len(said) > _MOST_MEANINGS)
+        notes.append(f"Taken as yes in the labels: {'; '.join(said[:_MOST_MEANINGS])}{more}.")
+    if unknown := np.isnan(data.train.Y).mean():
+        notes.append(
+            f"{unknown:.1%} of the labels' values are unknown. Each label is counted on the rows "
+            "where it is known."
+        )
+    return notes
 
 
 def packed(plain: Any) -> str:
     """JSON, compressed and then made text that is safe anywhere in a page."""
     text = json.dumps(plain, separators=(",", ":"), allow_nan=False)
-    return base64.b64encode(gzip.compress(text.encode(), 3, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(text.encode(), 1, mtime=0)).decode()
 
 
 @cache
 def script() -> str:
-    """The player's modules as one. They share its scope, so their top-level names must differ."""
-    modules = _texts("player", ".js")
-    imports = {name: _IMPORTED.findall(text) for name, text in modules.items()}
-    ordered = TopologicalSorter(imports).static_order()
-    return _IMPORT_OR_EXPORT.sub("", "\n".join(modules[name] for name in ordered))
+    """The player's files, end to end. They share one scope."""
+    texts = _texts("player", ".js")
+    return "\n".join(texts[name] for name in dict.fromkeys([*_FIRST_SCRIPTS, *texts]))
 
 
 @cache
@@ -67,9 +97,12 @@ def style() -> str:
     return "\n".join(_texts("player/style", ".css").values())
 
 
-def page_of(document: Plain, title: str) -> str:
-    """A file that needs no network, and is forbidden one."""
-    return f"""<!doctype html>
+def page_around(title: str) -> tuple[str, str]:
+    """A file that needs no network, and is forbidden one, as the text before and after its content.
+
+    The content is JSON: the packed `parts` of a document, and the `opening` address if it has one.
+    """
+    before = f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
@@ -81,10 +114,16 @@ def page_of(document: Plain, title: str) -> str:
 <noscript>This page needs JavaScript.</noscript>
 <script type="module">
 {script()}
-playAlone(document.body, "{packed(document)}");
-</script>
-</html>
-"""
+playAlone(document.body, """
+    return before, ");\n</script>\n</html>\n"
+
+
+def page_of(document: Plain, title: str) -> str:
+    return json.dumps({"parts": [packed(document)]}).join(page_around(title))
+
+
+def title_of_walks(walks: Sequence[Walk]) -> str:
+    return f"{' and '.join(walk.title for walk in walks)} on {walks[0].data.name}"
 
 
 def _texts(folder: str, suffix: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import html
 import os
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +13,16 @@ import pandas as pd
 
 from mlfs.atomic import write_atomically
 from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError
-from mlfs.explanation.document import document_of, page_of
+from mlfs.explanation.document import document_of, page_of, title_of_walks
 from mlfs.explanation.exercises import exercises_around
-from mlfs.explanation.margins import neighbourhood_of
 from mlfs.explanation.payoff import Payoff
-from mlfs.explanation.walk import Force, Walk
+from mlfs.explanation.walk import Force, Walk, forced_by_rank
 from mlfs.io.loading import load
 from mlfs.progress import stage
 from mlfs.selection.base import Binned
+from mlfs.selection.greedy.loop import feature_index
 
 
 class Explanation:
@@ -29,8 +31,8 @@ class Explanation:
     It plays itself in a notebook. `explain` makes one.
     """
 
-    def __init__(self, walks: Sequence[Walk]) -> None:
-        self._walks, self._walk = walks, walks[0]
+    def __init__(self, walks: Sequence[Walk], notes: Sequence[str] = ()) -> None:
+        self._walks, self._walk, self._notes = walks, walks[0], notes
 
     def __repr__(self) -> str:
         return f"<Explanation of {self._title}: {self._walk.n_steps} steps>"
@@ -80,26 +82,18 @@ class Explanation:
 
     @property
     def _title(self) -> str:
-        return f"{' and '.join(walk.title for walk in self._walks)} on {self._walk.data.name}"
+        return title_of_walks(self._walks)
 
     @cached_property
     def _page(self) -> str:
         with stage(0, 0.2):
-            document = document_of(self._walks)
-        document["exercises"], document["payoffs"] = exercises_around(1), []
-        document["neighbourhood"] = neighbourhood_of(self._walk, document["walks"][0])
-        edges = np.linspace(0.2, 1, len(self._walks) + 1).tolist()
-        for place, (walk, frames) in enumerate(zip(self._walks, document["walks"], strict=True)):
-            with stage(*edges[place : place + 2]):
-                document["payoffs"].append(_payoff_or_reason(walk, frames))
-        return page_of(document, self._title)
-
-
-def _payoff_or_reason(walk: Walk, frames: dict[str, Any]) -> dict[str, Any]:
-    try:
-        return Payoff(walk).plain(frames, os.cpu_count() or 1)
-    except InputError as error:
-        return {"problem": str(error)}
+            document = document_of(self._walks, notes=self._notes)
+        try:
+            with stage(0.2, 1):
+                payoff = Payoff(self._walks).plain(os.cpu_count() or 1)
+        except InputError as error:
+            payoff = {"problem": str(error)}
+        return page_of(document | {"payoff": payoff, "exercises": exercises_around(1)}, self._title)
 
 
 def explain(
@@ -123,17 +117,26 @@ def explain(
     force : features for `method` to pick first, or a mapping from rank to feature
     n_bins, strategy : the binning of both methods; None leaves each its own
 
+    A column that only names rows or groups is left out, with a warning, unless it is forced.
+
     >>> walk = explain("teaching", k=2)
     >>> walk.weights.query("step == 2").round(2)
        step     label  ratio  weight  left
     4     2  umbrella   1.54    1.54  0.45
     5     2      coat   1.81    1.81  0.70
     """
-    data = data if isinstance(data, Dataset) else load(data)
-    walks = [Walk(data, method, n_bins, strategy, force, k)]
+    given = data if isinstance(data, Dataset) else load(data)
+    # An index means what it does in `load`, whichever columns are then left out.
+    names, by_rank = given.feature_names, forced_by_rank(force)
+    named = {rank: names[feature_index(f, names, len(names))] for rank, f in by_rank.items()}
+    data = without_keys(given, keep=list(named.values()))
+    notes = data.notes[len(given.notes) :]
+    walks = [Walk(data, method, n_bins, strategy, named or None, k)]
     if versus is not None:
         walks.append(Walk(data, versus, n_bins, strategy, k=walks[0].n_steps))
     is_binned = any(isinstance(walk.selector, Binned) for walk in walks)
     if (n_bins is not None or strategy is not None) and not is_binned:
         raise InputError(f"{walks[0].title} uses no bins. Leave out `n_bins=` and `strategy=`.")
-    return Explanation(walks)
+    for note in [*notes, *walks[0].notes]:
+        warnings.warn(note, stacklevel=2)
+    return Explanation(walks, notes)

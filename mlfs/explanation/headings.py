@@ -3,11 +3,10 @@
 from mlfs.explanation.walk import Walk
 
 _COUNTED = (
-    "What is really left of a label given all picks together, H(l|S)/H(l). It is counted among "
+    "What is really left of a label given all picks together is H(ℓ|S)/H(ℓ). It is counted among "
     "the training rows that agree on the bins of every pick, so it only falls. A row that agrees "
-    "with no other looks explained whatever its labels: once such rows hold over a tenth of a "
-    "label's entropy, rows are too few, the figure is too low, and it is marked with a question "
-    "mark."
+    "with no other looks explained whatever its labels, so a line stops once such rows hold over "
+    "a tenth of a label's entropy."
 )
 _FITTED = (
     "The share of a label's penalised squared error that a ridge regression on all picks together "
@@ -18,29 +17,24 @@ _FITTED = (
 def wording_of(walk: Walk) -> dict[str, str]:
     words = {
         "history": "What each pick leaves",
-        "historyNote": "of each label's entropy, H(l|s)/H(l)",
+        "historyNote": "of each label's entropy, H(ℓ|s)/H(ℓ)",
         "ratio": "Relevancy Ratio",
-        "ratioNote": "taller is more neglected",
-        "left": "Really left",
-        "leftNote": "all picks together",
         "leftHelp": _COUNTED,
-        "contestNote": "Width is I(f;l), the bits that a feature gives a label.",
-        "symbol": "I(f;l)",
-        "netNote": "",
+        "contestNote": "Width is I(f;ℓ), the bits that a feature gives a label.",
+        "symbol": "I(f;ℓ)",
     }
     if walk.focus is not None:
-        words["contestNote"] = "Area = weight (height) × I(f;l) (width). Dashed: equal weights."
-        words["netNote"] = "Both sums grow with every pick: compare within a step."
+        words["contestNote"] = "Area = weight (height) × I(f;ℓ) (width)"
     elif walk.has_changing_relevance:
         words |= {
             "history": "What is left after each pick",
             "historyNote": "of each label's squared error",
             "leftHelp": _FITTED,
             "contestNote": "Width is the fall in a label's squared error.",
-            "symbol": "gain(f,l)",
+            "symbol": "gain",
         }
     elif walk.split_term is None:
         words["contestNote"] += " The score is not their sum."
     elif walk.weights[-1].max() > 1:
-        words["netNote"] = "Every label's weight is the number of picks, so scores grow."
+        words["contestNote"] = "Width is I(f;ℓ). Every label's weight is the number of picks."
     return words

@@ -12,6 +12,7 @@ from mlfs.data.dataset import Dataset, Rows, count_of_features
 from mlfs.errors import InputError
 from mlfs.information.diagnostics import BinnedData
 from mlfs.information.left import Left, left_of
+from mlfs.selection.constancy import constancy_notice
 from mlfs.selection.greedy.loop import TRACE_CELLS, Greedy
 from mlfs.selection.registry import (
     greedy_methods,
@@ -47,14 +48,27 @@ class Walk:
         self.selector = _selector(method, {key: v for key, v in settings.items() if v is not None})
         self.method = write_method(*parse_method(method)) if isinstance(method, str) else None
         self.title = title_of(self.method) if self.method else _title_of_object(self.selector)
-        self.n_steps = steps_for(data, self.selector.n_features_to_select if k is None else k)
+        k = self.selector.n_features_to_select if k is None else k
+        self.n_steps = steps_for(data, k, max(forced_by_rank(self.selector.force), default=0))
         self.selector.set_params(n_features_to_select=self.n_steps)
         self.trace = self.selector.fit_rows(data.train).trace_
         self.varies = self.trace.label_entropy > 0
 
+    @cached_property
+    def notes(self) -> list[str]:
+        """Why the picks mean nothing, if that is so."""
+        return list(filter(None, [constancy_notice(self.data.train)]))
+
     def picks_on(self, rows: Rows) -> Array:
         """What the same method picks from other rows."""
         return clone(self.selector).fit_rows(rows).selected_
+
+    @cached_property
+    def equal(self) -> "Walk | None":
+        """The whole walk again with equal weights, if this one has others."""
+        if not self.focus:
+            return None
+        return Walk(self.data, clone(self.selector).set_params(focus=0.0))
 
     @cached_property
     def binned(self) -> BinnedData:
@@ -119,14 +133,25 @@ class Walk:
         return next((name for name, t in self.trace.terms.items() if np.allclose(t, sums)), None)
 
 
-def steps_for(data: Dataset, k: int | float | None = None) -> int:
-    most = min(data.n_features, MOST_STEPS, max(TRACE_CELLS // data.n_features, 1))
-    wanted = count_of_features(k, data.n_features, data.name)
+def most_steps(data: Dataset) -> int:
+    return min(data.n_features, MOST_STEPS, max(TRACE_CELLS // data.n_features, 1))
+
+
+def steps_for(data: Dataset, k: int | float | None, last_forced: int) -> int:
+    """With no k, a walk is long enough to show the pick after the last forced one."""
+    most, wanted = most_steps(data), count_of_features(k, data.n_features, data.name)
     if k is None:
-        return min(max(wanted, FEWEST_STEPS), most)
+        return min(max(wanted, FEWEST_STEPS, last_forced + 1), most)
     if wanted > most:
         raise InputError(f"A walk on {data.name} has at most {most} steps, not {wanted}. Lower k.")
     return wanted
+
+
+def forced_by_rank(force: Any) -> Mapping[int, int | str]:
+    """`force` as a selector takes it: a mapping, a list, one feature, or None."""
+    if isinstance(force, Mapping):
+        return force
+    return dict(enumerate([] if force is None else np.array(force, object, ndmin=1), 1))
 
 
 def _selector(method: Any, settings: dict[str, Any]) -> Greedy:

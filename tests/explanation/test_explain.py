@@ -3,10 +3,12 @@
 import subprocess
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import mlfs
-from mlfs.selection.registry import METHODS
+from mlfs.cli import main
 
 PLUGIN = """
 import mlfs
@@ -52,25 +54,35 @@ def test_bad_input_writes_nothing(words, message, cli, tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_group_column_is_left_out_unless_it_is_forced():
+    random = np.random.default_rng(0)
+    Y = random.integers(2, size=(120, 2))
+    columns = {"customer_id": np.arange(120) // 4, "a": Y[:, 0] ^ (random.random(120) < 0.2)}
+    frame = pd.DataFrame(columns).assign(b=random.integers(2, size=120), x=Y[:, 0], y=Y[:, 1])
+    data = mlfs.load(frame, ["x", "y"])
+    with pytest.warns(UserWarning, match="customer_id"):
+        assert mlfs.explain(data, force=[2]).picks["feature"].tolist() == ["b", "a"]
+        assert mlfs.explain(data, force=[0]).picks["feature"][0] == "customer_id"
+
+
+@pytest.mark.parametrize(("row", "kind"), [("{},1,0,0", "label"), ("1,1,{},1", "feature")])
+def test_constant_labels_or_features_are_said(row, kind, write, capsys, tmp_path):
+    path = write("flat.csv", "\n".join(["a,b,x,y", *(row.format(i % 2) for i in range(12))]))
+    assert main(["explain", str(path), "--labels", "x,y", "--out", str(tmp_path / "w.html")]) == 0
+    assert f"Every {kind} has one value" in capsys.readouterr().err
+
+
 def test_a_plug_in_plays(cli, write, visit, tmp_path):
-    out, before = tmp_path / "walk.html", dict(METHODS)
-    try:
-        cli(
-            "explain",
-            "garden",
-            "--plugin",
-            write("own.py", PLUGIN),
-            "--method",
-            "frugal",
-            "--out",
-            out,
-        )
-    finally:
-        METHODS.clear()
-        METHODS.update(before)
-    assert "Score = use − price" in visit(f"{out.as_uri()}#step=1").locator(".net").inner_text()
+    out = tmp_path / "walk.html"
+    cli(
+        "explain", "garden", "--plugin", write("own.py", PLUGIN), "--method", "frugal", "--out", out
+    )
+    assert "Score = use − price" in visit(f"{out.as_uri()}#step=1").locator(".scores").inner_text()
 
 
 def test_the_first_screen_and_the_lesson_need_no_compiler():
-    program = "import sys, mlfs; mlfs.explain('teaching').to_html(); print('numba' in sys.modules)"
+    program = (
+        "import sys, mlfs, mlfs.explanation.lesson as cards;"
+        "mlfs.explain('teaching').to_html(); cards.lesson(); print('numba' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"

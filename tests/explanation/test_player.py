@@ -8,6 +8,7 @@ from browsing import click, saved, sentence
 from playwright.sync_api import expect
 
 import mlfs
+from mlfs.explanation.contest import contests_of
 from mlfs.explanation.document import document_of, page_of
 from mlfs.explanation.exercises import exercise
 from mlfs.explanation.walk import Walk
@@ -19,10 +20,11 @@ READ_EVERY_STEP = """() => {
   const texts = (root, selector) => [...root.querySelectorAll(selector)].map((e) => e.textContent);
   const all = (selector) => [...document.querySelectorAll(selector)];
   const steps = [];
-  while (document.querySelector(".net-row")) {
+  while (document.querySelector(".score-row")) {
     steps.push({
-      history: all(".past .rows .row:not(.rest)").map((row) => texts(row, ".box span, .ratio b")),
-      terms: all(".present .rows .row").map((row) => texts(row, ".term b")),
+      history: all(".past .rows .row:not(.rest)").map((row) => texts(row, ".box span, .ratio *")),
+      terms: all(".present .rows .row").map((row) => texts(row, ".value, .lead-part .figure")),
+      lead: document.querySelector(".lead").lastChild.previousSibling.previousSibling.textContent,
       sums: texts(document, ".sum"),
       working: all(".working tr:has(td)").map((row) => [row.className, ...texts(row, "td")]),
     });
@@ -34,9 +36,13 @@ READ_EVERY_STEP = """() => {
 OVERFLOWING = """() => [...document.querySelectorAll(".player *")].filter((e) => {
   const frame = e.parentElement.closest(".term, .panel")?.getBoundingClientRect();
   const box = e.getBoundingClientRect();
-  const isCut = e.parentElement.closest(".scrolling, .clipped, svg, select");
+  const isCut = e.parentElement.closest(".scrolling, .name, svg, select");
   return !isCut && box.width && (box.left < 0 || box.right > (frame?.right ?? innerWidth) + 2);
 }).map((e) => e.outerHTML.slice(0, 90))"""
+# By candidate, the pixels by which its solid bars pass its hatched ones.
+OVERHANGS = """() => Object.fromEntries([...document.querySelectorAll(".score-row:has(.part)")].map(
+  (row) => [row.firstChild.textContent, [...row.querySelectorAll(".part")].reduce((sum, part) =>
+    sum + part.getBoundingClientRect().width * (part.matches(".cost") ? -1 : 1), 0)]))"""
 
 
 @pytest.fixture
@@ -66,8 +72,11 @@ def number(text):
 def test_the_first_screen_tells_the_story(play):
     page = play(mlfs.explain("teaching"))
     expect(sentence(page)).to_contain_text("frost: the weights changed this pick, through coat")
-    expect(page.locator(".bought")).to_contain_text("frost0.71dark clouds0.40")
-    for part in ".past", ".present", ".net", ".field", ".dial", "text=Relevancy Ratio":
+    expect(sentence(page)).to_contain_text("Only the order changes")
+    expect(page.locator(".readings tr")).to_contain_text(
+        ["2 picks", "weights0.713", "equal weights0.400"]
+    )
+    for part in ".past", ".present", ".scores", ".outcome .chart", ".dial", "text=Relevancy Ratio":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
     frost, clouds = (
@@ -79,9 +88,10 @@ def test_the_first_screen_tells_the_story(play):
 
     page.locator(".past [data-label='1']").hover()
     expect(page.locator(".present .row.lit")).to_contain_text("0.189")
-    expect(page.locator(".addend.lit")).to_have_text(["0.189", "0.000"])
+    expect(page.locator(".part.lit")).to_have_count(2)
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".past [data-label='1']")).to_contain_text("1.00+0.81=1.81")
+    expect(page.locator(".past [data-label='1']")).to_contain_text("1.000+0.811=1.811")
+    expect(sentence(page)).to_contain_text(re.compile("did not decide it.*by 0.292"))
     page.go_back()
     expect(sentence(page)).to_contain_text("Pick 2 is frost")
 
@@ -97,16 +107,21 @@ def test_what_is_written_adds_up_at_every_step(name, play, request):
     steps = page.evaluate(READ_EVERY_STEP)
     assert len(steps) == walk.n_steps - first
     for step, written in enumerate(steps, first):
-        for *cells, ratio in written["history"]:
-            assert sum(map(number, cells)) == pytest.approx(number(ratio))
+        for *cells, sign, ratio in written["history"]:
+            assert (sum(map(number, cells)) == pytest.approx(number(ratio))) == (sign == "=")
             assert np.abs(walk.ratios[step] - number(ratio)).min() < 0.00501
         for line in written["sums"]:
-            *addends, score = re.findall(r"−? ?[\d.]+", line)
-            assert sum(map(number, addends)) == pytest.approx(number(score), abs=1e-9)
-        *products, relevancy, redundancy, score = (number(row[-1]) for row in written["working"])
-        assert sum(products) == pytest.approx(relevancy)
+            *addends, score = map(number, re.findall(r"−? ?[\d.]+", line))
+            assert (sum(addends) == pytest.approx(score, abs=1e-9)) == ("=" in line)
+            assert sum(addends) == pytest.approx(score, abs=1.001e-3)
+        kinds, values = zip(*((row[0], number(row[-1])) for row in written["working"]), strict=True)
+        subtotal = kinds.index("subtotal")
+        relevancy, score = values[subtotal], values[-1]
+        assert sum(values[:subtotal]) == pytest.approx(relevancy)
+        assert sum(values[subtotal:-1]) == pytest.approx(score)
         assert sum(number(row[0]) for row in written["terms"]) == pytest.approx(relevancy)
-        assert relevancy + redundancy == pytest.approx(score)
+        added = number(written["lead"].removesuffix("from the weights"))
+        assert sum(number(row[-1]) for row in written["terms"]) == pytest.approx(added, abs=1e-9)
         assert score == pytest.approx(walk.trace.scores[step], abs=5e-4)
         for _, weight, bits, product in (row for row in written["working"] if len(row) == 4):
             assert number(weight) * number(bits) == pytest.approx(number(product), abs=1e-3)
@@ -132,32 +147,80 @@ def test_every_greedy_method_plays_to_the_end_with_every_tab(play):
 
 def test_the_dial_moves_the_contest_and_a_drag_is_one_entry(play):
     page = play(mlfs.explain("garden"), "step=1")
-    expect(page.locator(".entrant.taken")).to_contain_text("pale leaves")
+    expect(page.locator(".contender.taken")).to_contain_text("pale leaves")
     entries, box = page.evaluate("history.length"), page.get_by_label("Focus").bounding_box()
     page.mouse.move(box["x"] + box["width"] * 0.8, box["y"] + 10)
     page.mouse.down()
     page.mouse.move(box["x"], box["y"] + 10, steps=6)
     page.mouse.up()
-    expect(page.locator(".entrant")).to_contain_text(["pale leaves", "would windrooping"])
+    expect(page.locator(".contender")).to_contain_text(["pale leaves", "would windrooping"])
     expect(page.locator(".badge")).to_contain_text("not the paper")
     expect(page).to_have_url(re.compile("focus=0$"))
     assert page.evaluate("history.length") == entries + 1
     page.keyboard.press("ArrowRight")
     expect(sentence(page)).to_contain_text("Pick 3 at focus 0")
+    page.keyboard.press("End")
+    expect(page.locator(".badge")).to_have_text("1 the paper")
+
+
+def test_the_order_is_told_from_the_set(play, benchmark_set):
+    page = play(Walk(benchmark_set("scene")))
+    expect(page.locator(".outcome")).to_contain_text("the weights swap 1 of 58 features")
+    click(page, "27 picks change the order")
+    expect(sentence(page)).to_contain_text("without the weights Att244 is pick 10")
+    expect(page.locator(".deciding")).to_contain_text(["Sunset", "+0.093"])
+    assert page.locator(".deciding .off-mean i").bounding_box()["width"] > 40
+    click(page, "1 pick changes the set")
+    expect(sentence(page)).to_contain_text("The set changes")
+
+
+def test_the_bars_alone_tell_the_winner_and_stay_after_the_guess(play, benchmark_set):
+    walk = Walk(benchmark_set("medical"), k=8)
+    page = play(walk, "guess=1")
+    for contest in contests_of(walk):
+        shown = page.locator(".past .rows .label, .present .titles .name").all_text_contents()
+        overhangs = page.evaluate(OVERHANGS)
+        longest = max(overhangs, key=overhangs.get)
+        assert longest == walk.data.feature_names[contest.pick]
+        click(page, f"Guess {min(overhangs, key=overhangs.get)}")
+        assert (
+            page.locator(".past .rows .label, .present .titles .name").all_text_contents() == shown
+        )
+        page.keyboard.press("ArrowRight")
+
+    page = play(walk, "step=4")
+    expect(sentence(page)).to_contain_text("reflux")
+    page.get_by_label("Look up a feature").fill("wheezing")
+    page.keyboard.press("Enter")
+    expect(sentence(page)).to_contain_text("Pick 5 is renal, ahead of wheezing")
+    expect(sentence(page)).not_to_contain_text("reflux")
 
 
 def test_a_hidden_step_gives_nothing_away_and_a_guess_outlives_a_reload(play):
-    page = play(mlfs.explain("teaching"), "step=1")
+    page = play(mlfs.explain("teaching"), "step=1&tab=table")
     click(page, "Guess first")
     expect(sentence(page)).to_contain_text("Which is pick 2?")
-    assert not re.search(r"wins|0\.143|0\.71\b|overtakes", page.locator(".player").inner_text())
-    expect(page.locator(".taken, .deciding, .stop")).to_have_count(0)
+    assert not re.search(r"wins|0\.143|0\.713|→", page.locator(".player").inner_text())
+    expect(page.locator(".taken, .deciding, .moved, .mark")).to_have_count(0)
     click(page, "Guess dark clouds")
     page.reload()
     expect(sentence(page)).to_contain_text(re.compile("is frost.*Not dark clouds.*coat.*0 of 1"))
     page.keyboard.press("ArrowRight")
     click(page, "Guess dark clouds")
     expect(sentence(page)).to_contain_text(re.compile("Right.*1 of 2"))
+    click(page, "Guess first")
+    click(page, "Guess first")
+    expect(sentence(page)).to_contain_text("1 of 2")
+
+
+def test_the_keys_stay_with_the_walk_after_a_click_or_a_menu(play):
+    page = play(mlfs.explain("teaching"), "tab=payoff")
+    page.get_by_label("Metric").focus()
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("#tab=payoff&step=1$"))
+    click(page, "Next")
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
 
 
 def test_pinning_looking_up_and_zooming(play):
@@ -191,10 +254,10 @@ def test_pinning_looking_up_and_zooming(play):
     for typed, reply in [(earlier, "already pick 1"), ("no such", "No feature is named")]:
         page.get_by_label("Look up a feature").fill(typed)
         page.keyboard.press("Enter")
-        expect(page.locator(".missed")).to_contain_text(reply)
+        expect(page.locator(".notice")).to_contain_text(reply)
     page.get_by_label("Look up a feature").fill(later.upper())
     page.keyboard.press("Enter")
-    expect(page.locator(".entrant").last).to_contain_text(later)
+    expect(page.locator(".contender").last).to_contain_text(later)
     page.keyboard.press("ArrowRight")
     expect(sentence(page)).to_contain_text("Pick 33")
 
@@ -238,7 +301,11 @@ def test_two_methods_side_by_side(play):
     page = play(mlfs.explain("teaching", versus="wfrfs:focus=0"), "step=0")
     click(page, "They part at pick 2")
     expect(sentence(page)).to_contain_text(["Pick 2 is frost", "Pick 2 is dark clouds"])
-    expect(page.locator(".outcome")).to_contain_text(["0.71", "0.400"])
+    expect(page.locator(".order .score")).to_contain_text(["0.713", "0.400"])
+    page = play(mlfs.explain("garden", versus="wfrfs:focus=0"), "step=1")
+    walks = (Walk(mlfs.load("garden"), method) for method in ("wfrfs", "wfrfs:focus=0"))
+    scores = [f"{score:.3f}" for walk in walks for score in walk.trace.scores_at(1)[[2, 1]]]
+    expect(page.locator(".sum b")).to_have_text(scores)
 
 
 def test_digits_picks_lie_on_its_grid(play):
@@ -258,6 +325,22 @@ def test_nothing_overflows_a_small_screen(size, play):
             page.evaluate("new Promise(requestAnimationFrame)")
             assert page.evaluate(OVERFLOWING) == [], state
         assert page.get_by_label("Step", exact=True).bounding_box()["width"] > 200
+
+
+def test_long_names_differ_on_a_phone_and_no_word_is_broken(play, benchmark_set):
+    page = play(Walk(benchmark_set("emotions"), k=10), "step=8&guess=1")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.locator(".narrow").wait_for()
+    names = page.locator(".present .guess .name")
+    assert names.all_text_contents() == ["Mean…Std…Centroid", "Mean…Std…MFCC_7", "Std…Std…MFCC_1"]
+    lines_of_each_word = """(names) => names.flatMap((name) => [...name.childNodes])
+      .filter((word) => word.data).map((word) => {
+        const range = new Range();
+        range.selectNodeContents(word);
+        return new Set([...range.getClientRects()].map((box) => box.top)).size;
+      })"""
+    assert set(names.evaluate_all(lines_of_each_word)) == {1}
+    assert names.evaluate_all("(all) => all.every((e) => e.scrollHeight <= e.clientHeight + 2)")
 
 
 def test_marks_move_unless_motion_is_reduced(play):

@@ -3,6 +3,7 @@
 import re
 
 from browsing import click, expect_whole, open_tab, saved, sentence
+from firefox_driver import ARROW_RIGHT, firefox
 from playwright.sync_api import expect
 
 
@@ -19,14 +20,17 @@ def pick(page, label, value):
 def test_a_forced_pick_is_one_entry_and_belongs_to_its_walk(address, visit):
     page = visit(f"{address}/step?step=1")
     expect(sentence(page)).to_contain_text("Pick 2 is frost")
-    expect(page.locator(".bought")).to_contain_text("frost0.71dark clouds0.40")
-    for part in ".past", ".present", ".net":
+    expect(page.locator(".readings")).to_contain_text("equal weights0.400")
+    for part in ".past", ".present", ".scores", ".outcome":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
-    click(page, "weekend")
+    page.get_by_label("Look up a feature").fill("weekend")
+    page.keyboard.press("Enter")
     entries = settled(page)
     click(page, "Force weekend")
-    expect(sentence(page)).to_contain_text("weekend, because it is forced")
+    expect(sentence(page)).to_contain_text(
+        re.compile("weekend, because it is forced.*frost.*0.143")
+    )
     expect(page).to_have_url(re.compile(r"(?=.*step=1)(?=.*force=2:4)"))
     expect(sentence(visit(page.url))).to_contain_text("weekend, because it is forced")
     click(page, "Undo forced pick")
@@ -40,7 +44,7 @@ def test_a_forced_pick_is_one_entry_and_belongs_to_its_walk(address, visit):
     expect(page).to_have_url(re.compile(r"\?data=garden$"))
     page.go_back()
     expect(sentence(page)).to_contain_text("weekend, because it is forced")
-    click(page, "First step")
+    page.keyboard.press("Home")
     expect(page.get_by_role("button", name="Undo forced pick")).to_be_visible()
 
     pick(page, "Method", "d2f")
@@ -53,7 +57,44 @@ def test_a_forced_pick_is_one_entry_and_belongs_to_its_walk(address, visit):
     expect(sentence(page)).to_contain_text("completes the selection")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     assert b"2,3,frost" in saved(page, "Trace")
-    assert b"<title>WFRFS on teaching" in saved(page, "Page to hand out")
+
+
+def test_guesses_outlive_a_forced_pick_and_the_handout_is_what_is_on_screen(
+    address, visit, tmp_path, firefox_path
+):
+    page = visit(f"{address}/step?data=teaching&flip=15:4&guess=1&guesses=0:0&step=1")
+    click(page, "Guess dark clouds")
+    click(page, "Force dark clouds")
+    expect(sentence(page)).to_contain_text(re.compile("because it is forced.*1 of 2 right"))
+    click(page, "Undo forced pick")
+    expect(sentence(page)).to_contain_text(re.compile("Pick 2 is frost.*1 of 2 right"))
+
+    view = "step=2&focus=8&pin=1&tab=exercises&sheet=12"
+    page.goto(f"{address}/step?data=teaching&flip=15:4&force=2:2&{view}")
+    click(page, "Another sheet")
+    expect(page.get_by_role("heading", name="Sheet 13")).to_be_visible()
+    expect(page.locator(".readings")).to_be_visible()
+    path = tmp_path / "handout.html"
+    path.write_bytes(saved(page, "Page to hand out"))
+    shown = "Pick 2 forced: dark clouds", "1 cell edited", "Pick 3 at focus 8", "Sheet 13", "0.667"
+
+    page.goto(path.as_uri())
+    for text in shown:
+        expect(page.locator(".player")).to_contain_text(text)
+    expect(page.get_by_role("button", name="Pin coat", pressed=True)).to_be_visible()
+    page.get_by_role("tab", name="The table").click()
+    expect(page.locator(".spot.edited")).to_have_count(1)
+
+    with firefox(firefox_path, tmp_path) as tab:
+        tab.open(path.as_uri())
+        text = tab.wait_for("document.querySelector('.stage') && document.body.textContent")
+        assert [part for part in shown if part not in text] == []
+        assert tab.wait_for("document.querySelector('.rows .row').offsetHeight") > 40
+        assert tab.wait_for("document.querySelector('.taken .axis').offsetWidth") > 200
+        tab.press(ARROW_RIGHT)
+        assert "Pick 4" in tab.wait_for(
+            "location.hash.includes('step=3') && document.body.innerText"
+        )
 
 
 def test_the_table_the_dial_and_a_bad_link_reach_python_but_a_step_does_not(address, visit):
@@ -62,7 +103,7 @@ def test_the_table_the_dial_and_a_bad_link_reach_python_but_a_step_does_not(addr
     page.goto(f"{address}/step?data=songs&step=3&force=2%3A4")
     expect(page.locator(".notice")).to_contain_text("is not here")
     expect(sentence(page)).to_contain_text("Pick 1 is rain forecast")
-    expect(page.locator(".bought")).to_contain_text("0.40")
+    expect(page.locator(".readings")).to_contain_text("0.400")
     settled(page)
     sent.clear()
     page.keyboard.press("ArrowRight")
@@ -70,6 +111,9 @@ def test_the_table_the_dial_and_a_bad_link_reach_python_but_a_step_does_not(addr
     expect(sentence(page)).to_contain_text("Pick 2 at focus 0 would be dark clouds")
     page.get_by_role("tab", name="Edit the table").click()
     assert sent == []
+    page.go_back()
+    page.go_forward()
+    expect(page.locator(".data")).to_be_visible()
 
     click(page, "Walk it all with focus 0")
     expect(sentence(page)).to_contain_text("Pick 2 is dark clouds")
@@ -81,30 +125,31 @@ def test_the_table_the_dial_and_a_bad_link_reach_python_but_a_step_does_not(addr
     pick(page, "Second method", "d2f")
     expect(sentence(page)).to_have_count(2)
 
-    page.goto(f"{address}/step?method=nope&sheet=12&tab=exercises")
+    page.goto(f"{address}/step?method=nope")
     expect(page.locator(".notice")).to_contain_text("There is no method")
-    click(page, "Another sheet")
-    expect(page.get_by_role("heading", name="Sheet 13")).to_be_visible()
 
 
 def test_the_lesson_has_live_numbers_and_hands_over_to_the_papers_method(address, visit):
     page, seen = visit(f"{address}/step?data=garden&method=D2F&step=2"), ""
     expect(page.locator(".working")).to_contain_text("interaction")
     open_tab(page, "Lesson")
-    for card in range(1, 10):
-        expect(page.get_by_role("button", name=f"Card {card}", pressed=True)).to_be_visible()
+    for card in range(1, 12):
+        expect(
+            page.get_by_role("button", name=f"Card {card}", exact=True, pressed=True)
+        ).to_be_visible()
         seen += page.locator(".text").inner_text()
         for answer in page.locator(".quiz button").all():
             answer.click()
             seen += page.locator(".marking").inner_text()
         page.keyboard.press("ArrowRight")
-    assert seen.count("Right.") == seen.count("Not quite.") == 6
-    assert all(n in seen for n in ("0.456", "0.544", "0.189", "0.717", "0.0115", "1.81", "0.71"))
+    assert seen.count("Right.") == seen.count("Not quite.") == 7
+    assert all(n in seen for n in ("0.459", "0.541", "0.179", "0.558", "1.805", "0.42", "1.889"))
     click(page, "Now step through it yourself")
     expect(sentence(page)).to_contain_text("Pick 1 is rain forecast")
     expect(page.get_by_label("Method", exact=True)).to_have_value("wfrfs")
+    expect(page.get_by_label("Data set", exact=True)).to_have_value("weather")
     page.go_back()
-    expect(page.get_by_role("heading", name="What the weight bought")).to_be_visible()
+    expect(page.get_by_role("heading", name="On real data: a near tie")).to_be_visible()
 
 
 def test_the_choices_outlive_other_pages_and_a_reload(address, visit):
@@ -120,7 +165,7 @@ def test_the_choices_outlive_other_pages_and_a_reload(address, visit):
     expect(page).to_have_url(re.compile("bins=4"))
     pick(page, "Data set", "sensors")
     pick(page, "Method", "scls")
-    expect(page.locator(".field")).not_to_contain_text("count")
+    expect(page.locator(".present")).not_to_contain_text("count")
     settled(page)
     for _ in range(6):
         page.keyboard.press("ArrowRight")
@@ -132,5 +177,6 @@ def test_the_choices_outlive_other_pages_and_a_reload(address, visit):
     entries = page.evaluate("history.length")
     open_tab(page, "Step through")
     expect(sentence(page)).to_contain_text("Pick 7")
+    # Without ui/history.js, Streamlit makes two entries of this.
     assert settled(page) == entries + 1
     expect(page).to_have_url(re.compile("(?=.*sensors)(?=.*scls)(?=.*bins=4)(?=.*step=6)"))

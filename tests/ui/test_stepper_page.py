@@ -6,13 +6,12 @@ from app_driver import finish, open_page, played
 import mlfs
 from mlfs.io.samples import samples
 from mlfs.selection.registry import greedy_methods
+from mlfs.ui.stepper import walks
 from mlfs.ui.stepper.request import Request, request_of
 
 
 def stepper(**query):
-    app = open_page("step")
-    app.query_params.update({key: str(value) for key, value in query.items()})
-    return played(finish(app.run()))
+    return played(finish(open_page("step", **query)))
 
 
 @pytest.mark.parametrize("name", samples())
@@ -20,7 +19,7 @@ def test_every_sample_is_walked_and_scored(name):
     given = stepper(data=name)
     scored = mlfs.compare([name], ["wfrfs"], max_k=2, baseline=False).at(2)
     assert given["name"] == name and given["app"]["notices"] == []
-    assert given["payoffs"][0]["metrics"][0]["values"][1] == round(scored["mean"][0], 4)
+    assert given["payoff"]["curves"][0]["macro_f1"][1] == round(scored["mean"][0], 6)
 
 
 def test_every_greedy_method_is_offered():
@@ -57,7 +56,6 @@ def test_released_links_and_names_as_typed(query, expected):
         {"flip": "16:0"},
         {"row": "0"},
         {"also": "²"},
-        {"price": "5:0"},
     ],
 )
 def test_what_a_link_gets_wrong_is_said(query):
@@ -71,10 +69,15 @@ def test_a_missing_set_lends_nothing_to_another():
     assert "songs" in given["app"]["notices"][0] and given["app"]["arrival"] == "elsewhere"
 
 
-def test_any_rival_can_be_carried_and_scored():
-    given = stepper(data="teaching", price="1:4,1:0")
-    forced = stepper(data="teaching", force="2:4")["payoffs"][0]["metrics"][0]["values"]
-    assert given["payoffs"][0]["pairs"]["1:4"] == forced[1]
+def test_a_second_visitor_and_a_lookup_share_the_work(monkeypatch):
+    first = stepper(data="garden", bins=7)
+    monkeypatch.setattr(walks, "Payoff", None)
+    assert stepper(data="garden", bins=7, also=4)["payoff"] == first["payoff"]
+    monkeypatch.setattr(walks, "Walk", None)
+    assert stepper(data="garden", bins=7) == first
+
+
+def test_any_rival_can_be_carried():
     usual = stepper(data="topics")["walks"][0]
     far = next(f for f in range(99) if str(f) not in usual["features"])
     assert far in stepper(data="topics", also=far)["walks"][0]["steps"][9]["features"]

@@ -4,7 +4,7 @@
 const SETTLING_MS = 150;
 
 /** `mark` is "?" or "#". With neither, as in a notebook's frame, the state is only in memory. */
-export class Address {
+class Address {
   constructor(mark) {
     this.mark = mark;
     this.path = location.pathname;
@@ -15,7 +15,11 @@ export class Address {
     clearTimeout(this.timer);
     this.timer = null;
     const text = { "?": location.search, "#": location.hash }[this.mark] ?? "";
-    this.state = Object.fromEntries(new URLSearchParams(text.slice(1)));
+    this.state = stateIn(text.slice(1));
+  }
+
+  get isOnPage() {
+    return location.pathname === this.path;
   }
 
   /** `how` is "push", "replace", or "continue" for more of the same action. */
@@ -36,37 +40,39 @@ export class Address {
   commit(method) {
     clearTimeout(this.timer);
     this.timer = null;
-    if (!this.mark || location.pathname !== this.path) return;
+    if (!this.mark || !this.isOnPage) return;
     const url = new URL(location.href);
     url[this.mark === "?" ? "search" : "hash"] = queryOf(this.state);
     history[method](history.state, "", url);
   }
 }
 
+const stateIn = (query) => Object.fromEntries(new URLSearchParams(query));
+
 function queryOf(state) {
   return String(new URLSearchParams(state)).replaceAll("%3A", ":").replaceAll("%2C", ",");
 }
 
-export function wholeNumber(text, otherwise) {
+function wholeNumber(text, otherwise) {
   return /^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise;
 }
 
 /** "1,4" as [1, 4]. */
-export function numbersIn(text) {
+function numbersIn(text) {
   return (text?.match(/\d+/g) ?? []).map(Number);
 }
 
 /** "1:2,3:4" as [[1, 2], [3, 4]]. */
-export function pairsIn(text) {
+function pairsIn(text) {
   return (text?.match(/\d+:\d+/g) ?? []).map(numbersIn);
 }
 
-export function pairsText(pairs) {
+function pairsText(pairs) {
   return [...pairs].map((pair) => pair.join(":")).join(",");
 }
 
 /** A list such as "1,4" or "1:2,3:4", with this item added or taken out. */
-export function toggled(text, item) {
+function toggled(text, item) {
   const items = text?.split(",") ?? [];
   const others = items.filter((other) => other !== String(item));
   return (others.length < items.length ? others : [...items, item]).join(",");

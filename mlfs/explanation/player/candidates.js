@@ -1,125 +1,97 @@
 // The other candidates: set one against the winner, look one up, or force it.
 
-import { pairsIn, pairsText, wholeNumber } from "./address.js";
-import { button, clipped, heading } from "./controls.js";
-import { h, percent, range } from "./dom.js";
-import { counted, fixed } from "./written.js";
-
-const LISTED = 6;
-
-export function candidateList(moment) {
-  const { frame, doc } = moment;
-  const pixels = doc.grid && pixelGrid(moment);
-  if (!frame)
-    return [
-      h("div.list", heading("Nothing more to pick", "Step back to look into a choice.")),
-      pixels,
-    ];
-  if (moment.isHidden) {
-    const hint = "A candidate's score is the area of its rectangles, with its other terms added.";
-    return [h("div.list", heading("How to guess", hint)), pixels];
-  }
-  const { scores } = moment.standing;
-  const order = range(0, frame.features.length);
-  if (moment.dial !== moment.walk.own) order.sort((a, b) => scores[b] - scores[a]);
-  const listed = order.slice(0, LISTED);
-  const [low, high] = [
-    Math.min(0, ...listed.map((at) => scores[at])),
-    Math.max(0, ...listed.map((at) => scores[at])),
-  ];
-  const item = (at) => {
-    const feature = frame.features[at];
-    const style = { width: percent((0.96 * (scores[at] - low)) / (high - low || 1)) };
-    const props = {
-      key: feature,
-      type: "button",
-      class: { taken: feature === moment.standing.pair[0] },
-      "aria-pressed": String(moment.features.includes(feature)),
-      onclick: () => setRival(moment, feature),
-    };
+function candidateTable(moment) {
+  const { player, frame, walk, isWeighted } = moment;
+  const number = (value) => h("td", moment.written(value));
+  const line = (feature) => {
+    const candidate = moment.candidate(feature);
+    const choose = () => player.set({ rival: feature === moment.taken.feature ? null : feature });
     return h(
-      "button.candidate",
-      props,
-      clipped(moment.name(feature)),
-      h("span.number", fixed(scores[at], frame.decimals)),
-      h("i.bar", { style }),
+      "tr",
+      { class: { taken: feature === moment.taken.feature } },
+      h(
+        "th",
+        h("small", candidate.rank),
+        button(moment.featureName(feature), choose, { class: { link: true } }),
+      ),
+      candidate.terms.map((term) => number(term.value)),
+      h("td", h("b", moment.written(candidate.score))),
+      isWeighted && number(candidate.equalScore),
+      h("td", forceButton(moment, candidate)),
     );
   };
+  const titles = [
+    "Candidate",
+    ...walk.terms,
+    "Score",
+    ...(isWeighted ? ["At equal weights"] : []),
+    "",
+  ];
   return [
-    h(
-      "div.list",
-      heading(counted(frame.open, "candidate"), "Choose one to set it against the winner."),
-      h("div.candidates", { style: { "--down": Math.ceil(listed.length / 2) } }, listed.map(item)),
-      h(
-        "div.actions",
-        frame.open > LISTED && lookup(moment),
-        forceButton(
-          moment,
-          moment.features.find((f) => f !== moment.standing.pair[0]),
-        ),
-      ),
-      moment.player.passing.lookup &&
-        h("p.note.missed", { role: "status" }, moment.player.passing.lookup),
-    ),
-    pixels,
+    h("div.scrolling", figures("candidates", titles, frame.features.map(line))),
+    frame.features.length < frame.open &&
+      h("p.note", `The leaders among ${counted(frame.open, "candidate")}.`),
   ];
 }
 
-export function setRival({ player, standing }, feature) {
-  const isUndone = feature === standing.pair[0] || feature === wholeNumber(player.state.rival);
-  player.set({ rival: isUndone ? null : feature });
+/** The guesses up to this step, whose contests another pick here leaves as they were. */
+function guessesUpTo(player, last) {
+  return pairsText(pairsIn(player.state.guesses).filter(([step]) => step <= last));
 }
 
 /** Forced picks after this one belonged to the path that it leaves. */
-export function forceButton(moment, feature) {
-  const { player, step, walk } = moment;
-  if (!player.app || feature === undefined || feature === walk.picks[step]) return null;
+function forceButton({ player, step, walk, frame, doc }, { feature }) {
+  if (!player.app || feature === walk.picks[step]) return null;
   const force = () => {
     const before = pairsIn(player.state.force);
     const kept = before.filter(([rank]) => rank <= step);
-    const isOwn = feature === moment.frame.standings[walk.own].winner;
+    const isOwn = feature === frame.standings[walk.own].winner && !frame.heldBack.length;
     player.set({
       force: pairsText(isOwn ? kept : [...kept, [step + 1, feature]]),
       rival: null,
       focus: null,
-      guesses: null,
+      guesses: guessesUpTo(player, step),
     });
-    if (before.some(([rank]) => rank > step + 1)) {
-      player.note({
-        notices: [
-          "The later forced picks belonged to the old path, and are dropped. Your browser's Back restores them.",
-        ],
-      });
-    }
+    if (before.some(([rank]) => rank > step + 1))
+      player.note({ notices: [droppedNotice("The later forced picks belonged to the old path")] });
   };
-  return button(["Force ", clipped(moment.name(feature))], force, {
-    class: { force: true },
+  return button("Force", force, {
+    class: { link: true },
+    "aria-label": `Force ${doc.names[feature]}`,
     title: "Take this feature instead, and see the weights and the later picks follow",
   });
 }
 
+const droppedNotice = (why) => `${why}, and are dropped. Your browser's Back restores them.`;
+
 function lookup(moment) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const [input] = event.target.elements;
+  const { frame, doc, taken } = moment;
+  const take = (input) => {
     if (lookUp(moment, input.value.trim())) input.value = "";
     input.blur();
   };
+  const leaders = frame.features.filter((feature) => feature !== taken.feature).slice(0, 8);
   return h(
-    "form.lookup",
-    { onsubmit },
+    "div.lookup",
     h("input", {
-      type: "search",
-      placeholder: "Look up a feature…",
+      type: "text",
+      list: "leaders",
+      placeholder: "Another rival…",
       "aria-label": "Look up a feature",
+      onchange: ({ target }) => take(target),
     }),
+    h(
+      "datalist",
+      { id: "leaders" },
+      leaders.map((feature) => h("option", doc.names[feature])),
+    ),
   );
 }
 
 /** By its name, in any case, or by a part of it that no other name has. */
 function lookUp({ player, doc, frame, walk, step }, text) {
-  const fail = (why) => player.note({ lookup: why });
-  if (!text) return fail(null);
+  const fail = (why) => player.note({ notices: [why] });
+  if (!text) return false;
   const where = (fits) => range(0, doc.names.length).filter((feature) => fits(doc.names[feature]));
   const lower = text.toLowerCase();
   const tests = [
@@ -138,7 +110,7 @@ function lookUp({ player, doc, frame, walk, step }, text) {
     );
   const [feature] = found;
   const rank = walk.picks.indexOf(feature);
-  if (rank >= 0 && (rank < step || (rank > step && walk.forced[rank]))) {
+  if (rank >= 0 && (rank < step || frame.heldBack.includes(feature))) {
     return fail(
       `${doc.names[feature]} is ${rank < step ? "already" : "forced as"} pick ${rank + 1}.`,
     );
@@ -153,20 +125,20 @@ function lookUp({ player, doc, frame, walk, step }, text) {
 }
 
 /** Where the picks lie on the mean image. */
-export function pixelGrid(moment) {
+function pixelGrid(moment) {
   const { doc, walk, step } = moment;
   const pixel = (ink, feature) => {
     const rank = walk.picks.indexOf(feature) + 1;
     const isPicked = rank > 0 && rank <= step;
-    const standing = moment.features.includes(feature);
+    const candidate = moment.candidates.find((each) => each.feature === feature);
     const flags = {
       picked: isPicked,
-      standing,
-      taken: standing && !moment.isHidden && feature === moment.standing.pair[0],
+      standing: candidate,
+      taken: candidate && moment.isTaken(candidate),
     };
     return h(
       "i.pixel",
-      { class: flags, style: { "--ink-share": percent(0.45 * ink) }, title: moment.name(feature) },
+      { class: flags, style: { "--ink-share": percent(0.45 * ink) }, title: doc.names[feature] },
       isPicked && rank,
     );
   };

@@ -1,23 +1,18 @@
 // Lines over the steps of a walk.
 
-import { button } from "./controls.js";
-import { clamp, h, range } from "./dom.js";
-import { saveChart } from "./saving.js";
-import { fixed } from "./written.js";
-
-const CHART_HEIGHT = 300;
-const MARGIN = { top: 26, bottom: 40, left: 50 };
+const MARGIN = { top: 24, bottom: 34, left: 42 };
 
 /**
  * Each series has `values` (one for each x from `first`; null leaves a gap), a `name` and `props`.
  * Values beyond `domain` are cut off. A click calls `choose` with its x.
  */
-export function lineChart({ width, series, first, at, xTitle, yTitle, domain, choose, file }) {
+function lineChart({ width, height = 300, series, first, at, domain, choose, file, ...titles }) {
+  const { xTitle, yTitle } = titles;
   const last = first + series[0].values.length - 1;
   const right = width - (series.some((line) => line.name) ? Math.min(130, width / 4) : 14);
-  const bottom = CHART_HEIGHT - MARGIN.bottom;
+  const bottom = height - MARGIN.bottom;
   const known = series.flatMap((line) => line.values).filter(Number.isFinite);
-  const yTicks = ticks(...(domain ?? extent(known)), 5);
+  const yTicks = ticks(...(domain ?? extent(known)), height / 45);
   const [low, high] = [yTicks[0], yTicks.at(-1)];
   const x = (value) =>
     MARGIN.left + ((value - first) / (last - first || 1)) * (right - MARGIN.left);
@@ -83,7 +78,7 @@ export function lineChart({ width, series, first, at, xTitle, yTitle, domain, ch
       "svg.chart",
       {
         width,
-        height: CHART_HEIGHT,
+        height,
         role: "img",
         "aria-label": `${yTitle}, by ${xTitle.toLowerCase()}`,
         onclick,
@@ -91,7 +86,7 @@ export function lineChart({ width, series, first, at, xTitle, yTitle, domain, ch
       h("text.axis-title", { x: 0, y: 12 }, yTitle),
       h(
         "text.axis-title",
-        { x: (MARGIN.left + right) / 2, y: CHART_HEIGHT - 4, "text-anchor": "middle" },
+        { x: (MARGIN.left + right) / 2, y: height - 3, "text-anchor": "middle" },
         xTitle,
       ),
       yTicks.map((tick) =>
@@ -105,10 +100,10 @@ export function lineChart({ width, series, first, at, xTitle, yTitle, domain, ch
           ),
         ),
       ),
-      ticks(first, last, width / 110)
+      ticks(first, last, width / 70)
         .filter((tick) => Number.isInteger(tick) && tick >= first && tick <= last)
         .map((tick) =>
-          h("g.tick", h("text", { x: x(tick), y: bottom + 17, "text-anchor": "middle" }, tick)),
+          h("g.tick", h("text", { x: x(tick), y: bottom + 15, "text-anchor": "middle" }, tick)),
         ),
       at >= first && h("line.cursor", { x1: x(at), x2: x(at), y1: MARGIN.top, y2: bottom }),
       series.map(line),
@@ -117,7 +112,7 @@ export function lineChart({ width, series, first, at, xTitle, yTitle, domain, ch
   );
 }
 
-export function extent(values) {
+function extent(values) {
   return values.length
     ? [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))]
     : [0, 1];

@@ -1,149 +1,133 @@
 // The contest: each label's term as a rectangle, as high as its weight and as wide as I(f;l).
 
-import { pairsIn, pairsText } from "./address.js";
-import { button, clipped, heading } from "./controls.js";
-import { h, percent } from "./dom.js";
-import { labelName, labelRows, restName } from "./rows.js";
-import { counted, decimalsApart, factors, fixed } from "./written.js";
-
 // The mean weight stays at one height for as long as the others fit under the row's top.
-const HEADROOM = 1.3;
+const HEADROOM = 1.15;
 
-export function contestPanel(moment, layout) {
+function contestPanel(moment, layout) {
   if (!moment.frame) return selection(moment);
-  const { entrants, labels, standing, isWeighted } = moment;
-  const top =
-    Math.max(standing.mean * HEADROOM, ...labels.map((label) => standing.weights[label])) || 1;
-  const widest = Math.max(
-    ...entrants.flatMap(({ relevance }) => labels.map((label) => relevance[label])),
+  const { candidates, labels, standing, isWeighted, decimals } = moment;
+  const hasOffMean = isWeighted && !layout.isWide && moment.shows("lead");
+  const hasLead = isWeighted && moment.shows("lead") && Boolean(moment.rival);
+  const [offMeanTitle, offMeanCell] = hasOffMean ? offMeanColumn(moment) : [];
+  const lead = hasLead && leadColumn(moment);
+
+  const weights = labels.map((label) => (isWeighted ? standing.weights[label] : 1));
+  const mean = isWeighted ? standing.mean : 1;
+  const top = moment.card?.topWeight ?? (Math.max(mean * HEADROOM, ...weights) || 1);
+  // The other labels' terms are one rectangle of the mean height, with the area of them all.
+  const rests = candidates.map((each) =>
+    moment.otherLabels
+      ? remainder(
+          labels.map((label) => each.products[label]),
+          each.allLabels,
+          decimals,
+        )
+      : 0,
   );
-  const column = (layout.width - 110 - (layout.isWide ? 0 : layout.label)) / entrants.length;
-  const hasFactors = layout.row >= 40 && column >= 200;
-  const forDigits = 12 + (moment.frame.decimals + 2) * (layout.isTall && column >= 100 ? 9.5 : 8);
-  const forText = moment.isHidden ? 8 : hasFactors ? 120 : forDigits;
-  const scale = {
-    height: (weight) => (isWeighted ? weight / top : 0.6),
-    width: (bits) =>
-      `calc((100% - ${forText}px) * ${(Math.max(bits, 0) / (widest || 1)).toFixed(4)})`,
-    hasFactors,
+  const restWidths = rests.map((rest) => rest / ((moment.walk.split && standing.mean) || 1));
+  const widths = candidates.flatMap(({ relevance }) => labels.map((label) => relevance[label]));
+  const widest = Math.max(...widths, ...restWidths) || 1;
+  const term = (candidate, weight, bits, value) => {
+    const style = {
+      "--width": (Math.max(bits, 0) / widest).toFixed(4),
+      height: percent(weight / top),
+    };
+    return h(
+      "div.term",
+      { class: { taken: moment.isTaken(candidate), nothing: !rounded(value, decimals) } },
+      h("i.area", { style }),
+      !moment.isHidden && h("span.value", moment.written(value)),
+    );
   };
-  const times = labels.map((label) => standing.weights[label] / (standing.mean || 1));
-  const decimals = decimalsApart([Math.min(...times), Math.max(...times)], 2, 3);
   const cellsOf = (label) => [
-    !layout.isWide && labelName(moment, label),
-    isWeighted && weightCell(moment, label, scale, decimals),
-    entrants.map((entrant, side) => term(moment, entrant, side, label, scale)),
+    !layout.isWide && labelCell(moment, label),
+    offMeanCell?.(label),
+    candidates.map((each) =>
+      term(each, weights[labels.indexOf(label)], each.relevance[label], each.products[label]),
+    ),
+    hasLead && lead.cell(label),
   ];
   const restCells = [
-    !layout.isWide && restName(moment),
-    isWeighted && h("div.weight"),
-    entrants.map(({ rest }) =>
-      h("div.term", h("span.value", h("b", fixed(rest, moment.frame.decimals)))),
-    ),
+    !layout.isWide && restLabelCell(moment),
+    hasOffMean && h("div.off-mean"),
+    candidates.map((each, side) => term(each, mean, restWidths[side], rests[side])),
+    hasLead && lead.rest,
   ];
+  const canLookUp = !moment.card && !moment.isHidden && !moment.place && moment.frame.open > 2;
   return [
-    heading(`Contest for pick ${moment.step + 1}`, moment.words.contestNote),
+    h(
+      "div.top",
+      heading(`Contest for pick ${moment.step + 1}`, moment.words.contestNote),
+      canLookUp && lookup(moment),
+    ),
     h(
       "div.row.titles",
       !layout.isWide && h("div.label", "Label"),
-      isWeighted && h("div.weight", { title: moment.words.ratioNote }, "Weight"),
-      entrants.map((entrant) => entrantTitle(moment, entrant)),
+      offMeanTitle,
+      candidates.map((candidate) => candidateTitle(moment, candidate)),
+      hasLead && lead.title,
     ),
     labelRows(moment, cellsOf, restCells),
   ];
 }
 
-function entrantTitle(moment, entrant) {
-  const { player, step } = moment;
-  if (moment.isHidden) {
-    const guesses = pairsText(new Map(pairsIn(player.state.guesses)).set(step, entrant.feature));
-    const props = { class: { guess: true }, "aria-label": `Guess ${entrant.name}` };
-    return h(
-      "div.term",
-      button(clipped(entrant.name), () => player.set({ guesses }), props),
-    );
-  }
-  const role = moment.shows("winner") && h("small", roleOf(moment, entrant));
+/** On one scale with the lead itself, so that weights which do little look little. */
+function leadColumn(moment) {
+  const empty = h("div.lead-part");
+  if (moment.isHidden) return { title: empty, cell: () => empty, rest: empty };
+  const parts = moment.labels.map((label) => moment.leadFrom(label));
+  const leads = [moment.lead(), moment.lead("equalScore")];
+  const rest = moment.otherLabels ? remainder(parts, leads[0] - leads[1], moment.decimals) : 0;
+  const reach = Math.max(...[...parts, rest, ...leads].map(Math.abs)) || 1;
+  const cell = (part) => {
+    const props = { class: { nothing: !rounded(part, moment.decimals) } };
+    return h("div.lead-part", props, eitherWay(part / reach, signed(part, moment.decimals)));
+  };
+  const title = h("div.lead-part", "Weight's part of the lead");
+  return { title, cell: (label) => cell(moment.leadFrom(label)), rest: cell(rest) };
+}
+
+function candidateTitle(moment, candidate) {
+  if (moment.isHidden) return h("div.term", guessButton(moment, candidate));
+  const isRival = candidate === moment.rival && !moment.card && !moment.place;
   return h(
-    "div.term.entrant",
-    { class: { taken: entrant.isTaken } },
-    role,
-    h("b", clipped(entrant.name)),
+    "div.term.contender",
+    { class: { taken: moment.isTaken(candidate) } },
+    moment.shows("winner") &&
+      h("small", h("span", roleOf(moment, candidate)), isRival && forceButton(moment, candidate)),
+    h("b", moment.featureName(candidate.feature)),
   );
 }
 
-function roleOf(moment, { feature, isTaken, rank }) {
-  const { standing, frame, walk } = moment;
-  const isOwn = moment.dial === walk.own;
-  if (isTaken) return feature !== standing.winner ? "forced" : isOwn ? "✓ wins" : "✓ would win";
-  if (feature === standing.winner) return "the method's own choice";
-  if (feature === moment.guess?.feature) return "your guess";
-  if (standing.changed && feature === frame.standings[0].winner && moment.shows("dashes")) {
-    return "wins at equal weights";
-  }
-  if (!isOwn) return feature === standing.pair[1] ? "runner-up" : "rival";
-  return rank === 2 ? "runner-up" : `number ${rank}`;
+function guessButton(moment, { feature }) {
+  const { player, step, doc } = moment;
+  const guess = () => player.set({ guesses: pairsText(guessesOf(player).set(step, feature)) });
+  const props = { class: { guess: true }, "aria-label": `Guess ${doc.names[feature]}` };
+  return button(moment.featureName(feature), guess, props);
 }
 
-/** A block that stands on the row's floor. The part above the mean weight is what the weight added. */
-function block(moment, label, scale, width) {
-  const { weights, mean } = moment.standing;
-  const [height, equal] = [scale.height(weights[label]), scale.height(mean)];
-  const hasDashes = moment.isWeighted && moment.step > 0 && moment.shows("dashes");
-  const added = hasDashes ? Math.max(height - equal, 0) : 0;
-  return h(
-    "div.block",
-    { style: { width } },
-    h("i.area", { style: { height: percent(height) } }),
-    h("i.added", { style: { bottom: percent(equal), height: percent(added) } }),
-    hasDashes && h("i.equal", { style: { height: percent(equal) } }),
-  );
+function roleOf(moment, { feature, rank }) {
+  const { standing, isOwn, taken, doc, place, step } = moment;
+  if (feature === taken.feature)
+    return feature !== standing.winner ? "forced" : isOwn ? "✓ wins" : "✓ would win";
+  if (feature === standing.winner) return "top score";
+  if (feature === moment.guess) return "your guess";
+  if (feature === doc.walks[1 - place]?.picks[step]) return "the other's pick";
+  if (feature === moment.equalWinner) return "equal weights' pick";
+  if (feature === standing.runnerUp) return "runner-up";
+  return isOwn ? `${ordinal(rank)} best` : "rival";
 }
 
-function weightCell(moment, label, scale, decimals) {
-  const { weights, mean } = moment.standing;
-  const times =
-    moment.step > 0 &&
-    mean > 0 &&
-    !moment.card &&
-    `${fixed(weights[label] / mean, decimals)}× mean`;
-  return h(
-    "div.weight",
-    block(moment, label, scale, "12px"),
-    h(
-      "span.value",
-      h("b", fixed(weights[label], weights[label] < 100 ? 2 : 1)),
-      times && h("small", times),
-    ),
-  );
-}
-
-function term(moment, entrant, side, label, scale) {
-  const { decimals } = moment.frame;
-  const [bits, product] = [entrant.relevance[label], entrant.products[label]];
-  const isProduct = moment.walk.split && moment.shows("weights") && moment.standing.mean !== 1;
-  const working =
-    isProduct && factors(moment.standing.weights[label], bits, product, decimals).join(" × ");
-  const written = fixed(product, decimals);
-  const title = `${moment.walk.labels[label]}: ${working ? `${working} = ` : ""}${written}`;
-  return h(
-    "div.term",
-    {
-      key: side,
-      class: { taken: entrant.isTaken, nothing: !Number(product.toFixed(decimals)) },
-      title: !moment.isHidden && title,
-    },
-    block(moment, label, scale, scale.width(bits)),
-    !moment.isHidden &&
-      h("span.value", h("b", written), scale.hasFactors && working && h("small", working)),
-  );
+function ordinal(number) {
+  const kind = new Intl.PluralRules("en", { type: "ordinal" }).select(number);
+  return `${number}${{ one: "st", two: "nd", few: "rd" }[kind] ?? "th"}`;
 }
 
 function selection(moment) {
   const { walk, player } = moment;
   const chip = (pick, step) =>
-    button([h("small", step + 1), clipped(moment.name(pick))], () => player.set({ step }), {
-      class: { chip: true },
+    button([h("small", step + 1), moment.featureName(pick)], () => player.set({ step }), {
+      class: { chip: true, swapped: walk.equalPicks && !walk.equalPicks.includes(pick) },
     });
   return [
     heading(

@@ -1,9 +1,6 @@
 // The small parts that every view is made of.
 
-import { h, once } from "./dom.js";
-
 const ICONS = {
-  first: "M6 5h2v14H6zM19 5v14l-10-7z",
   back: "M15.4 5.4 14 4l-8 8 8 8 1.4-1.4L8.8 12z",
   next: "M8.6 5.4 10 4l8 8-8 8-1.4-1.4 6.6-6.6z",
   play: "M7 4.5v15l12-7.5z",
@@ -12,7 +9,7 @@ const ICONS = {
   theme: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zm0 2v14a7 7 0 0 1 0-14z",
 };
 
-export function icon(name) {
+function icon(name) {
   return h(
     "svg.icon",
     { viewBox: "0 0 24 24", "aria-hidden": "true" },
@@ -20,26 +17,29 @@ export function icon(name) {
   );
 }
 
-export function button(content, onclick, props = {}) {
+function button(content, onclick, props = {}) {
   return h("button.button", { type: "button", onclick, ...props }, content);
 }
 
-export function iconButton(name, label, onclick, props = {}) {
+function iconButton(name, label, onclick, props = {}) {
   return button(icon(name), onclick, { "aria-label": label, title: label, ...props });
 }
 
-/** `options` are [value, text]. A choice by pointer gives the arrow keys back to the walk. */
-export function select(label, value, options, choose, props = {}) {
-  const onpointerdown = (event) => (event.currentTarget.isPointed = true);
+/** `options` are [value, text]. A choice by pointer gives the space bar back to the walk. */
+function select(label, value, options, choose, props = {}) {
   const onchange = ({ target }) => {
     const chosen = target.value;
-    if (target.isPointed) target.blur();
+    if (!target.isTypedIn) target.blur();
     choose(chosen);
   };
-  const onblur = ({ target }) => (target.isPointed = false);
+  const events = {
+    onchange,
+    onkeydown: ({ currentTarget }) => (currentTarget.isTypedIn = true),
+    onpointerdown: ({ currentTarget }) => (currentTarget.isTypedIn = false),
+  };
   return h(
     "select",
-    { "aria-label": label, title: label, value, onchange, onpointerdown, onblur, ...props },
+    { "aria-label": label, title: label, value, ...events, ...props },
     optionViews(options),
   );
 }
@@ -49,7 +49,7 @@ const optionViews = once((options) =>
 );
 
 /** `move(value, continuing)`: all of one drag is one action. */
-export function slider(label, value, max, move, props = {}) {
+function slider(label, value, max, move, props = {}) {
   const oninput = ({ target }) => {
     move(Number(target.value), Boolean(target.isDragged));
     target.isDragged = true;
@@ -68,7 +68,7 @@ export function slider(label, value, max, move, props = {}) {
   });
 }
 
-export function choices(label, chosen, options, choose) {
+function choices(label, chosen, options, choose) {
   return h(
     "div.choices",
     { role: "group", "aria-label": label },
@@ -78,16 +78,41 @@ export function choices(label, chosen, options, choose) {
   );
 }
 
-/** Python's text: plain words and names by turns. */
-export function sentence(text) {
-  return text.map((piece, place) => (place % 2 ? h("b", piece) : piece));
+/** A template whose values may be views. */
+function say(texts, ...values) {
+  return texts.flatMap((text, place) => [text, values[place]]);
 }
 
-export function heading(title, note) {
-  return h("header.heading", h("h3", title), note && h("p.note", note));
+/** Our own text, with its formulas in a face where I, 1 and | differ. */
+function prose(text) {
+  const pieces = text.split(/(\b[HI]\([^)]*\)(?:\/H\(ℓ\))?)/);
+  return pieces.map((piece, place) => (place % 2 ? h("span.math", piece) : piece));
 }
 
-/** A name that may be cut short, and is whole on hovering. */
-export function clipped(name) {
-  return h("span.clipped", { title: name }, name);
+/** Python's text: plain and bold by turns. */
+function sentence(text) {
+  return text.map((piece, place) => (place % 2 ? h("b", prose(piece)) : prose(piece)));
+}
+
+function heading(title, note) {
+  return h("header.heading", h("h3", title), note && h("p.note", prose(note)));
+}
+
+/** A name from the data. It may wrap between its words, and is whole on hovering. */
+function nameView(whole, short = whole) {
+  const words = short.split(/(?<=[_.…/=])/);
+  return h(
+    "span.name",
+    { title: whole },
+    words.map((word, place) => [place > 0 && h("wbr"), word]),
+  );
+}
+
+/** `rows` are views of `tr`. */
+function figures(kind, titles, ...rows) {
+  const head = h(
+    "tr",
+    titles.map((title) => h("th", title)),
+  );
+  return h(`table.figures.${kind}`, h("thead", head), h("tbody", rows));
 }

@@ -1,10 +1,5 @@
 // Each label over the whole walk: the ratio, which never falls, beside what is really left.
 
-import { extent, lineChart } from "./chart.js";
-import { button, choices } from "./controls.js";
-import { h, range } from "./dom.js";
-import { goTo } from "./transport.js";
-
 const ZOOM_STEPS = 8;
 
 /** Each view has its name, its axis title, and its value for a label at a step. */
@@ -14,7 +9,7 @@ function viewsOf({ walk }) {
     standing(step).mean ? standing(step).weights[label] / standing(step).mean : 1;
   const latest = [
     "Each pick",
-    `${walk.wording.history} ${walk.wording.historyNote}`,
+    `${walk.wording.history}, as a share of the label`,
     (label, step) => (step ? walk.cells[step - 1][label] : null),
   ];
   if (!walk.ratios) return { latest };
@@ -34,21 +29,20 @@ function viewsOf({ walk }) {
   };
 }
 
-export function courseTab(moment) {
+function courseTab(moment) {
   const { player, walk, step, doc } = moment;
   const views = viewsOf(moment);
   const usual = !walk.ratios ? "latest" : walk.picks.length > 10 ? "relative" : "raw";
   const view = Object.hasOwn(views, player.state.view) ? player.state.view : usual;
   const [, yTitle, value] = views[view];
   const steps = range(0, walk.picks.length + 1);
+  const deciding = moment.isOverturned && moment.decidingLabel();
   const lines = (valueOf) =>
     moment.labels.map((label) => ({
-      name: walk.labels[label],
+      name: doc.shortLabels[walk.labelIds[label]] ?? doc.labels[walk.labelIds[label]],
       values: steps.map((at) => valueOf(label, at)),
       props: moment.linked(label, {
-        marked:
-          moment.pins.includes(walk.labelIds[label]) ||
-          (!moment.isHidden && label === moment.standing.through),
+        marked: moment.pins.includes(walk.labelIds[label]) || label === deciding,
       }),
     }));
   const series = lines(value);
@@ -98,13 +92,12 @@ export function courseTab(moment) {
           domain: [0, 1],
           file: `${doc.name}-left`,
         }),
-        moment.labels.some((label) => walk.tooFewFrom[label] <= walk.picks.length) &&
-          h("p.note", "A line stops where the rows become too few to count it."),
+        h("p.note", prose(moment.words.leftHelp)),
       ),
     ),
   ];
 }
 
-export function halfWidth({ width }) {
+function halfWidth({ width }) {
   return width < 880 ? width : Math.floor((width - 32) / 2);
 }

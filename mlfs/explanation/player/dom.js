@@ -7,7 +7,7 @@ const NONE = {};
 const parsed = {};
 
 /** h("div.one.two", {key, class, style, onclick, ...attributes}, ...children) */
-export function h(selector, ...rest) {
+function h(selector, ...rest) {
   const { tag, kind, classes } = (parsed[selector] ??= parse(selector));
   const hasProps = rest[0]?.constructor === Object && !rest[0].tag;
   const { key, class: flags, ...props } = hasProps ? rest.shift() : NONE;
@@ -29,7 +29,7 @@ function gathered(children, into) {
   return into;
 }
 
-export function patch(parent, views) {
+function patch(parent, views) {
   const before = parent.mlfsViews;
   parent.mlfsViews = views;
   const isAlike = (view, at) => view.kind === before[at].kind && view.key === before[at].key;
@@ -100,12 +100,11 @@ function changes(before = NONE, after = NONE, change) {
 }
 
 /** `make` for each object only once. `patch` passes over a view that it has seen before. */
-export function once(make) {
+function once(make) {
   const made = new WeakMap();
   return (object) => made.get(object) ?? made.set(object, make(object)).get(object);
 }
 
-export const percent = (share) => `${(100 * share).toFixed(3)}%`;
-export const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
-export const range = (from, to) =>
-  Array.from({ length: Math.max(to - from, 0) }, (_, i) => from + i);
+const percent = (share) => `${(100 * share).toFixed(3)}%`;
+const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
+const range = (from, to) => Array.from({ length: Math.max(to - from, 0) }, (_, i) => from + i);

@@ -1,13 +1,8 @@
 // A sheet to work by hand. Python made the figures, the answers and the working.
 
-import { wholeNumber } from "./address.js";
-import { button, choices } from "./controls.js";
-import { h } from "./dom.js";
-import { fixed } from "./written.js";
-
-export function exerciseTab(player) {
+function exerciseTab(player) {
   const sheets = player.doc.exercises;
-  const seed = wholeNumber(player.state.sheet, 1) || 1;
+  const seed = wholeNumber(player.state.sheet, player.app ? 1 : sheets[0].seed) || 1;
   const sheet = sheets.find((each) => each.seed === seed) ?? (player.app ? null : sheets[0]);
   if (!sheet) return h("p.note", "Making the sheet…");
   const answers = player.state.answers?.split("_") ?? [];
@@ -23,43 +18,34 @@ export function exerciseTab(player) {
     player.set({ sheet: isHeld || player.app ? next : sheets[0].seed, answers: null });
     if (!isHeld) player.ask?.();
   };
-  const figures = (titles, names, rows) =>
-    h(
-      "table.figures",
-      h(
-        "thead",
-        h(
-          "tr",
-          titles.map((title) => h("th", title)),
-        ),
-      ),
-      h(
-        "tbody",
-        rows.map((values, at) =>
-          h(
-            "tr",
-            h("th", names[at]),
-            values.map((value) => h("td", fixed(value, 2))),
-          ),
-        ),
-      ),
-    );
+  const given = (titles, names, rows) => {
+    const cell = (value) => h("td", fixed(value, 2));
+    const line = (values, at) => h("tr", h("th", names[at]), values.map(cell));
+    return figures("given", titles.map(prose), rows.map(line));
+  };
   return h(
     "div.columns",
     { key: sheet.seed },
     h(
       "div",
       h("div.inline", h("h3", `Sheet ${sheet.seed}`), button("Another sheet", another)),
+      sheet.seed !== seed &&
+        h(
+          "p.notice",
+          `This page holds sheets ${sheets[0].seed} to ${sheets.at(-1).seed}, not ${seed}.`,
+        ),
       h("p", "WFRFS has picked two features, and three candidates stand for the third pick."),
-      figures(["What a pick leaves", ...sheet.labels], sheet.picks, sheet.unexplained),
-      figures(
+      given(["What a pick leaves", ...sheet.labels], sheet.picks, sheet.unexplained),
+      given(
         ["Candidate", ...sheet.labels.map((label) => `I(f;${label})`), "redundancy"],
         sheet.candidates,
         sheet.relevance.map((bits, at) => [...bits, sheet.redundancy[at]]),
       ),
       h(
         "p.note",
-        "A label's ratio adds up what the picks leave of it. A score is each ratio × I(f;l), added up, less the redundancy.",
+        prose(
+          "A label's ratio adds up what the picks leave of it. A score is each ratio × I(f;ℓ), added up, less the redundancy.",
+        ),
       ),
     ),
     h(

@@ -1,17 +1,14 @@
 // The two places that a player lives in: a page of its own, and the app.
 
-import { lessonView, tourView } from "./lesson.js";
-import { Player, unpacked } from "./player.js";
-import { stepperView } from "./stepper.js";
-
 const LAST_STATE = "mlfs stepper";
 const isFor = (state, request) =>
   Object.entries(request).every(([key, value]) => (state[key] ?? "") === value);
 
-export async function playAlone(parent, packed) {
+async function playAlone(parent, { parts, opening }) {
   const player = new Player(parent, stepperView, location.protocol === "about:" ? "" : "#");
-  const doc = await unpacked(packed);
-  if (!location.hash) player.address.write({ step: doc.opening || null }, "replace");
+  const doc = Object.assign({}, ...(await Promise.all(parts.map(unpacked))));
+  const state = opening === undefined ? { step: doc.opening || null } : stateIn(opening);
+  if (!location.hash) player.address.write(state, "replace");
   player.show(doc);
 }
 
@@ -38,34 +35,54 @@ class AppPlayer extends Player {
     if (this.app && Object.keys(changes).some((key) => key in this.app.request)) this.ask();
   }
 
-  /** Streamlit runs the page for the address whenever the history moves. */
+  goneBack() {
+    if (!this.address.isOnPage) return;
+    const { sheet } = this.address.state;
+    super.goneBack();
+    if (this.isWaiting || sheet !== this.address.state.sheet) this.ask();
+  }
+
+  /** Streamlit does not see the addresses that the player writes, so it is sent them. */
   ask() {
-    if (this.address.timer) this.address.commit("replaceState");
-    dispatchEvent(new PopStateEvent("popstate"));
+    this.tell("address", queryOf(this.address.state));
   }
 
   async receive({ parts, app }) {
     const turn = (this.turn = Symbol());
-    const known = this.parts ?? new Map();
-    this.parts = new Map(parts.map((part) => [part, known.get(part) ?? unpacked(part)]));
-    const doc = Object.assign({}, ...(await Promise.all(this.parts.values())));
-    if (turn !== this.turn) return;
-    if (app && !this.asksFor(app.request)) {
-      if (!this.asksFor(app.asked)) return this.app ? undefined : this.ask();
-      this.correctAddress(app, doc);
-    }
-    this.app = app;
+    const known = this.unpacking ?? new Map();
+    this.unpacking = new Map(parts.map((part) => [part, known.get(part) ?? unpacked(part)]));
+    const doc = Object.assign({}, ...(await Promise.all(this.unpacking.values())));
+    if (turn !== this.turn || !this.address.isOnPage) return;
+    if (app && !this.asksFor(app.request) && this.asksFor(app.asked)) this.correctAddress(app, doc);
+    if (app && !this.asksFor(app.request)) return this.ask();
+    Object.assign(this, { app, parts });
     this.show(doc);
   }
 
   /** Python has completed the request, or has had to change it and says why. */
   correctAddress({ request, notices, arrival }, doc) {
-    const cleared = Object.fromEntries(Object.keys(this.address.state).map((key) => [key, null]));
+    const { data, bins, strategy } = request;
     const last = JSON.parse(sessionStorage.getItem(LAST_STATE));
-    const bare = last && isFor(last, request) ? last : { step: doc.opening || null };
-    this.address.write({ ...{ bare, elsewhere: cleared }[arrival], ...request }, "replace");
+    const cleared = Object.fromEntries(Object.keys(this.address.state).map((key) => [key, null]));
+    const changes = {
+      bare:
+        last?.data === data
+          ? { ...last, bins, strategy }
+          : { ...request, step: doc.opening || null },
+      elsewhere: { ...cleared, ...request },
+    };
+    this.address.write(changes[arrival] ?? request, "replace");
     this.passing.notices.push(...notices);
-    this.ask();
+  }
+
+  /** This walk as one file, which opens on what is on screen, but with no answers filled in. */
+  async handOut() {
+    const { app, parts, state, doc } = this;
+    const isKept = ([key]) => !(key in app.request) && key !== "guesses" && key !== "answers";
+    const opening = queryOf(Object.fromEntries(Object.entries(state).filter(isKept)));
+    const page = (await unpacked(app.page)).join(JSON.stringify({ parts, opening }));
+    offer(new Blob([page], { type: "text/html" }), app.fileName, "html");
+    if (!doc.payoff?.curves) this.note({ notices: ["That page has no test scores yet."] });
   }
 
   stop() {
@@ -77,11 +94,12 @@ class AppPlayer extends Player {
 const players = new WeakMap();
 
 /** Streamlit calls this whenever the data or the theme changes. */
-export function playInApp({ parentElement, data, setTriggerValue }) {
+function playInApp({ parentElement, data, setStateValue, setTriggerValue }) {
   const view = { stepper: stepperView, lesson: lessonView, tour: tourView }[data.view];
   if (!players.has(parentElement))
     players.set(parentElement, new AppPlayer(parentElement, view, "?"));
   const player = players.get(parentElement);
+  player.tell = setStateValue;
   player.finish = () => setTriggerValue("finished", true);
   player.receive(data);
   return () => {

@@ -1,21 +1,11 @@
 // The lesson's cards, and Home's short tour. Both point at the stepper's own board.
 
-import { pairsIn, pairsText, wholeNumber } from "./address.js";
-import { board } from "./board.js";
-import { lineChart } from "./chart.js";
-import { button, choices, icon, iconButton, sentence, slider } from "./controls.js";
-import { clamp, h } from "./dom.js";
-import { Moment } from "./moment.js";
-import { dataTable } from "./table.js";
-import { bought } from "./verdict.js";
-import { countTable } from "./working.js";
-import { fixed } from "./written.js";
-
 const TOUR_MS = 6000;
+const CARD_ROWS = 160;
 const cardOf = (player) => clamp(wholeNumber(player.state.card, 1), 1, player.doc.cards.length);
 const turnTo = (player, card) => player.set({ card: clamp(card, 1, player.doc.cards.length) });
 
-export const lessonView = {
+const lessonView = {
   draw(player) {
     const { cards } = player.doc;
     const number = cardOf(player);
@@ -83,13 +73,13 @@ function quiz(player, { question, answers }, number) {
         "p.marking",
         { role: "status", class: { right: chosen.right } },
         h("b", chosen.right ? "Right. " : "Not quite. "),
-        chosen.reply,
+        prose(chosen.reply),
       ),
   );
 }
 
 const PICTURES = {
-  board: (player, card, width) => board(new Moment(player, { card }), width, 200),
+  board: (player, card, width) => board(new Moment(player, { card }), width, CARD_ROWS),
 
   table: (player) =>
     h(
@@ -130,18 +120,36 @@ const PICTURES = {
     return h(
       "div.panel.counting",
       choices("Feature", feature, named(player.doc.names), (to) => player.note({ feature: to })),
-      choices("Label", label, named(moment.walk.labels), (to) => player.note({ label: to })),
+      choices("Label", label, named(player.doc.labels), (to) => player.note({ label: to })),
       countTable(moment, feature, label),
     );
   },
 
-  payoff(player, card, width) {
+  payoff(player, card) {
     const moment = new Moment(player, { card });
-    return [board(moment, width, 200), bought(moment)];
+    const series = payoffSeries(player.doc, "macro_f1");
+    const reading = ({ values, props }, at) =>
+      h("p", props, h("i.key"), `${card.names[at]}: Macro-F1 `, h("b", fixed(values[1], 2)));
+    return h("div.panel", labelScores(moment, series, 2), h("div", series.map(reading)));
+  },
+
+  left(player, card, width) {
+    const moment = new Moment(player, { card });
+    const line = (label) => {
+      const share = moment.walk.left[card.step][label];
+      const bar = h("span.track", h("i", { style: { width: percent(share) } }));
+      return h(
+        "div.label-score.left-chart",
+        moment.labelName(label),
+        h("div.label-bar", bar, h("b", fixed(share, 3))),
+      );
+    };
+    const title = heading("Really left", "with the three picks taken together");
+    return [board(moment, width, CARD_ROWS), h("div.panel", title, moment.labels.map(line))];
   },
 };
 
-export const tourView = {
+const tourView = {
   draw(player) {
     const { cards } = player.doc;
     if (player.passing.frame === undefined) {

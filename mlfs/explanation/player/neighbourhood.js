@@ -1,11 +1,7 @@
 // For MFNMI: how far one training row's neighbourhood reaches, and who is in it.
 
-import { clipped, heading } from "./controls.js";
-import { h, percent } from "./dom.js";
-import { fixed } from "./written.js";
-
-export function neighbourhood(moment, { feature, name }) {
-  const { player, doc, walk } = moment;
+function neighbourhood(moment, { feature }) {
+  const { player, doc } = moment;
   const { row, radius, viewpoint, hit, miss, margins, features } = doc.neighbourhood;
   const { inside, outside } = features[feature];
   const tallest = Math.max(...inside.map((count, bin) => count + outside[bin]));
@@ -20,7 +16,7 @@ export function neighbourhood(moment, { feature, name }) {
     h(
       "tr",
       moment.linked(label),
-      h("th", clipped(walk.labels[label])),
+      h("th", moment.labelName(label)),
       [hit, miss, margins].map((values) => number(values[label])),
     );
   const onchange = ({ target }) => {
@@ -43,23 +39,15 @@ export function neighbourhood(moment, { feature, name }) {
           onchange,
         }),
     ),
-    h(
-      "table.figures",
-      h(
-        "thead",
-        h(
-          "tr",
-          ["Label", "Nearest that agrees", "Nearest that differs", "Margin"].map((title) =>
-            h("th", title),
-          ),
-        ),
-      ),
-      h("tbody", moment.labels.map(line)),
+    figures(
+      "margins",
+      ["Label", "Nearest that agrees", "Nearest that differs", "Margin"],
+      moment.labels.map(line),
     ),
     h(
       "p.formula",
       `Its radius is the ${viewpoint} of its margins, ${fixed(radius, 3)}. On `,
-      h("b", name),
+      bold(moment, { feature }),
       `, ${count} of ${doc.rows} rows lie that close.`,
     ),
     h(

@@ -1,32 +1,51 @@
 // How well the picks so far predict rows that the selection has not seen.
 
-import { lineChart } from "./chart.js";
-import { clipped, heading, select } from "./controls.js";
-import { halfWidth } from "./course.js";
-import { h, percent } from "./dom.js";
-import { goTo } from "./transport.js";
-import { notScored } from "./verdict.js";
-import { fixed } from "./written.js";
+const scoreText = (value, decimals) => (value === null ? "–" : fixed(value, decimals));
 
-export function payoffTab(moments) {
-  const [{ player, step, doc, payoff }] = moments;
-  const waiting = moments.find((moment) => !moment.payoff?.metrics);
-  if (waiting) return notScored(player, waiting.payoff);
-  const place = Math.max(
-    payoff.metrics.findIndex((metric) => metric.name === player.state.metric),
-    0,
-  );
-  const metric = payoff.metrics[place];
-  const series = moments.map((moment) => ({
-    name: moments.length > 1 && moment.walk.title,
-    values: moment.payoff.metrics[place].values,
-    props: { class: { [`walk-${moment.place}`]: true } },
+/** A line for each curve, and a flat one for the best answer that ignores the features. */
+function payoffSeries({ payoff, walks }, metric) {
+  const names =
+    walks.length < payoff.curves.length
+      ? ["with the weights", "equal weights"]
+      : walks.map((walk) => walk.title);
+  const kinds = ["walk-0", walks.length > 1 ? "walk-1" : "equal"];
+  const curves = payoff.curves.map((curve, place) => ({
+    name: names[place],
+    values: curve[metric],
+    labelF1: curve.labelF1,
+    props: { class: { [kinds[place]]: true } },
   }));
-  const value = metric.values[step - 1];
-  const classifier = `${metric.title} comes from ${metric.classifier}.`;
+  const floor = {
+    name: "no features",
+    values: curves[0].values.map(() => payoff.floor[metric][0]),
+    labelF1: curves[0].values.map(() => payoff.floor.labelF1[0]),
+    props: { class: { floor: true } },
+  };
+  return [...curves, floor];
+}
+
+function notScored(player, payoff) {
+  if (payoff?.problem) return h("p.note", payoff.problem);
+  if (!player.app) return h("p.note", "This page was saved without test scores.");
+  if (!payoff?.seconds) return h("p.note", "Scoring on test rows… You can keep stepping.");
+  return button(`Score it (about ${Math.ceil(payoff.seconds / 10) * 10} s)`, () =>
+    player.set({ score: 1 }),
+  );
+}
+
+function payoffTab(moment) {
+  const { player, step, doc } = moment;
+  const { payoff } = doc;
+  if (!payoff?.curves) return notScored(player, payoff);
+  const metric =
+    payoff.metrics.find(({ name }) => name === player.state.metric) ?? payoff.metrics[0];
+  const series = payoffSeries(doc, metric.name);
+  const count = moment.isHidden ? step : Math.min(step + 1, stepsOf(player));
   const caution =
     metric.classifier !== payoff.metrics[0].classifier &&
     ` That is another classifier than F1's, so the two can disagree, above all on few rows.`;
+  const reading = ({ name, values, props }) =>
+    h("span", props, h("i.key"), `${name} `, h("b", scoreText(values[count - 1], 3)));
   return [
     h(
       "div.inline",
@@ -36,7 +55,7 @@ export function payoffTab(moments) {
         payoff.metrics.map(({ name, title }) => [name, title]),
         (name) => player.set({ metric: name }),
       ),
-      Number.isFinite(value) && h("p.reading", h("b", fixed(value, 4)), ` with ${step} selected`),
+      count > 0 && [`with ${counted(count, "pick")}:`, series.map(reading)],
     ),
     h(
       "div.columns",
@@ -44,43 +63,46 @@ export function payoffTab(moments) {
         width: halfWidth(player),
         series,
         first: 1,
-        at: step,
+        at: count,
         xTitle: "Features selected",
         yTitle: metric.axis,
-        choose: (to) => goTo(player, to),
+        choose: (to) => goTo(player, to - 1),
         file: `${doc.name}-${metric.name}`,
       }),
-      step ? labelScores(moments) : h("p.note", "Take a step to see each label's F1."),
+      count > 0 && labelScores(moment, series, count),
     ),
-    h("p.note", classifier, caution, ` ${payoff.note}`),
+    h(
+      "p.note",
+      `${metric.title} comes from ${metric.classifier}.`,
+      caution,
+      ` “No features” is the best that a constant answer scores. ${payoff.note}`,
+    ),
   ];
 }
 
-function labelScores(moments) {
-  const [first] = moments;
-  const bar =
-    (id) =>
-    ({ payoff, step, walk, place }) => {
-      const score = payoff.labelF1[step - 1][walk.labelIds.indexOf(id)];
-      return (
-        score !== undefined &&
-        h(
-          `div.purchase.walk-${place}`,
-          h("span.track", h("i", { style: { width: percent(score) } })),
-          h("b", fixed(score, 2)),
-        )
-      );
-    };
+function labelScores(moment, series, count) {
+  const bar = (label, { labelF1, props }) => {
+    const score = labelF1[count - 1][label];
+    return h(
+      "div.label-bar",
+      props,
+      h("span.track", h("i", { style: { width: percent(score ?? 0) } })),
+      h("b", scoreText(score, 2)),
+    );
+  };
   const line = (label) =>
     h(
       "div.label-score",
-      first.linked(label),
-      clipped(first.walk.labels[label]),
-      h("div", moments.map(bar(first.walk.labelIds[label]))),
+      moment.linked(label),
+      moment.labelName(label),
+      h(
+        "div",
+        series.map((each) => bar(label, each)),
+      ),
     );
   return h(
     "div",
-    heading("Each label's F1", "From 0 to 1; higher is better."),
-    first.labels.map(line),
+    heading("Each label's F1", "From 0 to 1; higher is better. Macro-F1 is their mean."),
+    moment.labels.map(line),
   );
 }

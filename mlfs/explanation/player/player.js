@@ -1,12 +1,9 @@
 // Holds what is shown and redraws it. A view is a function from the player to a tree.
 
-import { Address } from "./address.js";
-import { h, patch } from "./dom.js";
-
 // Keys that come before the marks have settled are one run.
 const RUN_MS = 300;
 
-export class Player {
+class Player {
   /** `view` has `draw(player)`, and may have `keys(player)` and `tick(player)`. */
   constructor(parent, view, mark) {
     this.view = view;
@@ -20,13 +17,15 @@ export class Player {
     const on = (target, name, listener) =>
       target.addEventListener(name, listener, { signal: this.stopping.signal });
     on(document, "keydown", (event) => this.press(event));
-    on(window, "popstate", (event) => event.isTrusted && this.goneBack());
-    on(window, "resize", () => this.draw());
+    on(window, "popstate", () => this.goneBack());
+    on(window, "resize", () => this.resize());
+    // A button that was clicked would keep the space bar for itself.
+    on(this.root, "click", ({ detail, target }) => detail && target.closest("button")?.blur());
     on(this.root, "pointerover", (event) => this.light(event.target));
     on(this.root, "focusin", (event) => this.light(event.target));
     on(this.root, "pointerleave", () => this.light(this.root));
     this.sizes = new ResizeObserver(() => {
-      if (this.root.clientWidth !== this.width) requestAnimationFrame(() => this.draw());
+      if (this.root.clientWidth !== this.width) requestAnimationFrame(() => this.resize());
     });
     this.sizes.observe(this.root);
   }
@@ -40,6 +39,13 @@ export class Player {
 
   show(doc) {
     this.doc = doc;
+    this.resize();
+  }
+
+  /** Measuring makes the browser lay the page out, so a step does without. */
+  resize() {
+    [this.width, this.height] = [this.root.clientWidth, innerHeight];
+    this.root.classList.toggle("narrow", this.width < NARROW);
     this.draw();
   }
 
@@ -51,7 +57,6 @@ export class Player {
   set(changes, continuing = false) {
     this.pause();
     this.passing.notices = [];
-    this.passing.lookup = null;
     this.address.write(changes, continuing ? "continue" : "push");
     this.draw();
   }
@@ -64,7 +69,7 @@ export class Player {
   goneBack() {
     this.pause();
     this.address.read();
-    this.note({ notices: [], lookup: null });
+    this.note({ notices: [] });
   }
 
   /** Calls the view's `tick` until that gives false. */
@@ -84,8 +89,6 @@ export class Player {
 
   draw() {
     if (!this.doc || this.stopping.signal.aborted) return;
-    this.width = this.root.clientWidth;
-    this.root.classList.toggle("narrow", this.width < 620);
     patch(this.root, h("div", this.view.draw(this)).children);
   }
 
@@ -96,11 +99,12 @@ export class Player {
 
   press(event) {
     const [target] = event.composedPath();
-    const isOurs = this.root.contains(target);
-    const isTaken = isOurs
-      ? target.matches(event.key === " " ? "input, select, button, summary, a" : "input, select")
-      : target.matches("input, select, textarea, [role=menuitem]") ||
-        (event.key === " " && target.matches("button, summary, a"));
+    // Browsers would turn one of our menus with ← and →, and so load the next data set.
+    const isStep = this.root.contains(target) && /^Arrow(Left|Right)$/.test(event.key);
+    const isTaken =
+      target.matches("input, textarea, [role=menuitem]") ||
+      (target.matches("select") && !isStep) ||
+      (target.matches("button, summary") && event.key === " ");
     if (isTaken || event.altKey || event.ctrlKey || event.metaKey || !this.doc) return;
     const action = this.view.keys?.(this)[event.key];
     if (!action) return;
@@ -126,7 +130,7 @@ export class Player {
   }
 }
 
-export async function unpacked(text) {
+async function unpacked(text) {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).json();

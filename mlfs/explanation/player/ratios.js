@@ -1,27 +1,25 @@
 // History: what each pick leaves of each label, adding up to the Relevancy Ratio.
 
-import { toggled } from "./address.js";
-import { clipped, heading, select } from "./controls.js";
-import { clamp, h, once, percent, range } from "./dom.js";
-import { labelName, labelOptions, labelRows, restName } from "./rows.js";
-import { fixed, rounded } from "./written.js";
-
-const CELL_WIDTH = 66;
-
-export function ratiosPanel(moment, layout) {
-  const { walk, words } = moment;
-  const hasLeft = moment.shows("left");
-  const room = layout.width - layout.label - (layout.width < 420 ? 140 : 190);
-  const columns = columnsOf(moment, clamp(Math.floor(room / CELL_WIDTH), 2, 8));
-  const cellsOf = (label) => [
-    labelName(moment, label),
-    h(
-      "div.cells",
-      columns.map((column) => cell(moment, label, column)),
-    ),
-    walk.ratios && ratio(moment, label),
-    hasLeft && reallyLeft(moment, label),
-  ];
+function ratiosPanel(moment, layout) {
+  const { walk, words, doc } = moment;
+  const hasOffMean = layout.isWide && moment.isWeighted && moment.shows("lead");
+  const room = layout.width - layout.label - 50 - (walk.ratios ? 74 : 0) - (hasOffMean ? 158 : 0);
+  const columns = columnsOf(moment, clamp(Math.floor(room / cellWidth(doc)), 2, 8));
+  // A table to work by hand has the decimals of its scores.
+  const decimals = doc.table ? 3 : 2;
+  const [offMeanTitle, offMeanCell] = hasOffMean ? offMeanColumn(moment) : [];
+  const cellsOf = (label) => {
+    const shares = sharesLeft(moment, label, columns, decimals);
+    return [
+      labelCell(moment, label),
+      h(
+        "div.cells",
+        columns.map((column, at) => historyCell(moment, label, column, shares[at], decimals)),
+      ),
+      walk.ratios && ratioCell(moment, label, shares, decimals),
+      offMeanCell?.(label),
+    ];
+  };
   return [
     heading(words.history, words.historyNote),
     h(
@@ -31,17 +29,25 @@ export function ratiosPanel(moment, layout) {
         "div.cells",
         columns.map((column) => columnTitle(moment, column)),
       ),
-      walk.ratios && h("div.ratio", { title: words.ratioNote }, words.ratio),
-      hasLeft && h("div.left", { title: words.leftHelp }, words.left),
+      walk.ratios && h("div.ratio", words.ratio),
+      offMeanTitle,
     ),
-    labelRows(moment, cellsOf, [restName(moment), pinPicker(moment)]),
+    labelRows(moment, cellsOf, [restLabelCell(moment), pinPicker(moment)]),
   ];
 }
+
+/** Wide enough for a pick's name on two lines. */
+const cellWidth = once((doc) => {
+  const lengths = doc.walks[0].picks.map(
+    (pick) => (doc.shortNames[pick] ?? doc.names[pick]).length,
+  );
+  return clamp(3.6 * Math.max(...lengths) + 24, 70, 110);
+});
 
 /** A column for each pick. In a long walk the earlier picks share one, and the newest keep theirs. */
 function columnsOf({ step }, slots) {
   if (!step) return [{ key: "none", from: 0, to: 0, left: 0, width: 1 }];
-  const named = step <= slots ? step : Math.max(slots - 2, 1);
+  const named = step <= slots ? step : Math.max(slots - (slots > 4 ? 2 : 1), 1);
   const width = 1 / (step <= slots ? Math.max(step, 2) : slots);
   const columns = range(step - named, step).map((from) => {
     return { key: from, from, to: from + 1, left: 1 - (step - from) * width, width };
@@ -50,46 +56,37 @@ function columnsOf({ step }, slots) {
   return named < step ? [earlier, ...columns] : columns;
 }
 
-const placed = ({ key, left, width }) => ({
-  key,
-  style: { left: percent(left), width: percent(width) },
-});
+/** The earlier picks' column has the rest of the ratio, so that the row adds up. */
+function sharesLeft({ walk, step }, label, columns, decimals) {
+  const shares = columns.map(({ key, from }) => (key === from ? walk.cells[from][label] : 0));
+  if (walk.ratios && columns[0].key === "earlier")
+    shares[0] = remainder(shares, walk.ratios[step][label], decimals);
+  return shares;
+}
+
+// By place and not by pick, so that a step changes text and makes no new elements.
+const placed = ({ left, width }) => ({ style: { left: percent(left), width: percent(width) } });
 
 function columnTitle(moment, column) {
   const { from, to, key } = column;
   if (key === "none") return h("div.cell", placed(column));
-  if (key === "earlier") return h("div.cell", placed(column), h("small", "picks"), `1–${to}`);
-  const rank = `${moment.walk.forced[from] ? "forced" : "pick"} ${to}`;
-  return h(
-    "div.cell",
-    placed(column),
-    h("small", rank),
-    clipped(moment.name(moment.walk.picks[from])),
-  );
+  if (key === "earlier") return h("div.cell", placed(column), `picks 1–${to}`);
+  return h("div.cell", placed(column), h("b", moment.featureName(moment.walk.picks[from])));
 }
 
-function cell(moment, label, column) {
-  const { cells, ratios, labels } = moment.walk;
+function historyCell({ walk }, label, column, share, decimals) {
   const { from, to, key } = column;
   if (key === "none")
     return h("div.cell", placed(column), h("div.box.empty", h("span", "no pick yet")));
-  // As a difference of written sums, so that a row adds up at every step.
-  const value = ratios
-    ? rounded(ratios[to][label], 2) - rounded(ratios[from][label], 2)
-    : cells[from][label];
   const isStrip = key === "earlier";
-  const title = isStrip ? null : `${labels[label]}: ${fixed(cells[from][label], 4)} is left`;
   return h(
     "div.cell",
     placed(column),
-    ratios && from > 0 && h("span.plus", "+"),
+    walk.ratios && from > 0 && h("span.plus", "+"),
     h(
       "div.box",
-      { title },
-      isStrip
-        ? strip(cells, label, to)
-        : h("i.fill", { style: { height: percent(cells[from][label]) } }),
-      (ratios || !isStrip) && h("span", fixed(value, 2)),
+      isStrip ? strip(walk.cells, label, to) : h("i.fill", { style: { height: percent(share) } }),
+      (walk.ratios || !isStrip) && h("span", fixed(share, decimals)),
     ),
   );
 }
@@ -103,39 +100,16 @@ function strip(cells, label, count) {
   return h("svg.strip", props, h("path", { d: `M0 1${steps.slice(0, count).join("")}V1z` }));
 }
 
-function ratio({ walk, step }, label) {
+function ratioCell({ walk, step }, label, shares, decimals) {
   if (!step) return h("div.ratio");
-  return h("div.ratio", h("span.equals", "="), h("b", fixed(walk.ratios[step][label], 2)));
+  const ratio = walk.ratios[step][label];
+  const sign = equalsSign(shares, ratio, decimals);
+  return h("div.ratio", h("span.equals", sign), h("b", fixed(ratio, decimals)));
 }
 
-function reallyLeft({ walk, step, words }, label) {
-  const share = walk.left[step][label];
-  const isUnsure = step >= walk.tooFewFrom[label];
-  const circle = { cx: 10, cy: 10, r: 7.5, pathLength: 1 };
-  return h(
-    "div.left",
-    {
-      class: { unsure: isUnsure },
-      title: isUnsure ? `Too few rows. ${words.leftHelp}` : words.leftHelp,
-    },
-    h(
-      "svg.ring",
-      { viewBox: "0 0 20 20", "aria-hidden": "true" },
-      h("circle.whole", circle),
-      h("circle.share", { ...circle, style: { "stroke-dasharray": `${share} 1` } }),
-    ),
-    h("span", `${Math.round(100 * share)}%${isUnsure ? "?" : ""}`),
-  );
-}
+const pinOptions = once((doc) => [["", "Pin a label…"], ...labelOptions(doc)]);
 
-const pinOptions = once((walk) => [["", "Pin a label…"], ...labelOptions(walk)]);
-
-function pinPicker({ player, walk, otherLabels }) {
-  if (!otherLabels) return null;
+function pinPicker({ player, doc }) {
   const pin = (id) => player.set({ pin: toggled(player.state.pin, id) });
-  return h(
-    "div.pinning",
-    select("Pin a label", "", pinOptions(walk), pin),
-    h("span.note", clipped("Shown: the labels that count most in this contest")),
-  );
+  return h("div.pinning", select("Pin a label", "", pinOptions(doc), pin));
 }

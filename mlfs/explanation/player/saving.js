@@ -11,7 +11,7 @@ const PAINTED = [
   "font-weight",
 ];
 
-export function saveChart(chart, name, kind) {
+function saveChart(chart, name, kind) {
   const copy = chart.cloneNode(true);
   chart.style.colorScheme = "light";
   const copies = copy.querySelectorAll("*");
@@ -28,7 +28,7 @@ export function saveChart(chart, name, kind) {
 }
 
 /** The verdict and the board are HTML, which an image can hold along with the player's style. */
-export function savePicture({ root }, name) {
+function savePicture({ root }, name) {
   const parts = [...root.querySelector(".stage").children].filter(
     (part) => !part.matches(".details"),
   );

@@ -1,32 +1,18 @@
 // The stepper's whole page.
 
-import { board } from "./board.js";
-import { details } from "./details.js";
-import { clamp, h } from "./dom.js";
-import { Moment, stepOf, stepsOf } from "./moment.js";
-import { departures, toolbar, walkWithFocus } from "./toolbar.js";
-import { goTo, playOn, togglePlay, transport } from "./transport.js";
-import { verdict } from "./verdict.js";
-import { sideBySide } from "./versus.js";
-
 // What the first screen holds besides the label rows, in pixels.
-const AROUND_ROWS = 436;
-const APP_HEADER = 62;
-const WRAPPED_LINES = 50;
-const LEAST_ROW = 27;
+const AROUND_ROWS = 424;
+const APP_HEADER = 66;
+const WRAPPED_LINES = 30;
+const LEAST_ROW = 29;
 
-export const stepperView = {
+const stepperView = {
   draw(player) {
-    if (!player.app) document.documentElement.style.colorScheme = player.state.theme ?? "";
-    const rowsHeight = clamp(
-      innerHeight -
-        AROUND_ROWS -
-        (player.app ? APP_HEADER : 16) -
-        (player.width < 1200 ? WRAPPED_LINES : 0),
-      216,
-      600,
-    );
-    const mostRows = player.width < 620 ? 8 : Math.min(Math.floor(rowsHeight / LEAST_ROW), 16);
+    const { width, app } = player;
+    if (!app) document.documentElement.style.colorScheme = player.state.theme ?? "";
+    const taken = AROUND_ROWS + (app ? APP_HEADER : 16) + (width < 1200 ? WRAPPED_LINES : 0);
+    const rowsHeight = width < NARROW ? 200 : clamp(player.height - taken, 216, 600);
+    const mostRows = width < NARROW ? 7 : Math.min(Math.floor(rowsHeight / LEAST_ROW), 12);
     const moments = player.doc.walks.map((_, place) => new Moment(player, { place, mostRows }));
     const [moment] = moments;
     return [
@@ -38,12 +24,8 @@ export const stepperView = {
         { class: { waiting: player.isWaiting }, inert: player.isWaiting },
         moments.length > 1
           ? sideBySide(moments, rowsHeight)
-          : [
-              verdict(moment),
-              board(moment, player.width, player.width < 620 ? 400 : rowsHeight),
-              walkWithFocus(moment),
-            ],
-        details(moments),
+          : [verdict(moment), board(moment, width, rowsHeight)],
+        details(moment),
       ),
     ];
   },
@@ -56,5 +38,5 @@ export const stepperView = {
     " ": () => togglePlay(player),
   }),
 
-  tick: playOn,
+  tick: (player) => playOn(player),
 };

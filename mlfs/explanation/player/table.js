@@ -1,25 +1,24 @@
 // A small yes/no data set in full. In the app, a click turns a cell over and the walk follows.
 
-import { pairsIn, toggled } from "./address.js";
-import { clipped } from "./controls.js";
-import { h, range } from "./dom.js";
-
-export function tableTab(moment) {
+function tableTab(moment) {
   const { player, walk } = moment;
-  const order = walk.picks.map((pick, step) => [step > 0 && " → ", h("b", moment.name(pick))]);
+  const known = moment.isHidden ? moment.step : moment.step + 1;
+  const picks = moment.isGuessing ? walk.picks.slice(0, known) : walk.picks;
+  const order = picks.map((feature, step) => [step > 0 && " → ", bold(moment, { feature })]);
   return [
     dataTable(player, Boolean(player.app)),
     h(
       "p.note",
       player.app ? "Click a cell to turn it over. The test rows stay as they are." : "● is yes.",
+      moment.doc.edits?.length > 0 && " Framed cells are edited.",
     ),
-    h("p.formula", "Picks: ", order),
+    picks.length > 0 && h("p.formula", "Picks: ", order),
   ];
 }
 
-export function dataTable(player, isEditable) {
+function dataTable(player, isEditable) {
   const { names, features, columns } = player.doc.table;
-  const flipped = new Set(pairsIn(player.state.flip).map(String));
+  const flipped = new Set(player.doc.edits?.map(String));
   const cell = (column) => (value, row) => {
     const props = {
       class: { yes: value, edited: flipped.has(`${row},${column}`) },
@@ -48,7 +47,7 @@ export function dataTable(player, isEditable) {
         kind === "features" && columns[0].map((_, row) => h("th.group", row + 1)),
       ),
       range(from, to).map((column) =>
-        h("tr", h("th", clipped(names[column])), columns[column].map(cell(column))),
+        h("tr", h("th", nameView(names[column])), columns[column].map(cell(column))),
       ),
     );
   return h(

@@ -1,23 +1,16 @@
 // What is walked, and the dial. Only the app can change the first, since that takes Python.
 
-import { pairsIn, pairsText } from "./address.js";
-import { button, clipped, iconButton, select, sentence, slider } from "./controls.js";
-import { h, range } from "./dom.js";
-import { isGuessing } from "./moment.js";
-import { counted } from "./written.js";
-
-export function toolbar(moment) {
+function toolbar(moment) {
   const { player, doc } = moment;
   const isSingle = doc.walks.length === 1;
-  const guess = () =>
-    player.set({ guess: isGuessing(player) ? null : 1, guesses: null, rival: null });
+  const guess = () => player.set({ guess: isGuessing(player) ? null : 1, rival: null });
   return h(
     "div.toolbar",
     player.app ? pickers(player) : pageTitle(player),
     isSingle &&
       button("Guess first", guess, { key: "guess", "aria-pressed": String(isGuessing(player)) }),
     !player.app && themeButton(player),
-    isSingle && moment.walk.ratios && !isGuessing(player) && focusDial(moment),
+    moment.hasDial && focusDial(moment),
   );
 }
 
@@ -25,7 +18,7 @@ function pageTitle({ doc }) {
   const size = [
     counted(doc.rows, "training row"),
     counted(doc.names.length, "feature"),
-    counted(doc.labelCount, "label"),
+    counted(doc.labels.length, "label"),
   ];
   const title = `${doc.walks.map((walk) => walk.title).join(" and ")} on ${doc.name}`;
   return h("div.title", { title: doc.description }, h("h1", title), h("p.note", size.join(", ")));
@@ -43,7 +36,7 @@ function themeButton(player) {
 function pickers(player) {
   const { app, state } = player;
   const asked = player.address.state;
-  const newWalk = { guesses: null, rival: null, also: null, score: null, price: null };
+  const newWalk = { guesses: null, rival: null, also: null, score: null };
   const newSet = {
     ...newWalk,
     step: null,
@@ -57,9 +50,7 @@ function pickers(player) {
     player.set({ ...newWalk, method, force: null, focus: null, row: null });
     if (state.force)
       player.note({
-        notices: [
-          "The forced picks belonged to the other method's path, and are dropped. Your browser's Back restores them.",
-        ],
+        notices: [droppedNotice("The forced picks belonged to the other method's path")],
       });
   };
   const rivals = app.rivals.map(([method, title]) => [method, `beside ${title}`]);
@@ -99,70 +90,61 @@ function pickers(player) {
   ];
 }
 
-function focusDial(moment) {
-  const { player, walk, dial, frame } = moment;
+function focusDial({ player, walk, dial, frame }) {
   const focus = walk.dial[dial];
   const turn = (to, continuing) =>
     player.set({ focus: to === walk.own ? null : walk.dial[to] }, continuing);
   const meaning =
     focus === 1 ? "the paper" : focus ? "not the paper" : "equal weights, not the paper";
+  const title = frame
+    ? "0 gives every label the same weight, 1 is the paper, and more exaggerates the differences"
+    : "The dial replays one contest, and the last step has none";
+  const props = { "aria-valuetext": `${focus}, ${meaning}`, disabled: !frame };
   return h(
     "div.dial",
-    {
-      title:
-        "0 gives every label the same weight, 1 is the paper, and more exaggerates the differences",
-    },
-    h(
-      "label",
-      h("b", "Focus"),
-      slider("Focus", dial, walk.dial.length - 1, turn, {
-        "aria-valuetext": `${focus}, ${meaning}`,
-      }),
-    ),
+    { title },
+    h("label", h("b", "Focus"), slider("Focus", dial, walk.dial.length - 1, turn, props)),
     h("span.badge", { class: { warning: focus !== 1 } }, h("b", focus), ` ${meaning}`),
-    h("p.note", frame && h("span.clipped", sentence(frame.dialNote))),
   );
 }
 
-/** What makes this walk differ from the method's own on the data as it is, each with its undoing. */
-export function departures(moment) {
-  const { player, doc } = moment;
-  const { state, app } = player;
-  const forced = app ? pairsIn(state.force) : [];
-  const undo = ([rank, feature]) => {
-    const force = pairsText(forced.filter(([other]) => other !== rank));
-    const props = { key: rank, class: { chip: true }, "aria-label": `Undo forced pick ${rank}` };
-    return button(
-      [`Pick ${rank} forced: `, h("b", clipped(doc.names[feature])), " ✕"],
-      () => player.set({ force, step: rank - 1 || null, guesses: null }),
-      props,
+const MOST_FORCED_CHIPS = 3;
+
+/** What makes this walk differ from the method's own on the data as it is. The app can undo each. */
+function departures(moment) {
+  const { player, doc, walk } = moment;
+  const chip = (content, label, changes) =>
+    player.app
+      ? button([content, " ✕"], () => player.set(changes), {
+          class: { chip: true },
+          "aria-label": label,
+          title: label,
+        })
+      : h("span.departure", content);
+  const steps = range(0, walk.picks.length).filter((step) => walk.forced[step]);
+  const undo = (undone) => ({
+    force: pairsText(pairsIn(player.state.force).filter(([rank]) => !undone.includes(rank - 1))),
+    step: undone[0] || null,
+    guesses: guessesUpTo(player, undone[0]),
+  });
+  const forcedChip = (step) =>
+    chip(
+      [`Pick ${step + 1} forced: `, bold(moment, { feature: walk.picks[step] })],
+      `Undo forced pick ${step + 1}`,
+      undo([step]),
     );
-  };
+  const edits = doc.edits?.length && `${counted(doc.edits.length, "cell")} edited`;
+  const texts = new Set([
+    ...player.passing.notices,
+    ...doc.notes,
+    ...doc.walks.map((w) => w.caveat),
+  ]);
   const items = [
-    ...forced.map(undo),
-    app &&
-      state.flip &&
-      button(
-        `${counted(pairsIn(state.flip).length, "cell")} edited ✕`,
-        () => player.set({ flip: null, guesses: null }),
-        { class: { chip: true }, title: "Restore the table" },
-      ),
-    ...[...player.passing.notices, ...new Set(doc.walks.map((each) => each.caveat))].map(
-      (text) => text && h("p.notice", { role: "status" }, text),
-    ),
+    ...(steps.length > MOST_FORCED_CHIPS
+      ? [chip(`${steps.length} picks forced`, "Undo all forced picks", undo(steps))]
+      : steps.map(forcedChip)),
+    edits && chip(edits, `${edits}: restore the table`, { flip: null, guesses: null }),
+    ...[...texts].map((text) => text && h("p.notice", { role: "status" }, text)),
   ].filter(Boolean);
   return items.length > 0 && h("div.departures", items);
-}
-
-/** The dial replays one step. This makes the whole walk with its setting. */
-export function walkWithFocus({ player, walk, dial }) {
-  if (dial === walk.own) return null;
-  const method = player.app?.withFocus[dial];
-  const rewalk = () => player.set({ method, focus: null, guesses: null, rival: null });
-  return h(
-    "p.what-if",
-    `What if: the earlier picks are still those of focus ${walk.dial[walk.own]}. `,
-    method &&
-      button(`Walk it all with focus ${walk.dial[dial]}`, rewalk, { class: { link: true } }),
-  );
 }

@@ -1,14 +1,10 @@
 // The step control, which also marks the picks that are worth a stop.
 
-import { button, icon, iconButton, slider } from "./controls.js";
-import { clamp, h, percent, range } from "./dom.js";
-import { dialOf, isGuessing, stepOf, stepsOf } from "./moment.js";
-
-export function goTo(player, step, continuing = false) {
+function goTo(player, step, continuing = false) {
   player.set({ step: clamp(step, 0, stepsOf(player)) || null, rival: null }, continuing);
 }
 
-export function togglePlay(player) {
+function togglePlay(player) {
   if (player.playing) {
     player.pause();
     return player.draw();
@@ -17,23 +13,19 @@ export function togglePlay(player) {
   player.play(stepsOf(player) > 30 ? 900 : 1800);
 }
 
-export function playOn(player) {
+function playOn(player) {
   const step = Math.min(stepOf(player) + 1, stepsOf(player));
   player.address.write({ step }, "continue");
   return step < stepsOf(player);
 }
 
-export function transport(player) {
+function transport(player) {
   const [step, last] = [stepOf(player), stepsOf(player)];
-  const [walk] = player.doc.walks;
-  const stops = stopsOf(player);
-  const mark = (kind) => (at) =>
-    h(`i.${kind}`, { key: `${kind}${at}`, style: { left: percent(at / last) } });
   const text = `${step} of ${last} picked`;
+  const parting = partingOf(player.doc);
   return h(
     "nav.transport",
     { "aria-label": "Steps" },
-    iconButton("first", "First step", () => goTo(player, 0), { disabled: !step }),
     iconButton("back", "Back", () => goTo(player, step - 1), {
       disabled: !step,
       "aria-keyshortcuts": "ArrowLeft",
@@ -48,45 +40,37 @@ export function transport(player) {
     ),
     h(
       "div.timeline",
-      { class: { dense: last > 80 } },
+      { class: { dense: player.width / last < 12 } },
       h("div.rail", { style: { "--done": percent(step / last) } }),
-      h(
-        "div.marks",
-        last <= 30 && range(0, last + 1).map(mark("notch")),
-        stops.steps.map(mark("stop")),
-        range(0, last)
-          .filter((at) => walk.forced[at])
-          .map(mark("forced")),
-      ),
+      !isGuessing(player) && timelineMarks(player.doc),
       slider("Step", step, last, (to, continuing) => goTo(player, to, continuing), {
         "aria-valuetext": text,
       }),
     ),
     h("output.count", text),
-    stops.text && jump(player, stops),
+    player.doc.walks.length > 1 &&
+      (parting < 0
+        ? h("span.note", "The picks never part")
+        : jumpButton(player, [parting], "swapped", `They part at pick ${parting + 1}`)),
   );
 }
 
-function stopsOf(player) {
-  const [walk, other] = player.doc.walks;
-  const all = range(0, walk.picks.length);
-  if (other) {
-    const { parting } = player.doc;
-    return parting === null
-      ? { steps: [], text: "The picks never part" }
-      : { steps: [parting], text: `They part at pick ${parting + 1}` };
-  }
-  if (!walk.ratios || isGuessing(player)) return { steps: [] };
-  const steps = all.filter((step) => walk.steps[step].standings[dialOf(player, walk)].changed);
-  return { steps, text: `The weights change ${steps.length || "none"} of ${all.length} picks` };
-}
+/** The first step at which two walks differ, or −1. */
+const partingOf = ({ walks }) => walks[0].picks.findIndex((f, at) => f !== walks.at(-1).picks[at]);
 
-function jump(player, { steps, text }) {
+const timelineMarks = once((doc) => {
+  const [walk] = doc.walks;
+  const parted = { swapped: [partingOf(doc)].filter((step) => step >= 0) };
+  const forced = range(0, walk.picks.length).filter((step) => walk.forced[step]);
+  const kinds = { ...(doc.walks.length > 1 ? parted : changesOf(walk)), forced };
+  const marks = Object.entries(kinds).map(([kind, steps]) =>
+    steps.map((step) => h(`i.${kind}`, { style: { left: percent(step / walk.picks.length) } })),
+  );
+  return h("div.marks", marks);
+});
+
+function jumpButton(player, steps, kind, text) {
   const next = steps.find((step) => step > stepOf(player)) ?? steps[0];
-  const props = {
-    class: { jump: true },
-    disabled: !steps.length,
-    title: steps.length > 0 && "Go to the next one",
-  };
-  return button([steps.length > 0 && h("i.stop"), text], () => goTo(player, next), props);
+  const props = { class: { link: true, jump: true }, title: "Go to the next one" };
+  return button([h(`i.${kind}`), text], () => goTo(player, next), props);
 }

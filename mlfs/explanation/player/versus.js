@@ -1,21 +1,13 @@
-// Two walks on one step control.
+// Two walks on one step control. Each half scores both winners, given its own earlier picks.
 
-import { board } from "./board.js";
-import { pixelGrid } from "./candidates.js";
-import { button, clipped } from "./controls.js";
-import { clamp, h, range } from "./dom.js";
-import { goTo } from "./transport.js";
-import { notScored, verdictWords } from "./verdict.js";
-import { fixed } from "./written.js";
-
-export function sideBySide(moments, rowsHeight) {
+function sideBySide(moments, rowsHeight) {
   const { width } = moments[0].player;
-  const isWide = width >= 880;
+  const isWide = width >= SIDE_BY_SIDE;
   const half = (moment) =>
     h(
       `div.half.walk-${moment.place}`,
-      h("div.verdict", verdictWords(moment, h("span.method", moment.walk.title))),
-      board(moment, isWide ? (width - 14) / 2 : width, rowsHeight - 84),
+      verdict(moment, h("span.method", moment.walk.title)),
+      board(moment, isWide ? (width - 14) / 2 : width, rowsHeight - 56),
       moment.doc.grid && pixelGrid(moment),
     );
   return [orders(moments), h("div.halves", { class: { wide: isWide } }, moments.map(half))];
@@ -25,36 +17,30 @@ export function sideBySide(moments, rowsHeight) {
 function orders(moments) {
   const [{ player, step, doc }] = moments;
   const count = doc.walks[0].picks.length;
-  const fitting = clamp(
-    Math.floor((player.width - (player.width < 620 ? 150 : 330)) / 112),
-    2,
-    count,
-  );
+  const room = player.width - (player.width < NARROW ? 150 : 330);
+  const fitting = clamp(Math.floor(room / (1.7 * cellWidth(doc))), 2, count);
   const first = clamp(step - Math.floor(fitting / 2), 0, count - fitting);
   const taken = Math.min(step + 1, count);
-  const line = ({ walk, payoff, place }) => {
+  const line = (moment) => {
+    const { walk, place } = moment;
     const chip = (at) => {
-      const flags = {
-        chip: true,
-        differs: doc.walks[0].picks[at] !== doc.walks[1].picks[at],
-        later: at > step,
+      const differs = doc.walks[0].picks[at] !== doc.walks[1].picks[at];
+      const props = {
+        class: { chip: true, differs, later: at > step },
+        "aria-current": at === step && "step",
       };
-      const props = { key: at, class: flags, "aria-current": at === step && "step" };
-      return button(
-        [h("small", at + 1), clipped(doc.names[walk.picks[at]])],
-        () => goTo(player, at),
-        props,
-      );
+      const content = [h("small", at + 1), moment.featureName(walk.picks[at])];
+      return button(content, () => goTo(player, at), props);
     };
-    const score = payoff?.metrics && [
+    const score = doc.payoff?.curves && [
       h("small", `Macro-F1 at ${taken} `),
-      h("b", fixed(payoff.metrics[0].values[taken - 1], 3)),
+      h("b", scoreText(doc.payoff.curves[place].macro_f1[taken - 1], 3)),
     ];
     return h(
       `div.order.walk-${place}`,
-      h("b.method", clipped(walk.title)),
+      h("b.method", nameView(walk.title)),
       range(first, Math.min(first + fitting, count)).map(chip),
-      h("span.outcome", score || notScored(player, payoff)),
+      h("span.score", score || (!place && notScored(player, doc.payoff))),
     );
   };
   return h("div.orders", moments.map(line));

@@ -1,18 +1,12 @@
 // One candidate's score, down to the counts.
 
-import { wholeNumber } from "./address.js";
-import { choices, clipped, heading, select } from "./controls.js";
-import { h, percent, range } from "./dom.js";
-import { neighbourhood } from "./neighbourhood.js";
-import { labelOptions } from "./rows.js";
-import { counted, factors, fixed, rounded, total } from "./written.js";
-
-export function workingTab(moment) {
-  const { player, entrants, walk } = moment;
-  const side = Math.min(wholeNumber(player.state.side, 0), entrants.length - 1);
-  const entrant = entrants[side];
-  const largest = range(0, walk.labels.length).sort(
-    (a, b) => entrant.products[b] - entrant.products[a],
+function workingTab(moment) {
+  const { player, candidates, walk, doc } = moment;
+  const usual = candidates.indexOf(moment.taken);
+  const side = Math.min(wholeNumber(player.state.side, usual), candidates.length - 1);
+  const candidate = candidates[side];
+  const largest = range(0, walk.labelIds.length).sort(
+    (a, b) => candidate.products[b] - candidate.products[a],
   );
   const asked = walk.labelIds.indexOf(wholeNumber(player.state.label));
   const label = asked < 0 ? largest[0] : asked;
@@ -23,77 +17,62 @@ export function workingTab(moment) {
       choices(
         "Candidate",
         side,
-        entrants.map(({ name }, at) => [at, clipped(name)]),
-        (to) => player.set({ side: to || null }),
+        candidates.map(({ feature }, at) => [at, moment.featureName(feature)]),
+        (to) => player.set({ side: to === usual ? null : to }),
       ),
-      scoreTable(moment, entrant, largest.slice(0, 12)),
-      repeats(moment, entrant),
+      scoreTable(moment, candidate, largest.slice(0, 12)),
+      repeats(moment, candidate),
     ),
     h(
       "div",
-      walk.features[entrant.feature].bins && [
+      walk.features[candidate.feature].bins && [
         h(
           "div.inline",
-          heading("The counts behind I(f;l), for"),
-          select("Label", walk.labelIds[label], labelOptions(walk), (id) =>
+          heading(prose("The counts behind I(f;ℓ), for")),
+          select("Label", walk.labelIds[label], labelOptions(doc), (id) =>
             player.set({ label: id }),
           ),
         ),
-        countTable(moment, entrant.feature, label),
+        countTable(moment, candidate.feature, label),
       ],
-      moment.doc.neighbourhood && neighbourhood(moment, entrant),
-      h("div.aside", heading(moment.words.left, moment.words.leftHelp)),
+      doc.neighbourhood && neighbourhood(moment, candidate),
     ),
   );
 }
 
-function scoreTable(moment, entrant, listed) {
-  const { walk, frame, standing, words } = moment;
-  const number = (value) => fixed(value, frame.decimals);
+/** What is written here adds up: the other labels, or a line of its own, take up the rounding. */
+function scoreTable(moment, { relevance, products, terms, score }, listed) {
+  const { walk, standing, words, decimals } = moment;
   const line = (label) => {
-    const [bits, product] = [entrant.relevance[label], entrant.products[label]];
-    const [weight, written] = factors(standing.weights[label], bits, product, frame.decimals);
-    const cells = walk.split
-      ? [weight, `× ${written}`, `= ${number(product)}`]
-      : ["", "", number(bits)];
+    const [weight, bits] = factors(standing.weights[label], relevance[label], decimals);
+    const product = moment.written(products[label]);
+    const cells = walk.split ? [weight, `× ${bits}`, `= ${product}`] : ["", "", product];
     return h(
       "tr.product",
       moment.linked(label),
-      h("th", clipped(walk.labels[label])),
+      h("th", moment.labelName(label)),
       cells.map((text) => h("td", text)),
     );
   };
-  const split = entrant.terms.find((term) => term.isSplit);
-  const others = moment.doc.labelCount - listed.length;
-  const rest = split && split.value - total(listed.map((label) => entrant.products[label]));
   const sum = (kind, name, value) =>
-    h(`tr.${kind}`, h("th", { colspan: 3 }, name), h("td", number(value)));
-  const titles = walk.split
-    ? ["Label", "Weight", words.symbol, "Term"]
-    : ["Label", "", "", words.symbol];
+    h(`tr.${kind}`, h("th", { colspan: 3 }, name), h("td", moment.written(value)));
+  const rounding = (value) => value !== 0 && sum("rounding", "rounding", value);
+  const split = terms.find((term) => term.isSplit);
+  const others = moment.doc.labels.length - listed.length;
+  const shown = listed.map((label) => products[label]);
+  const rest = split && remainder(shown, split.value, decimals);
+  const symbol = prose(words.symbol);
+  const values = terms.map((term) => term.value);
   return h(
     "div.scrolling",
-    h(
-      "table.figures.working",
-      h(
-        "thead",
-        h(
-          "tr",
-          titles.map((title) => h("th", title)),
-        ),
-      ),
-      h(
-        "tbody",
-        listed.map(line),
-        split && others > 0 && sum("others", counted(others, "other label"), rest),
-      ),
-      h(
-        "tfoot",
-        entrant.terms.map((term) =>
-          sum(term.isSplit ? "subtotal" : "addition", term.name, term.value),
-        ),
-        sum("result", "Score", entrant.score),
-      ),
+    figures(
+      "working",
+      walk.split ? ["Label", "Weight", symbol, "Term"] : ["Label", "", "", symbol],
+      listed.map(line),
+      split && (others ? sum("others", counted(others, "other label"), rest) : rounding(rest)),
+      terms.map((term) => sum(term.isSplit ? "subtotal" : "addition", term.name, term.value)),
+      rounding(remainder(values, score, decimals)),
+      sum("result", "Score", score),
     ),
   );
 }
@@ -108,52 +87,34 @@ function repeats(moment, { feature }) {
   return h(
     "p.note",
     "Of the picks so far it repeats ",
-    h("b", moment.name(walk.picks[most[0]])),
-    ` most: I(f;s) = ${fixed(most[1], 3)} bits.`,
+    bold(moment, { feature: walk.picks[most[0]] }),
+    prose(` most: I(f;s) = ${fixed(most[1], 3)} bits.`),
   );
 }
 
-export function countTable(moment, feature, label) {
+function countTable(moment, feature, label) {
   const { walk } = moment;
   const { bins, relevance } = walk.features[feature];
-  const [entropy, bits] = [rounded(walk.entropy[label], 3), rounded(relevance[label], 3)];
-  const most = Math.max(...bins.map((bin) => bin.rows));
-  const line = ({ name, rows, yes }) =>
-    h(
+  const [entropy, bits] = [walk.entropy[label], relevance[label]];
+  const rowsOf = ({ yes, no }) => yes[label] + no[label];
+  const most = Math.max(...bins.map(rowsOf), 1);
+  const line = (bin) => {
+    const share = h("i", { style: { width: percent(bin.yes[label] / (rowsOf(bin) || 1)) } });
+    return h(
       "tr",
-      h("th", clipped(name)),
-      h("td", yes[label]),
-      h("td", rows - yes[label]),
-      h(
-        "td.wide",
-        h(
-          "span.split",
-          { style: { width: percent(rows / most) } },
-          h("i", { style: { width: percent(yes[label] / rows) } }),
-        ),
-      ),
+      h("th", bin.name),
+      h("td", bin.yes[label]),
+      h("td", bin.no[label]),
+      h("td.wide", h("span.split", { style: { width: percent(rowsOf(bin) / most) } }, share)),
     );
-  const titles = [
-    clipped(moment.name(feature)),
-    ["with ", clipped(walk.labels[label])],
-    "without",
-    "",
-  ];
+  };
+  const titles = [moment.featureName(feature), ["with ", moment.labelName(label)], "without", ""];
+  const sign = equalsSign([entropy, bits - entropy], bits, 3);
   return [
-    h(
-      "table.figures.counts",
-      h(
-        "thead",
-        h(
-          "tr",
-          titles.map((title) => h("th", title)),
-        ),
-      ),
-      h("tbody", bins.map(line)),
-    ),
+    figures("counts", titles, bins.map(line)),
     h(
       "p.formula",
-      `I(f;l) = H(l) − H(l|f) = ${fixed(entropy, 3)} − ${fixed(entropy - bits, 3)} = `,
+      prose(`I(f;ℓ) = H(ℓ) − H(ℓ|f) = ${fixed(entropy, 3)} − ${fixed(entropy - bits, 3)} ${sign} `),
       h("b", fixed(bits, 3)),
       " bits",
     ),

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import parse_qsl
+from uuid import uuid4
 
 import streamlit as st
 
@@ -17,5 +19,18 @@ def play(view: str, parts: Sequence[str], app: dict[str, Any] | None = None) -> 
     mount = st.components.v2.component(
         "mlfs_player", js=f"{script()}\nexport default playInApp;", css=f"{style()}\n{_IN_APP}"
     )
-    data = {"view": view, "parts": list(parts), "app": app}
-    return bool(mount(key=f"player-{view}", data=data, on_finished_change=lambda: None).finished)
+    # Back starts two runs at once, Streamlit's and the player's. If the second repeated an earlier
+    # answer, it would be sent as a reference that the first can expire, and the connection fails.
+    data = {"view": view, "parts": list(parts), "app": app, "run": app and uuid4().hex}
+    listeners: dict[str, Any] = {"on_finished_change": _nothing, "on_address_change": _nothing}
+    return bool(mount(key=f"player-{view}", data=data, **listeners).finished)
+
+
+def stepper_address() -> dict[str, str]:
+    """`st.query_params` does not see the addresses that the player writes, so it sends them."""
+    sent = st.session_state.get("player-stepper", {}).get("address")
+    return st.query_params.to_dict() if sent is None else dict(parse_qsl(sent))
+
+
+def _nothing() -> None:
+    """Streamlit passes on only the values that have a callback."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError, quoted
 from mlfs.explanation.small_table import table_of
-from mlfs.explanation.walk import steps_for
+from mlfs.explanation.walk import most_steps
 from mlfs.selection.base import Binned
 from mlfs.selection.greedy.loop import Greedy
 from mlfs.selection.options import settable_options
@@ -21,7 +21,7 @@ _PAIR = re.compile(r"(\d{1,9}):(\d{1,9})")
 class Request:
     """`also` is a feature to carry at every step, and `row` the one whose neighbours are shown.
 
-    `score` asks for a payoff that is slow, and `price` for that of a feature at a step.
+    `score` asks for test scores that are slow.
     """
 
     data: str
@@ -34,7 +34,6 @@ class Request:
     also: int | None = None
     row: int | None = None
     score: int | None = None
-    price: Pairs = ()
 
     def as_query(self) -> dict[str, str]:
         """Every key, with a default as empty text."""
@@ -61,7 +60,6 @@ def request_of(query: Mapping[str, str], name: str, data: Dataset) -> tuple[Requ
         "also": lambda text: _number(text, 0, data.n_features - 1),
         "row": lambda text: _number(text, 1, len(data.train)),
         "score": lambda text: _number(text, 1, 1),
-        "price": lambda text: _prices(text, data),
     }
     request, notices = Request(name), []
     for key, read in readers.items():
@@ -99,19 +97,12 @@ def _pairs(text: str) -> Pairs:
 
 
 def _forced(text: str, data: Dataset) -> Pairs:
-    pairs, steps = _pairs(text), steps_for(data)
+    pairs, steps = _pairs(text), most_steps(data)
     if not all(1 <= rank <= steps and index < data.n_features for rank, index in pairs):
-        raise InputError(f"This walk has {steps} picks among {data.n_features:,} features.")
+        raise InputError(f"A walk has up to {steps} picks among {data.n_features:,} features.")
     if any(len(set(numbers)) < len(pairs) for numbers in zip(*pairs, strict=True)):
         raise InputError("It names a rank or a feature twice.")
     return tuple(sorted(pairs))
-
-
-def _prices(text: str, data: Dataset) -> Pairs:
-    pairs, steps = _pairs(text), steps_for(data)
-    if len(pairs) > 2 or not all(step < steps and f < data.n_features for step, f in pairs):
-        raise InputError("It must name one or two candidates at a step of this walk.")
-    return pairs
 
 
 def _flips(text: str, data: Dataset) -> Pairs:

@@ -1,30 +1,15 @@
 """The lesson and Home's tour, which are the same for every visitor."""
 
-from functools import cache
-
-from mlfs.explanation.document import document_of, packed
-from mlfs.explanation.lesson import lesson_of, tour_of
-from mlfs.explanation.payoff import Payoff
-from mlfs.explanation.walk import Walk
-from mlfs.io.loading import load
-from mlfs.io.samples import TEACHING
+from mlfs.explanation import lesson as cards
+from mlfs.explanation.document import packed
 from mlfs.ui.stepper.component import play
+from mlfs.ui.waiting import result_of
 
 
 def lesson() -> bool:
     """Gives whether the reader has just asked to go on to the stepper."""
-    return play("lesson", [_packed(is_lesson=True)])
+    return play("lesson", [result_of("lesson", lambda: packed(cards.lesson()), "Preparing…")])
 
 
 def tour() -> None:
-    play("tour", [_packed(is_lesson=False)])
-
-
-@cache
-def _packed(is_lesson: bool) -> str:
-    walk = Walk(load(TEACHING))
-    document = document_of([walk])
-    if not is_lesson:
-        return packed(document | {"cards": tour_of(walk)})
-    payoff = Payoff(walk).plain(document["walks"][0])
-    return packed(document | {"cards": lesson_of(walk, payoff), "payoffs": [payoff]})
+    play("tour", [result_of("tour", lambda: packed(cards.tour()), "Preparing…")])

@@ -1,16 +1,17 @@
 """The walks that a request stands for, and what the player is given of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError
 from mlfs.evaluation import warm_up
 from mlfs.explanation.document import document_of, packed
-from mlfs.explanation.margins import neighbourhood_of
 from mlfs.explanation.payoff import Payoff
 from mlfs.explanation.player_data import Plain
-from mlfs.explanation.small_table import edited
+from mlfs.explanation.small_table import edited, table_of
 from mlfs.explanation.walk import Walk
 from mlfs.information.binning import STRATEGIES
 from mlfs.selection.base import Binned
@@ -32,53 +33,54 @@ _OTHER_SETTINGS = ("wfrfs:focus=0", "wfrfs:focus=8")
 
 @dataclass(frozen=True, eq=False)
 class Answer:
+    """`key` stands for the walks, and `packed` is the player's document."""
+
+    key: object
     walks: list[Walk]
-    document: Plain
     packed: str
 
 
-def answer_to(request: Request, data: Dataset) -> Answer:
+def described(data: Dataset) -> Dataset:
+    """The set without the columns that only name rows or groups."""
+    return result_of(("without keys", data), lambda: without_keys(data), "Looking at the columns…")
+
+
+def answer_to(request: Request, data: Dataset, notes: Sequence[str]) -> Answer:
+    key = data, replace(request, score=None, also=None, row=None)
+
     def make() -> Answer:
         own = edited(data, request.flip) if request.flip else data
         binning = request.bins, request.strategy
         walks = [Walk(own, request.method, *binning, dict(request.force) or None)]
-        walks += [Walk(own, request.versus, *binning)] if request.versus else []
-        document = document_of(walks, [] if request.also is None else [request.also])
-        document["neighbourhood"] = neighbourhood_of(walks[0], document["walks"][0], request.row)
-        return Answer(walks, document, packed(document))
+        if request.versus:
+            walks.append(Walk(own, request.versus, *binning, k=walks[0].n_steps))
+        also = [] if request.also is None else [request.also]
+        document = document_of(walks, also, request.row, notes)
+        return Answer(key, walks, packed(document | {"edits": request.flip}))
 
-    return result_of(("walk", data, replace(request, score=None, price=())), make, "Selecting…")
-
-
-def payoffs_of(answer: Answer, request: Request) -> list[Plain | None]:
-    """None for one that is still being scored. The page is drawn again when it is done."""
-    found: list[Plain | None] = []
-    for walk, frames in zip(answer.walks, answer.document["walks"], strict=True):
-        try:
-            found.append(_payoff(walk, frames, request, bool(answer.document["table"])))
-        except InputError as error:
-            found.append({"problem": str(error)})
-    return found
+    return result_of(("walk", key, request.also, request.row, notes), make, "Selecting…")
 
 
-def _payoff(walk: Walk, frames: Plain, request: Request, is_tiny: bool) -> Plain | None:
-    payoff = Payoff(walk)
-    if payoff.seconds > _UNASKED_SECONDS and not request.score:
-        return {"seconds": payoff.seconds}
+def packed_payoff(answer: Answer, request: Request) -> str:
+    """It is None while the scoring goes on, and the page is drawn again when that is done."""
 
-    def score() -> Plain:
+    def score() -> str:
         # Compiling in this process would stall every page. Tiny sets need no compiled code.
-        give_way(until=lambda: is_tiny or warm_up.kernels_ready())
-        return payoff.plain(frames, threads=2)
+        give_way(until=lambda: bool(table_of(payoff.first.data)) or warm_up.kernels_ready())
+        return packed({"payoff": payoff.plain(threads=2)})
 
-    found = in_background(
-        ("payoff", walk), score, f"Scoring {walk.title} on test rows.", payoff.seconds
-    )
-    if found:
-        wanted = [(step, f) for step, f in request.price if f"{step}:{f}" not in found["pairs"]]
-        more = payoff.of_picks((s, f) for s, f in wanted if f not in walk.trace.selected[:s])
-        found = found | {"pairs": found["pairs"] | more}
-    return found
+    instead: Plain | None = None
+    try:
+        payoff = result_of(("split", answer.key), lambda: Payoff(answer.walks), "Splitting…")
+        if payoff.seconds > _UNASKED_SECONDS and not request.score:
+            instead = {"seconds": payoff.seconds}
+        elif found := in_background(
+            ("payoff", answer.key), score, "Scoring on test rows.", payoff.seconds
+        ):
+            return found
+    except InputError as error:
+        instead = {"problem": str(error)}
+    return packed({"payoff": instead})
 
 
 def menus_of(request: Request, walks: list[Walk]) -> dict[str, Any]:
@@ -95,7 +97,8 @@ def menus_of(request: Request, walks: list[Walk]) -> dict[str, Any]:
             for method in rivals
         ],
         "withFocus": [write_method(name, options | {"focus": focus}) for focus in walks[0].dial],
-        "isBinned": any(isinstance(walk.selector, Binned) for walk in walks),
+        "isBinned": any(isinstance(walk.selector, Binned) for walk in walks)
+        and not walks[0].data.train.nominal.all(),
         "bins": (bins.low, bins.high),
         "strategies": STRATEGIES,
         "defaults": {key: getattr(Request, key) for key in ("method", "bins", "strategy")},
