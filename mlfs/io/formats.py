@@ -57,7 +57,7 @@ def is_data_file(file: File) -> bool:
 def _has_columns(text: str) -> bool:
     """Whether nearly all of the first lines have one separator equally often."""
     lines = list(filter(None, re.sub(r'"[^"]*"', "", text).split("\n")[:-1]))[:30]
-    counts = Counter((sign, line.count(sign)) for line in lines for sign in SEPARATORS)
+    counts = Counter((sign, line.count(sign)) for line in lines for sign in SEPARATORS + " ")
     return any(n and n_lines >= max(3, 0.8 * len(lines)) for (_, n), n_lines in counts.items())
 
 

@@ -151,7 +151,8 @@ def metric_among(metric: str | None, present: Sequence[str]) -> str:
     if not present:
         raise InputError("There are no scores to test yet.")
     if metric is None and len(present) > 1:
-        raise ChoiceNeededError(f"Choose a metric: {listed(present)}.", "metric", present)
+        question = f"Choose a metric with `metric=`: {listed(present)}."
+        raise ChoiceNeededError(question, "metric", present)
     spelling = {plain_name(name): name for name in present} | _KNOWN_METRICS
     metric = present[0] if metric is None else spelling.get(plain_name(metric), metric)
     if metric not in present and list(present) != [UNNAMED_METRIC]:

@@ -169,6 +169,21 @@ def test_a_header_of_several_rows(top, labels, header, skipped, write):
     assert (data.reading.layout.header, data.reading.skipped["line"].tolist()) == (header, skipped)
 
 
+@pytest.mark.parametrize(
+    ("first", "is_header"),
+    [("s9,0.5,b,1", False), ("s9,1,z,0", False), ("s9,0.5,b,y", True), ("id,1,kind,2", True)],
+)
+def test_a_first_row_that_fits_the_table_is_no_header(first, is_header, write):
+    rows = "".join(f"s{n},{n / 2:g},{'abc'[n % 3]},{n % 2}\n" for n in range(9))
+    assert mlfs.load(write("t.data", f"{first}\n{rows}"), -1).n_rows == 10 - is_header
+
+
+@pytest.mark.parametrize(("name", "sign"), [("t.data", ","), ("t.out", " "), ("t", "\t")])
+def test_a_suffix_does_not_decide_whether_a_table_is_read(name, sign, table, write):
+    path = table(["1", "2"], sep=sign)
+    assert mlfs.load(write(name, path.read_bytes()), "y").checksum == mlfs.load(path, "y").checksum
+
+
 def test_any_part_of_the_layout_can_be_overruled(write):
     path = write("t.data", "a:b:y\n1:2:0\n3:4:1\n5:6:1\nTotal:12:1\n")
     with pytest.raises(mlfs.InputError, match=r"only one column.*`separator=`"):

@@ -265,3 +265,11 @@ def test_reference_lines_and_scores_in_brackets_are_not_ranked(write):
     read = read_scores(File.at(write("s.csv", table.to_csv())))
     assert read.methods == ["A", "B", "C"] and read.rows["value"].isna().sum() == 1
     assert '"All features", which is a reference line' in read.notes[0]
+
+
+def test_a_running_time_is_no_method_and_training_scores_are_no_repeats():
+    timed = result_of(TABLE.assign(runtime=[3.5, 80.2, 9.1, 4.4]))
+    assert timed.scores.columns.tolist() == ["A", "B", "C"] and '"runtime"' in timed.notes[0]
+    both = pd.concat([LOG.assign(split="train"), LOG.assign(split="test")])
+    with pytest.raises(mlfs.InputError, match='more than once, in rows that differ in "split"'):
+        result_of(both, metric="acc")

@@ -6,6 +6,7 @@ import pandas as pd
 
 from mlfs.data.words import is_id_name, plain_name
 from mlfs.errors import ChoiceNeededError, listed, quoted
+from mlfs.io.naming import is_role
 from mlfs.io.scores.meanings import are_measures, are_resamples, headed, is_spread, is_words
 
 COLUMNS, ROWS, FILES = "columns", "rows", "files"
@@ -43,6 +44,8 @@ def layout_of(
     repeats = headed(
         [n for n in free if may_repeat and (n in texts + counting or not absent)], "repeat"
     )
+    # Scores on training and on test rows are not repeats of one another.
+    repeats = [name for name in repeats if not _names_parts(cells[name])]
     numbers = [name for name in free if name not in texts + repeats and not is_id_name(name)]
     named = [name for name in numbers if metric and plain_name(name) == plain_name(metric)]
     fractions = [name for name in numbers if name not in counting]
@@ -110,6 +113,10 @@ def _named_in(
         if are_sets and (len(spare) == 1 or cells[spare[0]].is_unique):
             found["method" if said["dataset"] == COLUMNS else "dataset"] = spare[0]
     return found
+
+
+def _names_parts(cells: pd.Series) -> bool:
+    return sum(is_role(str(cell)) for cell in cells.unique()) > 1
 
 
 def _is_counting(cells: pd.Series) -> bool:

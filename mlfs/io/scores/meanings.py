@@ -18,7 +18,7 @@ _HEADINGS = {
     "value": ("mean", "value", "score", "result"),
     "repeat": (
         "k", "fold", "run", "repeat", "repetition", "rep", "seed", "randomstate", "split",
-        "iteration", "iter", "trial", "resample",
+        "iteration", "iter", "trial", "resample", "cv", "cvfold", "outerfold",
     ),
 }  # fmt: skip
 _AFTER_HEADING = ("", "s", "name", "names", "id", "no", "number")
@@ -29,6 +29,7 @@ _MEASURE = re.compile(
     r"(.* )?(acc(uracy)?|auc|f1|precision|recall|loss|error|r?mse|score|result|value"
     r"|(run)?time|duration|seconds)( .*)?"
 )
+_TIME = re.compile(r"((run|fit|cpu|wall) ?)?time( s)?|duration|seconds")
 _RESAMPLE = re.compile(rf"(column|{'|'.join(_HEADINGS['repeat'])})? ?\d+")
 _SUMMARY = re.compile(
     rf"({_AVERAGE}|mean|median|friedman|sum of) ?rank(s|ing)?|{_AVERAGE}( score| value)?"
@@ -117,6 +118,10 @@ def why_no_name(name: str, role: str | None) -> str:
         return "is a reference line"
     is_statistic = role == "dataset" and (words in _STATISTICS or _RANK.fullmatch(words))
     return "sums up the others" if is_statistic or _SUMMARY.fullmatch(words) else ""
+
+
+def is_time(name: str) -> bool:
+    return _TIME.fullmatch(_spaced(name)) is not None
 
 
 def is_spread(name: str) -> bool:

@@ -22,7 +22,6 @@ from mlfs.io.tables.gathering import table_of
 from mlfs.io.tables.sheets import read_only_sheet
 
 UNNAMED_METRIC = "score"
-_NO_SCORES = "is not read as a score"
 
 
 @dataclass(frozen=True)
@@ -108,26 +107,13 @@ def _read(
     layout = layout_of(cells, table.file, said, metric)
     names = _names(cells, layout, table)
     # Summaries go before any number is read, since their cells may be like 9/2/2.
-    every = [(role, name) for role in said.keys() & set(names) for name in pd.unique(names[role])]
-    reasons = {
-        (None, name): _NO_SCORES for name in layout.other if not meanings.is_spread(name)
-    } | {
-        (role, name): meanings.why_no_name(name, role)
-        for role, name in [*every, *((layout.across, name) for name in layout.scores)]
-        if folded(name) not in asked and role in said
-    }
-    left_out = {key: why for key, why in reasons.items() if why}
+    left_out = _left_out(names, layout, said, asked)
     for role, name in left_out:
         names = names[names[role] != name] if role in names else names
     scored = [name for name in layout.scores if (layout.across, name) not in left_out]
     if not scored or (len(scored) > 1 and not layout.across):
         raise InputError(f"{table.file} needs one column of scores. Head it mean, value or score.")
-    keys = pd.concat([names, cells.loc[names.index, layout.repeats]], axis=1)
-    if names.shape[1] and (twice := keys.duplicated()).any():
-        raise InputError(
-            f"{table.file} scores {listed(names[twice].iloc[0])} more than once. Keep one row, or "
-            "number the repeats in a column headed run to have them averaged."
-        )
+    _check_each_once(names, cells.loc[names.index], layout, table.file)
     numbers, failures = _numbers(cells.loc[names.index, scored], table, decimal)
     own = {"method": source.stem} if said["method"] == FILES else {}
     rows = _melted(names.assign(**own), numbers, cells, layout)
@@ -144,6 +130,37 @@ def _read(
     repeats = layout.repeats + ["column"] * (layout.across == "repeat")
     places[str(layout.across)] = "the header"
     return _scores(rows, places, repeats=repeats, notes=notes, spare=spare)
+
+
+def _left_out(
+    names: pd.DataFrame, layout: Layout, said: dict[str, str | None], asked: set[str]
+) -> dict[tuple[str | None, str], str]:
+    """Why each row or column is no data set or method, going by its name."""
+    every = [(role, name) for role in said if role in names for name in pd.unique(names[role])]
+    every += [(layout.across, name) for name in layout.scores if layout.across in said]
+    others = [(None, name) for name in layout.other if not meanings.is_spread(name)]
+    found: dict[tuple[str | None, str], str] = dict.fromkeys(others, "is not read as a score")
+    for role, name in every:
+        is_time = role == "method" and not said[role] and meanings.is_time(name)
+        why = "is a running time" if is_time else meanings.why_no_name(name, role)
+        if why and folded(name) not in asked:
+            found[role, name] = why
+    return found
+
+
+def _check_each_once(names: pd.DataFrame, cells: pd.DataFrame, layout: Layout, file: str) -> None:
+    keys = pd.concat([names, cells[layout.repeats]], axis=1)
+    if not names.shape[1] or not (twice := keys.duplicated()).any():
+        return
+    alike = cells.loc[(keys == keys[twice].iloc[0]).all(axis=1), layout.other]
+    varying = [n for n, own in alike.items() if meanings.is_words(own) and own.nunique() > 1]
+    way_out = (
+        f", in rows that differ in {listed(varying)}. If that names the methods, say so with "
+        "`methods_in=`. Otherwise keep the rows of one of its values."
+        if varying
+        else ". Keep one row, or number the repeats in a column headed run to average them."
+    )
+    raise InputError(f"{file} scores {listed(names[twice].iloc[0])} more than once{way_out}")
 
 
 def _of_file(file: File) -> tuple[pd.DataFrame, Table]:

@@ -110,10 +110,23 @@ def _header_lines(rows: list[Row]) -> tuple[list[int], int]:
         if _is_header_in_two_rows(upper, lower, rows[top + 2 :], top == at):
             return [first, second], top + 2
     line, cells = rows[at]
-    is_header = (
-        not are_numbers(cells) or counts_up(cells) or _is_beside_index(cells, rows[at + 1 :])
-    )
-    return ([line], at + 1) if is_header else ([], at)
+    return ([], at) if _is_data(cells, rows[at + 1 : SAMPLE_ROWS]) else ([line], at + 1)
+
+
+def _is_data(cells: list[str], body: list[Row]) -> bool:
+    """Whether the first row is like the others, so that the table has no header."""
+    if counts_up(cells) or _is_beside_index(cells, body):
+        return False
+    below = zip(*(own for _, own in body if own != cells), strict=False)
+    pairs = [(cell, list(rest)) for cell, rest in zip(cells, below, strict=False)]
+    if are_numbers(cells) or not has_number(cells):
+        return are_numbers(cells)
+    if any(are_numbers(rest) and not (is_numeral(c) or is_missing(c)) for c, rest in pairs):
+        return False
+    # Numbers that head columns, such as years or folds, rise.
+    whole = [int(cell) for cell in cells if cell.isdecimal()]
+    may_head = len(whole) == sum(map(is_numeral, cells)) and whole == sorted(set(whole))
+    return any(c and c in rest and not (may_head and is_numeral(c)) for c, rest in pairs)
 
 
 def _first_full_row(sample: list[list[str]]) -> int:
