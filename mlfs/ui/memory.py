@@ -18,7 +18,6 @@ import pandas as pd
 from mlfs.data.dataset import Dataset
 
 MOST_BYTES = int(os.environ.get("MLFS_MEMORY_MB", 2_000)) * 10**6
-IDLE_SECONDS = 15 * 60
 # Smaller objects are not told apart, so one that two entries share counts twice.
 _LARGE_BYTES = 2**14
 
@@ -54,7 +53,7 @@ class Cache:
         if entry := self._entries.get(id(value)):
             entry.used = time.monotonic()
 
-    def drop_idle(self, seconds: float = IDLE_SECONDS) -> None:
+    def drop_idle(self, seconds: float) -> None:
         with self._lock:
             oldest = time.monotonic() - seconds
             self._entries = {key: e for key, e in self._entries.items() if e.used > oldest}

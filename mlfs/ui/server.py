@@ -1,7 +1,9 @@
 """What the server does besides drawing pages: it sets the cookie, and tidies up after visitors."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -14,7 +16,7 @@ from streamlit import runtime
 
 from mlfs.ui import jobs, tabs, visitor_folder, workspace
 
-_ROUND_SECONDS = 60
+ROUND_SECONDS, IDLE_SECONDS = 60, 15 * 60
 # So that a tab whose connection only faltered finds its session again.
 _ROUNDS_AWAY = 3
 
@@ -46,7 +48,7 @@ MIDDLEWARE = [Middleware(_with_cookie)]
 async def upkeep(_: object) -> AsyncIterator[None]:
     async def go_round() -> None:
         while True:
-            await asyncio.sleep(_ROUND_SECONDS)
+            await asyncio.sleep(ROUND_SECONDS)
             _close_left_tabs()
             await asyncio.to_thread(tidy)
 
@@ -67,9 +69,12 @@ def _close_left_tabs() -> None:
 
 
 def tidy() -> None:
-    jobs.finished.drop_idle()
+    jobs.finished.drop_idle(IDLE_SECONDS)
     workspace.drop_unneeded()
     visitor_folder.sweep()
     # A session is a cycle, and an idle server never collects by itself.
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
+    # glibc keeps what threads have freed, unless it is asked for it.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

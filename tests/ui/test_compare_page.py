@@ -107,6 +107,16 @@ def test_a_long_study_says_its_cost_before_it_starts():
     assert not workspace_of(app).studies.saved
 
 
+def test_repeating_waits_for_a_press_where_it_is_long(monkeypatch):
+    app = compare_page(["teaching"], ["wfrfs", "d2f"])
+    monkeypatch.setattr("mlfs.study.waits._MANY_CELLS", 3)
+    assert "has 3 cells" in text_of(app.run())
+    run_comparison(app)
+    assert "has 3 cells" not in text_of(app)
+    assert "has 15 cells" in text_of(press(app, "Repeat the splits"))
+    assert len(workspace_of(app).studies.saved) == 1
+
+
 def test_the_feature_lists_are_those_of_the_view():
     results = mlfs.compare(["teaching"], ["d2f", "wfrfs"], max_k=3, folds=2, n_jobs=1)
     data, standings = mlfs.load("teaching"), results.standings(k=2)

@@ -60,7 +60,6 @@ def draw(messages: DeltaGenerator) -> Study | None:
             return None
         study = _study(list(map(_dataset, names)), chosen, given)
         parts.caveats([method.base for method in study.methods if method.base])
-        _state_the_cost(study)
         return study
     return None
 
@@ -242,13 +241,3 @@ def _seldom_changed() -> dict[str, Any]:
         "seed": seed,
         "sample": sample or None,
     }
-
-
-def _state_the_cost(study: Study) -> None:
-    if study.cost_notice:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            parts.notes([study.cost_notice], st.warning)
-            if rows := study.suggested_sample:
-                st.button(
-                    f"Use a sample of {rows:,} rows", on_click=remember, args=("sample", rows)
-                )

@@ -1,6 +1,6 @@
 """The button that starts a study, beside its progress."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -8,10 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from mlfs.evaluation import warm_up
 from mlfs.study.study import Study
 from mlfs.ui import parts
-from mlfs.ui.controls import recalled
+from mlfs.ui.controls import recalled, remember
 from mlfs.ui.frame import reporting_bad_input
 from mlfs.ui.studies.shown import Shown, show
-from mlfs.ui.studies.study_list import RUNNING, STOPPED
+from mlfs.ui.studies.study_list import FINISHED, RUNNING, STOPPED
 from mlfs.ui.tabs import workspace
 from mlfs.ui.waiting import watch
 
@@ -24,14 +24,14 @@ def run_panel(
     label: str,
     study: Study | None,
     shown: Shown | None,
-    form: Iterable[str] = (),
+    form: Collection[str] = (),
     status: DeltaGenerator | None = None,
     start: bool = False,
 ) -> None:
     """`study` is what the page's controls ask for, and `form` their keys, which are saved with it.
 
     News of the study that is `shown` goes to `status`, or else beside the button. `start` does
-    not wait for a press.
+    not wait for a press, unless the study is long.
     """
     own, heading = workspace(), shown and shown.heading
     is_stale = bool(heading and not (study and study.fingerprint == heading.fingerprint))
@@ -46,7 +46,7 @@ def run_panel(
         width=200 if row else "content",
     )
     with status or (row or st).container(key="run-status"), reporting_bad_input():
-        if (is_asked or start) and study:
+        if study and (is_asked or (start and not study.cost_notice)):
             controls = {key: value for key in form if (value := recalled(key)) is not None}
             started = own.studies.start(page, study, controls, own.token)
             show(page, started.id)
@@ -55,7 +55,10 @@ def run_panel(
             st.rerun()
         if shown and is_busy:
             show_progress(shown)
-        elif heading:
+            return
+        if study and (is_stale or not heading or heading.state != FINISHED):
+            _state_the_cost(study, may_sample="sample" in form)
+        if heading:
             if is_stale:
                 text = "The results below are from earlier settings or data"
                 st.badge(text, icon=":material/history:", color="orange")
@@ -65,6 +68,15 @@ def run_panel(
                 )
             elif heading.ending and (heading.state == STOPPED or not is_stale):
                 parts.notes([heading.ending], st.caption)
+
+
+def _state_the_cost(study: Study, may_sample: bool) -> None:
+    if study.cost_notice:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            parts.notes([study.cost_notice], st.warning)
+            if may_sample and (rows := study.suggested_sample):
+                label = f"Use a sample of {rows:,} rows"
+                st.button(label, on_click=remember, args=("sample", rows))
 
 
 def show_progress(shown: Shown) -> None:
