@@ -9,6 +9,7 @@ from scipy.stats import false_discovery_control
 
 from mlfs.arrays import Array, Matrix
 from mlfs.choosing.levels import Levels
+from mlfs.data.dataset import dense
 
 FALSE_DISCOVERY_RATE = 0.05
 
@@ -23,8 +24,9 @@ def p_values(levels: Levels, codes: Matrix, Y: Array, groups: Array | None) -> A
     is_known = ~np.isnan(Y) if np.isnan(Y).any() else np.ones((len(Y), 1), bool)
     weights, members = np.c_[Y == 1, is_known].astype(np.float32), members_of(groups)
     totals, counted, agreeing = weights.sum(axis=0), [], []
+    weights = sparse.csr_array(weights) if sparse.issparse(codes) else weights
     for block, at_zero in levels.in_blocks(codes, levels.bins):
-        counted.append(block.T @ weights + np.outer(at_zero, totals))
+        counted.append(dense(block.T @ weights) + np.outer(at_zero, totals))
         if members is not None:
             in_bin, sizes = members @ block, members.sum(axis=1)
             squares = (in_bin**2).sum(axis=0) + at_zero * (2 * sizes @ in_bin + sizes @ sizes)

@@ -11,10 +11,11 @@ from mlfs.arrays import Array, Matrix
 from mlfs.choosing.chance import beating_chance, p_values
 from mlfs.choosing.constraints import Constraints
 from mlfs.choosing.levels import Levels, Pair, Terms
-from mlfs.choosing.scoring import PENALTIES, Moments, aucs, moments_of, predictions
+from mlfs.choosing.scoring import PENALTIES, aucs
 from mlfs.choosing.stepwise import Stepwise
 from mlfs.compute.threads import each
 from mlfs.data.dataset import Feature, Rows
+from mlfs.evaluation.ridge import Moments, moments_of, predictions
 from mlfs.information.known import known_groups
 from mlfs.progress import advance, stage
 from mlfs.selection.greedy.criteria import WFRFS

@@ -3,7 +3,6 @@
 from functools import reduce
 from itertools import count, pairwise
 from operator import matmul
-from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
@@ -11,7 +10,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from mlfs.arrays import Array, Matrix
 from mlfs.evaluation.metrics import label_aucs, macro
-from mlfs.information.known import known_groups
+from mlfs.evaluation.ridge import Moments
 from mlfs.progress import advance
 
 # A few strong columns want a light penalty, and many weak ones a heavy one.
@@ -21,49 +20,12 @@ PENALTIES_FOR_ALL = (*PENALTIES, 300.0)
 # Rows x labels x steps on one curve: up to the first all are scored, and past it the second.
 _MOST_SCORED_WHOLE, _SCORED_IN_A_SAMPLE = 2_500_000, 1_500_000
 _FEWEST_ROWS_SCORED = 16
-_ROWS_AT_ONCE = 2_000
 _MOST_ROUNDS = 200
-
-
-class Moments(NamedTuple):
-    """Centred sums of products, of the terms and of some labels that are known on the same rows."""
-
-    labels: Array
-    n_rows: int
-    gram: Array
-    cross: Array
-    errors: Array
-
-
-def moments_of(inputs: Array, Y: Array) -> list[Moments]:
-    found = []
-    for is_known, labels in known_groups(Y):
-        rows = np.flatnonzero(is_known)
-        n, width = max(len(rows), 1), inputs.shape[1]
-        gram, cross = np.zeros((width, width)), np.zeros((width, len(labels)))
-        sums, yes = np.zeros(width), np.zeros(len(labels))
-        for some in np.array_split(rows, 1 + n // _ROWS_AT_ONCE):
-            Z, y = inputs[some].astype(float), Y[some].take(labels, axis=1).astype(float)
-            gram += Z.T @ Z
-            cross += Z.T @ y
-            sums, yes = sums + Z.sum(axis=0), yes + y.sum(axis=0)
-        gram -= np.outer(sums, sums / n)
-        found.append(Moments(labels, n, gram, cross - np.outer(sums, yes / n), yes * (1 - yes / n)))
-    return found
 
 
 def aucs(predicted: Array, Y: Array) -> Array:
     """By label. Rows alike in their terms must tie, though rounding may have parted them."""
     return label_aucs(predicted.astype(np.float32, copy=False), Y)
-
-
-def predictions(moments: list[Moments], terms: Array, inputs: Array, penalty: float) -> Array:
-    """Rows x labels, from these terms of `inputs`, less a constant for each label."""
-    weights = np.zeros((inputs.shape[1], sum(len(part.labels) for part in moments)))
-    for part in moments:
-        factor = _factor(part, terms, penalty)
-        weights[np.ix_(terms, part.labels)] = linalg.cho_solve((factor, True), part.cross[terms])
-    return inputs @ weights
 
 
 class Curve:
@@ -90,7 +52,7 @@ class Curve:
         ends = np.cumsum([0, 0, *map(len, steps)])
         scores = np.empty((len(steps) + 1, self._Y.shape[1]))
         for part in moments:
-            factor, Y = _factor(part, terms, penalty), self._Y.T[part.labels].T
+            factor, Y = part.factor(terms, penalty), self._Y.T[part.labels].T
             weights = linalg.solve_triangular(factor, part.cross[terms], lower=True)
             inputs = linalg.solve_triangular(factor, self._inputs[:, terms].T, lower=True).copy()
             rows = slice(None) if self._rows is None else self._rows[part.labels]
@@ -100,10 +62,6 @@ class Curve:
                     predicted += weights[term, :, None] * inputs[term][rows]
                 scores[k, part.labels] = aucs(predicted.T, Y)
         return macro(scores)
-
-
-def _factor(part: Moments, terms: Array, penalty: float) -> Array:
-    return np.linalg.cholesky(part.gram[np.ix_(terms, terms)] + penalty * np.eye(len(terms)))
 
 
 def times(blocks: list[Matrix], weights: Array) -> Array:

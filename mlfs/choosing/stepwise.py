@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from mlfs.arrays import Array
-from mlfs.choosing.scoring import Moments
+from mlfs.evaluation.ridge import Moments
 from mlfs.selection.regression import RegressionOnGram
 
 # Only so that a candidate that repeats another leaves the equations solvable.

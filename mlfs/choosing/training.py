@@ -12,20 +12,12 @@ from mlfs.choosing.constraints import Constraints
 from mlfs.choosing.levels import Levels, Pair
 from mlfs.choosing.orders import Candidates, Step, allowed_features, most_terms
 from mlfs.choosing.pairs import find_pairs, reach_of
-from mlfs.choosing.scoring import (
-    PENALTIES,
-    PENALTIES_FOR_ALL,
-    Curve,
-    aucs,
-    moments_of,
-    predictions,
-    times,
-    wide_weights,
-)
+from mlfs.choosing.scoring import PENALTIES, PENALTIES_FOR_ALL, Curve, aucs, times, wide_weights
 from mlfs.compute.threads import each
 from mlfs.data.dataset import Rows
 from mlfs.evaluation.metrics import macro
 from mlfs.evaluation.repeated_rows import copies_of
+from mlfs.evaluation.ridge import moments_of, predictions
 from mlfs.evaluation.splits import Split
 from mlfs.progress import stage
 

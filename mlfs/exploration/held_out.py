@@ -3,23 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.special import ndtri
 from scipy.stats import rankdata
 
-from mlfs.arrays import Array, Matrix
+from mlfs.arrays import Array
 from mlfs.compute.threads import one_blas_thread
 from mlfs.data.dataset import Dataset
 from mlfs.errors import InputError
 from mlfs.evaluation.metrics import label_aucs
-from mlfs.evaluation.splits import splits_of, splits_of_set
+from mlfs.evaluation.ridge import moments_of, predictions
+from mlfs.evaluation.splits import Split, splits_of, splits_of_set
 from mlfs.exploration.label_measures import CHANCE
 from mlfs.information.column_layout import columns_of
 from mlfs.information.diagnostics import BinnedData
-from mlfs.information.known import known_groups
 from mlfs.information.measures import Information
 from mlfs.progress import stage, tracked
 
@@ -28,14 +26,6 @@ MOST_ROWS = 20_000
 FEATURES_PER_LABEL = 30
 _MOST_BINS = 32
 _PENALTY = 3.0
-
-
-class Targets(NamedTuple):
-    """Labels that are known on the same training rows. `has_label` is labels x rows."""
-
-    rows: Array
-    labels: Array
-    has_label: Matrix
 
 
 class HeldOut:
@@ -80,7 +70,7 @@ class HeldOut:
             with stage(place / len(self._folds), (place + 1) / len(self._folds)):
                 best = self._best_features(fold.train)
                 scores = [
-                    _ridge(self._matrix(features), _targets(Y[:, [label]], fold.train), fold.test)
+                    _ridge(self._matrix(features), Y[:, [label]], fold)
                     for label, features in tracked(enumerate(best), len(best))
                 ]
             aucs.append(label_aucs(np.hstack(scores), Y[fold.test]))
@@ -92,13 +82,8 @@ class HeldOut:
 
     @one_blas_thread()
     def _fitted_on(self, features: tuple[int, ...]) -> Array:
-        X, folds = self._matrix(features), zip(self._folds, self._all_targets, strict=True)
-        aucs = [label_aucs(_ridge(X, own, f.test), self.rows.Y[f.test]) for f, own in folds]
-        return self._mean(aucs)
-
-    @cached_property
-    def _all_targets(self) -> list[list[Targets]]:
-        return [_targets(self.rows.Y, fold.train) for fold in self._folds]
+        X, Y = self._matrix(features), self.rows.Y
+        return self._mean([label_aucs(_ridge(X, Y, fold), Y[fold.test]) for fold in self._folds])
 
     def _best_features(self, train: Array) -> Array:
         rows = self.rows.take(train)
@@ -127,20 +112,8 @@ class HeldOut:
         )
 
 
-def _targets(Y: Array, train: Array) -> list[Targets]:
-    return [
-        Targets(train[known], labels, sparse.csr_array(Y[np.ix_(train[known], labels)].T == 1))
-        for known, labels in known_groups(Y[train])
-    ]
-
-
-def _ridge(X: Array, targets: list[Targets], test: Array) -> Array:
-    """Test rows x labels."""
-    weights = np.zeros((X.shape[1], sum(len(group.labels) for group in targets)))
-    for rows, labels, has_label in targets:
-        centred = X[rows].astype(float, order="C")
-        centred -= centred.sum(axis=0) / max(len(rows), 1)
-        gram = centred.T @ centred + _PENALTY * np.eye(X.shape[1])
-        weights[:, labels] = np.linalg.solve(gram, (has_label @ centred).T)
+def _ridge(X: Array, Y: Array, fold: Split) -> Array:
+    """The fold's test rows x labels."""
+    moments = moments_of(X[fold.train], Y[fold.train])
     # Equal rows must tie, whatever the order in which the product was summed.
-    return (X[test] @ weights).round(9)
+    return predictions(moments, np.arange(X.shape[1]), X[fold.test], _PENALTY).round(9)

@@ -15,6 +15,7 @@ from mlfs.choosing.levels import Levels
 from mlfs.choosing.orders import Candidates
 from mlfs.choosing.stepwise import Stepwise
 from mlfs.data.dataset import dense
+from mlfs.evaluation.ridge import moments_of, predictions
 
 
 def terms_of(values, nominal, new=None):
@@ -34,7 +35,7 @@ def problem(request):
     Y = rows.Y[:, :3].astype(float)
     if request.param == "some unknown":
         Y[Z[:, 0] > 0.2, 1] = np.nan
-    return Z, owner, Y, scoring.moments_of(Z, Y)
+    return Z, owner, Y, moments_of(Z, Y)
 
 
 def fitted(model, X, Y):
@@ -50,7 +51,7 @@ def test_predictions_and_curves_are_those_of_ridge_regressions(problem):
     for k in range(1, 6):
         terms = np.concatenate(steps[:k])
         expected = fitted(Ridge(3), Z[:, terms], Y)
-        assert np.ptp(scoring.predictions(moments, terms, Z, 3) - expected, axis=0).max() < 1e-8
+        assert np.ptp(predictions(moments, terms, Z, 3) - expected, axis=0).max() < 1e-8
         known = [(y[~np.isnan(y)], p[~np.isnan(y)]) for y, p in zip(Y.T, expected.T, strict=True)]
         assert curve[k] == pytest.approx(np.mean([roc_auc_score(y, p.round(9)) for y, p in known]))
     blocks = [sparse.csr_array(Z[:, :5]), Z[:, 5:]]
@@ -63,7 +64,7 @@ def test_a_curve_on_sampled_rows_is_near_the_whole_one():
     Z = random.normal(size=(1500, 3))
     Y = 1.0 * (Z @ random.normal(size=(3, 300)) + 2 * random.logistic(size=(1500, 300)) > 6)
     Y[random.random(1500) < 0.3, :100] = np.nan
-    along = scoring.moments_of(Z, Y), [np.array([term]) for term in range(3)], 3
+    along = moments_of(Z, Y), [np.array([term]) for term in range(3)], 3
     whole, sampled = (scoring.Curve(Z, Y, steps).along(*along) for steps in (3, 100))
     assert 0 < abs(whole - sampled).max() < 0.012
 
