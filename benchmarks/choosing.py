@@ -1,4 +1,7 @@
-"""`choose` on tables whose truth is known: python -m benchmarks.choosing [SEEDS]."""
+"""The time and memory of `choose`.
+
+`python -m benchmarks.choosing [SEEDS]` instead tries it on tables whose truth is known.
+"""
 
 import runpy
 import sys
@@ -17,6 +20,7 @@ from sklearn.metrics import roc_auc_score
 import mlfs
 from benchmarks.shapes import Shape, texts
 from benchmarks.timing import peak_megabytes, print_figures
+from mlfs.progress import watching
 
 # The tests are no package.
 _tables = runpy.run_path(str(Path(__file__).parents[1] / "tests/made_up_tables.py"))
@@ -53,13 +57,9 @@ KINDS: dict[str, Maker] = {
 }
 
 
-def _accounts(table: pd.DataFrame) -> mlfs.Dataset:
-    return mlfs.load(table, LABELS, groups="account", drop=["farewell"])
-
-
 def _outcome(make: Maker, seed: int) -> dict[str, float]:
     table, new = make(seed), make(1000 + seed, n_accounts=_NEW_ACCOUNTS)
-    choice = mlfs.choose(_accounts(table))
+    choice = mlfs.choose(mlfs.load(table, LABELS, groups="account", drop=["farewell"]))
     kept = set(choice.features)
     predicted = choice.pipeline().fit(table, table[LABELS]).predict_proba(new)
     drivers, others = sum(not kept.isdisjoint(names) for names in DRIVERS), len(kept - TRUE_COLUMNS)
@@ -85,7 +85,7 @@ def known_truth(seeds: int) -> None:
 
 
 def _wide_table() -> pd.DataFrame:
-    """5,000 x 1,000 numbers, 26 MB as CSV. Of its 20 labels, the first 5 follow a pair each."""
+    """5,000 x 1,000 numbers, 25 MB as CSV. Of its 20 labels, the first 5 follow a pair each."""
     random = np.random.default_rng(0)
     X = random.normal(5, 1.5, size=(5000, 1000)).round(2)
     Z = (X - 5) / 1.5
@@ -105,27 +105,23 @@ def _on_file(path: Path) -> str:
     )
 
 
+def _many_labels(shape: Shape, target: str) -> None:
+    data = mlfs.load(*texts(shape))
+    reports = [process_time()]
+    with watching(lambda _: reports.append(process_time())):
+        mlfs.choose(data)
+    seconds, still = process_time() - reports[0], np.diff(reports).max()
+    title = f"choose on {shape.n_rows:,} x {shape.n_features}, {shape.n_labels:,} labels"
+    print_figures(title, f"{seconds:.3g} CPU s; the bar stands for {still:.1f} s at most", target)
+
+
 def run(folder: Path) -> None:
     with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as alone:
         _wide_table().to_csv(path := Path(scratch) / "wide.csv", index=False)
         figures = alone.submit(_on_file, path).result()
     print_figures("choose on 5,000 x 1,000, 20 labels", figures, "60 s; 10 times the table")
-    sets = {
-        "3,000 rows of 500 accounts": (_accounts(accounts(0)), "20 s"),
-        "scene": (mlfs.load(next(folder.rglob("scene"))), "20 s"),
-        "5,000 x 500, 374 labels": (
-            mlfs.load(*texts(Shape(5000, 500, 374, 45, 3.5, True))),
-            "15 s",
-        ),
-        "16,000 x 500, 1,000 labels": (
-            mlfs.load(*texts(Shape(16_000, 500, 1000, 45, 19, True))),
-            "60 s",
-        ),
-    }
-    for name, (data, target) in sets.items():
-        started = process_time()
-        mlfs.choose(data)
-        print_figures(f"choose on {name}", f"{process_time() - started:.3g} CPU s", target)
+    _many_labels(Shape(5000, 500, 374, 45, 3.5, True), "15 s")
+    _many_labels(Shape(16_000, 500, 1000, 45, 19, True), "60 s")
 
 
 if __name__ == "__main__":

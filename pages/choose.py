@@ -9,19 +9,17 @@ from mlfs.ui import frame, library, parts
 from mlfs.ui.choosing.apply_panel import apply_panel
 from mlfs.ui.choosing.choice_view import show_choice
 from mlfs.ui.choosing.constraints_form import constraints_form
-from mlfs.ui.data.column_roles import columns_button
 from mlfs.ui.turns import SHORT_SECONDS
 from mlfs.ui.waiting import in_background
 
-# Up to this many values, the answer takes seconds and nobody need ask for it.
-MOST_VALUES_UNASKED = 300_000
+# A rough cost of one value in the table. A quick answer need not be asked for.
+SECONDS_FOR_A_VALUE = 5e-6
 EXAMPLE = "survey"
 
 st.title("Choose", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     name = library.picker(width=320)
-    columns_button(name)
-    if st.button("Upload your own table", type="tertiary", icon=":material/upload:"):
+    if st.button("Change its columns, or upload your own", icon=":material/view_column:"):
         st.switch_page(frame.page("data"))
 if name in BY_HAND:
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -29,14 +27,14 @@ if name in BY_HAND:
         st.button(f"See it on the {EXAMPLE} sample", on_click=library.choose, args=[EXAMPLE])
 data = library.open_or_ask(name)
 constraints = constraints_form(data)
-n_values, choice = data.n_rows * data.n_features, None
+seconds, choice = data.n_rows * data.n_features * SECONDS_FOR_A_VALUE, None
 with frame.reporting_bad_input():
     choice = in_background(
         ("choose", data, constraints),
         lambda: choose(data, **constraints),
         "Choosing…",
-        seconds=SHORT_SECONDS * n_values / MOST_VALUES_UNASKED,
-        button="Choose columns" if name in BY_HAND or n_values > MOST_VALUES_UNASKED else None,
+        seconds=seconds,
+        button="Choose columns" if name in BY_HAND or seconds > SHORT_SECONDS else None,
     )
 if choice:
     show_choice(choice, data, name)

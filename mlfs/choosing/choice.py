@@ -154,7 +154,7 @@ class Choice:
     def cut(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
         """`transform`, with what there is to say about it."""
         if not isinstance(rows, pd.DataFrame):
-            raise InputError("A choice finds its columns by name, so give it a DataFrame.")
+            raise InputError("A choice finds its columns by name, so give it a pandas DataFrame.")
         owner = rows.attrs.get("file", "The DataFrame")
         positions = find_columns(self.features, rows.columns, owner)
         keys = {name: find_column(name, rows.columns) for name in self.identifiers}

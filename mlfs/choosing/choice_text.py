@@ -38,7 +38,8 @@ class Figure(NamedTuple):
 
 def answer(choice: Choice) -> str:
     """One sentence for someone who will read no further."""
-    k, n, score, of_all = len(choice.columns), choice.n_features, *_two_places(choice)
+    k, n = len(choice.columns), choice.n_features
+    score, of_all = f"{choice.score:.3f}", f"{choice.score_all_features:.3f}"
     scale = "where 0.5 is guessing and 1 is perfect"
     tried = f" that {'was' if n == 1 else 'were'} tried" * bool(choice.untried)
     if not k:
@@ -69,20 +70,23 @@ def doubts(choice: Choice) -> list[str]:
         it, was, its = ("it", "was", "it is") if len(leaks) == 1 else ("them", "were", "they are")
         lines.append(
             f"{listed(leaks, 3)} may give a label away, and {was} left out. With {it}, the score "
-            f"would be {other.score:.2f}. If {its} known before the labels, name {it} in `keep=`."
+            f"would be {other.score:.3f}. If {its} known before the labels, name {it} in `keep=`."
         )
     if other := choice.without_leaks:
         leaks = [name for name in choice.features if name in other.constraints.forbid]
         it = "it" if len(leaks) == 1 else "them"
         lines.append(
             f"That relies on {listed(leaks, 3)}, which may give a label away. Without {it}, keep "
-            f"{len(other.columns):,}, with a score of {other.score:.2f}."
+            f"{len(other.columns):,}, with a score of {other.score:.3f}."
         )
     if choice.score_all_features - choice.score > max(_NOTICEABLE, 2 * choice.constraints.margin):
-        lines.append(
-            "All columns together do clearly better, so keep them all if they cost you nothing: "
-            "much of what they know is spread too thinly to credit to any one of them."
+        most = choice.constraints.max_k
+        why = (
+            f"The search stopped at {most:,}: raise `max_k=` to try more."
+            if any(point.k == most for point in choice.points)
+            else "Much of what they tell is spread too thinly to credit to any one of them."
         )
+        lines.append(f"All columns do clearly better, so keep them if they cost nothing. {why}")
     groups = [warning.column for warning in choice.warnings if warning.kind == "group"]
     if groups and not choice.group_column and not choice.has_given_test:
         lines.append(
@@ -103,7 +107,9 @@ def limits(choice: Choice) -> list[str]:
     lines = []
     if hopeless := [label.name for label in choice.labels if label.at_chance and choice.columns]:
         lines.append(f"The kept columns do no better than chance for {listed(hopeless, 5)}.")
-    if untried := [f"{quoted(name)} ({_UNTRIED[kind]})" for name, kind in choice.untried.items()]:
+    untried = [f"{quoted(name)} ({_UNTRIED[kind]})" for name, kind in choice.untried.items()]
+    untried += [f"{quoted(name)} (the time)" for name in [choice.time_column] if name]
+    if untried:
         lines.append(f"Not tried: {_some(untried, 5)}.")
     return lines
 
@@ -136,8 +142,8 @@ def score_words(choice: Choice) -> str:
 
 def method_words(choice: Choice) -> str:
     return (
-        "Only columns that beat chance took part. Several methods put them in order, and the order "
-        f"and its length were picked on {choice.n_splits} splits. The order used is "
+        "Only columns that beat chance took part. Several methods ranked them, and the method and "
+        f"the number to keep were picked on {choice.n_splits} splits. The method picked is "
         f"“{METHODS[choice.method]}”. Scores come from a model that adds up one smooth effect for "
         "each column, and one for each pair of columns that was found to matter only together."
     )
@@ -197,10 +203,6 @@ def _some(words: list[str], most: int) -> str:
 
 def _all(n: int) -> str:
     return {1: "the one column", 2: "both columns"}.get(n, f"all {n:,} columns")
-
-
-def _two_places(choice: Choice) -> tuple[str, str]:
-    return f"{choice.score:.2f}", f"{choice.score_all_features:.2f}"
 
 
 def _compared(choice: Choice) -> str:

@@ -9,9 +9,9 @@ from scipy import sparse
 from mlfs.arrays import Array, Matrix
 from mlfs.choosing.choice import CHANCE, Point
 from mlfs.choosing.constraints import Constraints
+from mlfs.choosing.interactions import find_pairs, reach_of
 from mlfs.choosing.levels import Levels, Pair
 from mlfs.choosing.orders import Candidates, Step, allowed_features, most_terms
-from mlfs.choosing.pairs import find_pairs, reach_of
 from mlfs.choosing.scoring import PENALTIES, PENALTIES_FOR_ALL, Curve, aucs, times, wide_weights
 from mlfs.compute.threads import each
 from mlfs.data.dataset import Rows

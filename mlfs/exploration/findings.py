@@ -9,6 +9,7 @@ import pandas as pd
 
 from mlfs.arrays import Array
 from mlfs.data.dataset import Dataset
+from mlfs.data.suspects.finding import column_warnings
 from mlfs.evaluation.metrics import macro
 from mlfs.exploration import label_measures
 from mlfs.exploration.copies import copy_groups
@@ -77,7 +78,7 @@ class Findings:
         with stage(0.3, 0.8):
             _ = self.verdicts
         with stage(0.8, 1):
-            _ = self.copies, self.summary, self.strong_pairs
+            _ = self.copies, self.summary, self.strong_pairs, self.leaks
         return self
 
     def picks(self, method: str, k: int) -> list[int]:
@@ -99,6 +100,11 @@ class Findings:
     @cached_property
     def strong_pairs(self) -> pd.DataFrame:
         return self.pairs[self.pairs.beats_chance]
+
+    @cached_property
+    def leaks(self) -> list[str]:
+        """The evidence against each column that `choose` would leave out as a leak."""
+        return [warning.evidence for warning in column_warnings(self.data) if warning.stands_out]
 
     @cached_property
     def copies(self) -> list[list[int]]:

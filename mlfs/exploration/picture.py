@@ -59,7 +59,7 @@ class Picture:
         self.top = _rounded_up(darkest) or 1
         self.half_shade = self.top * 0.5 ** (1 / _SHADE_POWER)
         self.ratios = [relevance.ratio(mark.features)[labels] for mark in marks]
-        self.unserved = [np.isin(labels, relevance.unserved_by(mark.features)) for mark in marks]
+        self.served = [np.isin(labels, relevance.served_by(mark.features)) for mark in marks]
         # A label's ratio is the size of the set, less the shares that its features explain.
         self.size = max(len(mark.features) for mark in marks)
         varies = relevance.info.label_entropy[labels] > 0

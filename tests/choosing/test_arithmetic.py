@@ -8,7 +8,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.metrics import roc_auc_score
 
 import mlfs
-from mlfs.choosing import pairs, scoring
+from mlfs.choosing import interactions, scoring
 from mlfs.choosing.chance import beating_chance, p_values
 from mlfs.choosing.constraints import Constraints
 from mlfs.choosing.levels import Levels
@@ -97,8 +97,8 @@ def test_the_order_called_forward_ridge_is_that_methods():
 
 def pairs_of(X, Y, nominal=False, groups=None):
     levels, codes = Levels.fit(1.0 * X, np.full(X.shape[1], nominal))
-    reach = pairs.reach_of(levels, 1.0 * Y, np.arange(X.shape[1]))
-    return list(pairs.find_pairs(levels, codes, 1.0 * Y, groups, reach))
+    reach = interactions.reach_of(levels, 1.0 * Y, np.arange(X.shape[1]))
+    return list(interactions.find_pairs(levels, codes, 1.0 * Y, groups, reach))
 
 
 def test_pairs_of_every_form_are_found_and_no_others():

@@ -108,6 +108,7 @@ def test_by_time_an_effect_that_has_turned_round_scores_lower():
     at_random = mlfs.choose(mlfs.load(table, "y", drop="day"), keep="x")
     assert by_time.spread > 0.4 > 0.1 > at_random.spread
     assert by_time.score < at_random.score
+    assert choice_text.limits(by_time)[-1] == 'Not tried: "day" (the time).'
 
 
 def test_a_leak_is_left_out_unless_it_is_kept_by_name():
@@ -117,7 +118,7 @@ def test_a_leak_is_left_out_unless_it_is_kept_by_name():
     assert choice.with_leaks.score == pytest.approx(kept.score, abs=0.005)
     assert choice.score < kept.score - 0.03
     assert "of the 6 columns that were tried" in choice_text.answer(choice)
-    assert f"would be {choice.with_leaks.score:.2f}" in choice_text.doubts(choice)[0]
+    assert f"would be {choice.with_leaks.score:.3f}" in choice_text.doubts(choice)[0]
     assert 'relies on "farewell"' in choice_text.doubts(kept)[0]
 
 
@@ -232,7 +233,9 @@ def test_the_choice_is_the_fewest_columns_within_the_margin():
 def test_limits_are_said_and_progress_only_rises():
     shares, data = [], small()
     with watching(shares.append):
-        notes = " ".join(mlfs.choose(data, max_k=1, sample=500).notes)
+        choice = mlfs.choose(data, max_k=1, sample=500)
+    assert "stopped at 1: raise `max_k=`" in choice_text.doubts(choice)[0]
+    notes = " ".join(choice.notes)
     assert "`max_k=`" in notes
     assert "sample of 500 rows" in notes
     assert np.diff(shares).min() > -1e-9

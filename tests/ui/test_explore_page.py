@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from made_up import awkward_set
+from made_up_tables import accounts
 
 import mlfs
 from mlfs.errors import InputError
@@ -77,3 +78,11 @@ def test_digits_shows_its_features_on_their_grid():
     html = html_of(Findings(mlfs.load("digits"), 3, "width"), Looking())
     grids = re.findall(r'class="pixels" style="--across: 8">(.*?)</div>', html, re.S)
     assert [grid.count("<i ") for grid in grids] == [64] * 7
+
+
+def test_a_leak_is_named_and_a_feature_at_chance_points_no_way():
+    table = accounts(0, 60)[["farewell", "static0", "static1", "static2", "leaves"]]
+    found = Findings(mlfs.load(table, "leaves"), 3, "width")
+    assert "Check for a leak.</b> &#34;farewell&#34; all but" in html_of(found, Looking())
+    best = html_of(found, Looking(view="label", label=0)).partition('class="best"')[2]
+    assert (best.count("have the label"), best.count("no more than chance")) == (1, 2)

@@ -68,12 +68,12 @@ def compare_only(name: str) -> None:
     remember(_SETS, [name])
 
 
-def compare_ranking(name: str, ranking: Ranking) -> None:
-    """Set the form to this ranking beside WFRFS, on the one split whose test rows it never saw."""
+def compare_rankings(name: str, rankings: list[Ranking], methods: list[str]) -> None:
+    """Set the form to these rankings and methods, on the set's first split."""
     compare_only(name)
-    remember(method_picker.KEY, ["wfrfs"])
-    method_picker.add_methods({ranking.name: method_of(ranking)})
-    k = len(ranking.features)
+    method_picker.add_methods({ranking.name: method_of(ranking) for ranking in rankings})
+    remember(method_picker.KEY, [*methods, *(ranking.name for ranking in rankings)])
+    k = len(rankings[0].features)
     plain = {"folds": 0, "repeats": 1, "seed": 0, "sample": 0, "protocol": "standard"}
     for key, value in {**plain, "k unit": "count", "k from": 1, "k to": k}.items():
         remember(key, value)

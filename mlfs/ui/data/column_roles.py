@@ -10,20 +10,9 @@ from mlfs.data.suspects.warning import ColumnWarning, summed_up
 from mlfs.errors import quoted
 from mlfs.escaping import for_markdown
 from mlfs.ui import library, parts
-from mlfs.ui.frame import page
 from mlfs.ui.sources import Options
 
 _LISTED = 6
-
-
-def columns_button(name: str) -> None:
-    st.page_link(
-        page("data"),
-        label="Columns",
-        icon=":material/view_column:",
-        help="Choose the labels, split by group or time, or leave columns out.",
-        query_params={"data": name},
-    )
 
 
 def column_roles(data: Dataset) -> None:

@@ -49,6 +49,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const click = target.closest("[data-go]")?.dataset.go;
     if (click) send(click);
   };
+  root.onkeydown = ({ key, target }) => {
+    if (key === "Enter" && target.role === "button") target.click();
+  };
   root.onchange = ({ target }) =>
     send(`${target.dataset.with ?? ""}&${target.name}=${encodeURIComponent(target.value)}`);
 }

@@ -11,7 +11,7 @@ from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError
 from mlfs.exploration.findings import Findings, rough_seconds
 from mlfs.ui import frame, library, parts
-from mlfs.ui.comparing.form import compare_ranking
+from mlfs.ui.comparing.form import compare_rankings
 from mlfs.ui.exploring.explore_parts import parts_of
 from mlfs.ui.exploring.looking import KEYS, KEYS_OF_ONE_SET, looking_at
 from mlfs.ui.waiting import result_of
@@ -69,8 +69,14 @@ def draw() -> None:
 def _send(page: str, name: str, found: Findings, features: Sequence[int]) -> None:
     """The data set and the binning are carried over, as on every change of page."""
     if page == "compare":
-        names = [found.data.feature_names[feature] for feature in features]
-        compare_ranking(name, Ranking("Your set", names))
+        sets, methods = {"Your set": features}, ["wfrfs"]
+        if found.data.test is None:
+            # The picture was made from every row, so only WFRFS's picks in it are a fair rival.
+            usual = found.wfrfs[: len(features)]
+            sets, methods = {"Your set (saw all rows)": features, "WFRFS (saw all rows)": usual}, []
+        names = found.data.feature_names
+        rankings = [Ranking(title, [names[one] for one in own]) for title, own in sets.items()]
+        compare_rankings(name, rankings, methods)
         st.switch_page(frame.page("compare"))
     force = ",".join(f"{rank}:{feature}" for rank, feature in enumerate(features, 1))
     st.switch_page(frame.page("step"), query_params={"force": force, "step": str(len(features))})

@@ -21,7 +21,7 @@ def parts_of(found: Findings, at: Looking, picks: Picker, notices: list[str]) ->
     own, k = list(at.set), at.k or found.usual_k
     marks = usual = [Marks("WFRFS", found.wfrfs[:k])]
     if own or at.view == "set":
-        marks = [Marks("Your set", own), Marks("WFRFS", found.wfrfs[: len(own)])]
+        marks = [Marks("WFRFS", found.wfrfs[: len(own)]), Marks("Your set", own)]
     if at.view == "methods" or (at.marks == "methods" and at.view != "set"):
         try:
             marks = [Marks(title_of(name), picks(name, k)) for name in (at.method, at.versus)]
