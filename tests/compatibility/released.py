@@ -27,6 +27,10 @@ METHODS = [
     *("br-relieff", "lp-relieff", "random", "forward-ridge", "rfs", "mdfs", "scmfs", "ssfs"),
     *("lrdg", "mgfs", "mfs-mcdm", "pmfs"),
 ]
+METRICS = [
+    *("macro_f1", "micro_f1", "hamming_loss", "coverage", "average_precision", "ranking_loss"),
+    *("one_error", "subset_accuracy"),
+]
 
 
 def public(name):
@@ -86,7 +90,7 @@ def picks_of(method):
 
 def summary_of(*arguments, **options):
     summary = mlfs.compare(*arguments, **options).summary
-    return np.ravel(summary[["mean", "std"]]).tolist()
+    return np.ravel(summary.loc[summary["metric"].isin(METRICS), ["mean", "std"]]).tolist()
 
 
 CALLS = {
