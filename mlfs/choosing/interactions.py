@@ -19,7 +19,7 @@ MOST_PAIRS = 100
 _TESTED_FOR_A_LABEL, _MOST_TESTED = 10, 200
 # χ² needs so many rows to be expected with the rarer values of the label and of both features.
 _FEWEST_EXPECTED = 5
-# What a rare value does in a pair shows in the feature alone.
+# Rare words and tags are many, and most of what they do in a pair shows in them alone.
 _LEAST_VARIED_SHARE = 0.1
 _SCREEN_WIDER_BY = 1_000
 _MOST_ROWS = 5_000

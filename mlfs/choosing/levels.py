@@ -21,7 +21,7 @@ _MOST_BINS = 5
 # Small terms need large weights, so the ridge penalty prefers a straight effect to a curved one.
 _CURVE_SIZES = (0.25, 0.12)
 _PRODUCT_SIZE = 0.25
-_MOST_CONTRASTS = 4
+_MOST_CONTRASTS, _LEAST_SHARE_OF_A_CONTRAST = 11, 0.05
 _VALUES_AT_ONCE = 2**21
 
 
@@ -177,16 +177,17 @@ class Levels:
 
     @cached_property
     def contrasts(self) -> Terms:
-        """What pairs are made of: a number's rank and its square, or the commonest categories.
+        """What pairs are made of: a number's rank and its square, or the common categories.
 
         Over the training rows a feature's contrasts are centred, uncorrelated and of variance 1.
         """
         weights, x = self.counts / self.counts[0].sum(), np.nan_to_num(2 * self.position - 1)
         place = (-self.counts).argsort(axis=1, kind="stable").argsort(axis=1)
+        is_common = self.binning.nominal[:, None] & (weights >= _LEAST_SHARE_OF_A_CONTRAST)
         found = [np.ones_like(x)]
-        for degree in range(_MOST_CONTRASTS):
+        for degree in range(is_common.sum(axis=1).max().clip(2, _MOST_CONTRASTS)):
             of_number = x ** (degree + 1) * (degree < 2)
-            new = np.where(self.binning.nominal[:, None], place == degree, of_number)
+            new = np.where(self.binning.nominal[:, None], is_common & (place == degree), of_number)
             for earlier in found:
                 new = new - earlier * (weights * new * earlier).sum(axis=1, keepdims=True)
             variance = (weights * new**2).sum(axis=1, keepdims=True)

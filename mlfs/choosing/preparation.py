@@ -51,7 +51,10 @@ def prepare(given: Dataset, constraints: Constraints) -> Prepared:
     _check_size(rows, data.name)
     labels = _learnable(rows, test, data.name)
     label_names = [data.label_names[label] for label in labels]
-    notes = [*data.notes[len(given.notes) :], *_limits(data, constraints, label_names)]
+    notes = _limits(data, constraints, label_names)
+    if data.group_column != given.group_column:
+        # Its other note, on the keys that it left out, would repeat `untried` and the warnings.
+        notes.insert(0, data.notes[len(given.notes)])
     copies = "" if constraints.split_copies else copies_note(rows)
     notes += [copies] * bool(copies)
     rows, test = replace(rows, Y=rows.Y[:, labels]), test and replace(test, Y=test.Y[:, labels])

@@ -194,6 +194,16 @@ def test_a_pair_is_found_in_the_shared_example(shared):
     assert min(choice.score, choice.score_all_features) > 0.8
 
 
+def test_a_pair_tells_all_the_common_categories_apart():
+    random = np.random.default_rng(0)
+    day, team, x = *random.integers(7, size=(2, 1000)), random.normal(size=1000)
+    table = pd.DataFrame({"day": pd.Categorical(day), "team": pd.Categorical(team), "x": x})
+    y = (day + team) % 2 ^ (random.random(1000) < 0.1)
+    choice = mlfs.choose(mlfs.load(table.assign(y=y), "y"))
+    assert choice.pairs == [("day", "team")]
+    assert choice.score == pytest.approx(0.9, abs=0.03)
+
+
 def test_a_column_of_rare_categories_is_not_counted_among_all():
     table = accounts(0, 60)[["age", "visits", *LABELS]]
     choice = mlfs.choose(
