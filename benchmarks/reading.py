@@ -3,6 +3,7 @@
 import io
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
@@ -41,9 +42,8 @@ def write_wide(path: Path) -> None:
 
 
 def _cpu(work: Callable[[], object]) -> float:
-    started = time.process_time()
-    work()
-    return time.process_time() - started
+    """The better of two runs, since the first also pays for imports and for fresh memory."""
+    return min(timeit.repeat(work, timer=time.process_time, repeat=2, number=1))
 
 
 def _select(path: Path) -> dict[str, float]:

@@ -26,7 +26,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?(?=\n)', re.I)
 # Around a table that was copied from Markdown.
 _FENCE = re.compile(r"```\w*")
 _END = "\x03"
-_STRETCH_CHARACTERS = 2**21
+_STRETCH_CHARACTERS = 2**22
 # Arrow has a cost for each column of each block, so wide tables get longer blocks.
 _CHARACTERS_PER_COLUMN = 2_000
 
