@@ -107,7 +107,13 @@ def columns_of(matrix: Matrix) -> Columns:
         matrix.sum_duplicates()
         start, rows = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
         return Columns(start, rows, matrix.data, n_rows)
-    values = np.array(matrix.T, dtype=np.float64, order="C").ravel()
+    # A table is held by column already, and a copy would double its memory. Nothing writes to
+    # this view, but Numba would compile every kernel a second time for a read-only one.
+    values = np.ascontiguousarray(matrix.T, np.float64).ravel()
+    try:
+        values.flags.writeable = True
+    except ValueError:
+        values = values.copy()
     return Columns(np.arange(n_columns + 1) * n_rows, np.empty(0, np.int32), values, n_rows)
 
 
