@@ -176,7 +176,7 @@ class File:
             try:
                 yield stack.enter_context(self._unpacker(stream)) if self._unpacker else stream
             except _DAMAGE as error:
-                raise damaged(self.name, error) from error
+                raise _damaged(self.name, error) from error
 
     def _stored(self) -> IO[bytes]:
         if isinstance(self.content, bytes):
@@ -223,7 +223,7 @@ def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(stream.read, _CHUNK_BYTES), b"")
 
 
-def damaged(name: str, error: Exception) -> InputError:
+def _damaged(name: str, error: Exception) -> InputError:
     return InputError(
         f"{name} is damaged, or is not what its name says ({error}). Save or download it again."
     )
@@ -237,7 +237,7 @@ def reporting_damage(name: str) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except Exception as error:
-        raise damaged(name, error) from error
+        raise _damaged(name, error) from error
 
 
 def open_archive(name: str, data: bytes | IO[bytes]) -> zipfile.ZipFile:

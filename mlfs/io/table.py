@@ -145,7 +145,7 @@ class Table:
             self.values[:_TOP_ROWS][:, [self.positions[n] for n in ends if self.stored(n)]]
         )
         numbers, written = iter(first.T.tolist()), {column.name: column for column in self.evidence}
-        top = {}
+        top, lines = {}, self.place.lines[:_TOP_ROWS].tolist()
         for name in ends:
             feature = self.stored(name)
             stored = next(numbers) if feature else []
@@ -154,9 +154,7 @@ class Table:
                 cells = [spelt.get(value) or text_of(value) or "?" for value in stored]
             else:
                 cells = (written.get(name) or self.named(name)).head(_TOP_ROWS).texts().tolist()
-            top[name] = dict(
-                zip(self.place.lines[:_TOP_ROWS].tolist(), map(str, cells), strict=True)
-            )
+            top[name] = dict(zip(lines, map(str, cells), strict=False))
         return top
 
     @property

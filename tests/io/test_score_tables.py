@@ -190,7 +190,8 @@ LOG = pd.DataFrame(
 def means_of(source, **said):
     rows = read_scores(source, **said).rows
     assert rows["metric"].nunique() == 1
-    return rows.groupby(["dataset", "method"], sort=False)["value"].mean().unstack(sort=False)
+    means = rows.pivot_table("value", "dataset", "method")
+    return means.loc[rows["dataset"].unique(), rows["method"].unique()]
 
 
 def test_a_metric_that_names_a_column_is_that_column():

@@ -165,6 +165,12 @@ def test_the_table_is_edited_in_a_browser_and_the_cookie_is_the_servers(address,
     expect(page.get_by_text("20 rows, 3 features")).to_be_visible()
     click(page, "Leave out line 2")
     expect(page.get_by_text("19 rows, 3 features")).to_be_visible()
+    for typed in "cancelled", "":
+        click(page, "Reading options")
+        expect(box := page.get_by_role("textbox", name="Missing")).to_have_value("")
+        box.fill(typed)
+        page.keyboard.press("Escape")
+        expect(box).to_have_count(0)
     page.reload()
     expect(page.get_by_label("Role of calm")).to_have_value("feature")
     (cookie,) = [found for found in page.context.cookies() if found["name"] == "mlfs_visitor"]

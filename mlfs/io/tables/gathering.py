@@ -38,57 +38,81 @@ def table_of(
     `n_rows` is how many rows to expect, which tells the header 0,1 from a row of data. In a long
     file, a clean column that `may_be_numbers` is never held as text.
     """
-    heading, numeric = heading_of(sheet, options), Numeric()
-    header, left_out, unclean = heading.names, list(heading.skipped), set[str]()
-    lines: list[Array] = []
-    text, store, n = {j: list[Any]() for j in range(len(header))}, np.empty((0, 0)), 0
-    for block, columns in _data_blocks(sheet, heading, options, numeric, left_out):
-        if not lines:
-            top = [column.head(1_000) for column in columns]
-        if not lines and not block.is_last:
-            numeric.mark = Marks(top, options.decimal, sheet.separator).usual
-            wanted = [j for j in text if may_be_numbers(from_spreadsheet(header[j]))]
-            numeric.columns = [j for j in wanted if _is_clean(columns[j], header[j], numeric.mark)]
-            store = np.empty((len(numeric.columns), sheet.n_lines))
-            text = {j: [] for j in sorted(set(text) - set(numeric.columns))}
-        lines.append(columns[0].place.lines)
-        for out, j in zip(store, numeric.columns, strict=True):
-            if (numbers := _numbers(columns[j], numeric.mark)) is None:
-                unclean.add(from_spreadsheet(header[j]))
-            else:
-                out[n : n + len(numbers)] = numbers
-        n += len(lines[-1])
-        for j, parts in text.items():
-            parts.append(columns[j].values)
-    if unclean:
+    heading = heading_of(sheet, options)
+    header, left_out = heading.names, list(heading.skipped)
+    found = _Gathered(len(header))
+    for block, columns in _data_blocks(sheet, heading, options, found.numeric, left_out):
+        if not found.lines and not block.is_last:
+            mark = Marks(columns, options.decimal, sheet.separator).usual
+            wanted = [j for j, name in enumerate(header) if may_be_numbers(from_spreadsheet(name))]
+            clean = {j: columns[j] for j in wanted if _is_clean(columns[j], header[j], mark)}
+            found.hold_as_numbers(clean, mark, sheet.n_lines)
+        found.add(columns)
+    if unclean := {from_spreadsheet(header[j]) for j in found.unclean}:
         # Their text was gone by the time that a word turned up in them.
-        del store, text, out
+        del found
         return table_of(
             sheet, options, stand_in, n_rows, lambda c: c not in unclean and may_be_numbers(c)
         )
-    if not heading.lines and n_rows == n - 1 and counts_up(heading.body[0][1], 1):
+    if not heading.lines and n_rows == found.n_rows - 1 and counts_up(heading.body[0][1], 1):
         return table_of(sheet, replace(options, header=heading.body[0][0]), stand_in)
-    if not n:
+    if not found.n_rows:
         raise no_rows(sheet.file)
-    place = Places(sheet.file, sheet.unit, np.concatenate(lines))
+    place = Places(sheet.file, sheet.unit, np.concatenate(found.lines))
     _check_lines(options, max([place.lines[-1], *(row.line for row in left_out)]), place)
-    found = {j: RawColumn("", _joined(parts), place) for j, parts in text.items()}
-    kept = [
-        j for j, name in enumerate(header) if name or j not in text or not found[j].equals("").all()
-    ]
+    text = {j: RawColumn("", _joined(parts), place) for j, parts in found.text.items()}
+    kept = [j for j, n in enumerate(header) if n or j not in text or not text[j].equals("").all()]
     names = dict(zip(kept, _names([header[j] for j in kept], heading, stand_in), strict=True))
     check_unique(names.values(), f"{sheet.file}, {sheet.unit} {min(heading.lines, default=1)}")
     left_out = sorted({row.line: row for row in left_out}.values())
     return Table(
-        [Feature(names[j], decimal=numeric.mark) for j in numeric.columns],
-        _compacted(store, n).T,
+        [Feature(names[j], decimal=found.numeric.mark) for j in found.tops],
+        found.numbers(),
         place,
         notes=_notes(sheet, heading, left_out),
-        untyped=[replace(found[j], name=names[j]) for j in kept if j in text],
+        untyped=[replace(text[j], name=names[j]) for j in kept if j in text],
         order=list(names.values()),
         layout=replace(sheet.layout, header=heading.lines, skipped=tuple(left_out)),
-        evidence=[replace(top[j], name=names[j]) for j in numeric.columns],
+        evidence=[replace(top, name=names[j]) for j, top in found.tops.items()],
     )
+
+
+class _Gathered:
+    """Columns that grow block by block: as `text`, or as numbers of which only `tops` are text."""
+
+    def __init__(self, width: int) -> None:
+        self.numeric, self.n_rows, self.unclean = Numeric(), 0, set[int]()
+        self.lines: list[Array] = []
+        self.tops: dict[int, RawColumn] = {}
+        self.text: dict[int, list[Any]] = {j: [] for j in range(width)}
+        self._store = np.empty((0, 0))
+
+    def hold_as_numbers(self, first: dict[int, RawColumn], mark: str | None, n_lines: int) -> None:
+        self.numeric.columns, self.numeric.mark = list(first), mark
+        self.tops = {j: column.head(1_000) for j, column in first.items()}
+        self.text = {j: [] for j in self.text if j not in first}
+        self._store = np.empty((len(first), n_lines))
+
+    def add(self, columns: list[RawColumn]) -> None:
+        self.lines.append(columns[0].place.lines)
+        rows = slice(self.n_rows, self.n_rows + len(self.lines[-1]))
+        for out, j in zip(self._store, self.tops, strict=True):
+            is_text = columns[j].values.type == pa.string()
+            numbers = columns[j].parsed(self.numeric.mark) if is_text else columns[j].values
+            if numbers is None:
+                self.unclean.add(j)
+            else:
+                out[rows] = np.asarray(numbers)
+        for j, parts in self.text.items():
+            parts.append(columns[j].values)
+        self.n_rows = rows.stop
+
+    def numbers(self) -> Array:
+        """Rows x columns, moved together within the same memory."""
+        flat, n = self._store.reshape(-1), self.n_rows
+        for at in range(1, len(self.tops)):
+            flat[at * n : (at + 1) * n] = self._store[at, :n]
+        return flat[: len(self.tops) * n].reshape(len(self.tops), n).T
 
 
 def _names(header: list[str], heading: Heading, stand_in: str) -> list[str]:
@@ -122,10 +146,6 @@ def _is_clean(column: RawColumn, name: str, mark: str | None) -> bool:
         return False
     has_codes = pc.any(pc.match_substring_regex(column.values[:1_000], _CODE)).as_py()
     return len(np.unique(numbers[~np.isnan(numbers)])) > 1 and not has_codes
-
-
-def _numbers(column: RawColumn, mark: str | None) -> Array | None:
-    return column.parsed(mark) if column.values.type == pa.string() else np.asarray(column.values)
 
 
 def _data_blocks(
@@ -193,14 +213,6 @@ def _joined(parts: list[Any]) -> Any:
     return pa.chunked_array(
         [c for part in parts for c in getattr(part, "chunks", [part])], pa.string()
     )
-
-
-def _compacted(store: Array, length: int) -> Array:
-    """The start of each row of `store`, as one contiguous array in the same memory."""
-    flat = store.reshape(-1)
-    for at in range(1, len(store)):
-        flat[at * length : (at + 1) * length] = store[at, :length]
-    return flat[: len(store) * length].reshape(len(store), length)
 
 
 def _rows_of(words: list[str], columns: list[RawColumn], place: Places) -> Array:

@@ -12,7 +12,7 @@ from mlfs.data.reading import Layout
 from mlfs.errors import ChoiceNeededError, InputError, listed
 from mlfs.io import limits
 from mlfs.io.budget import admit
-from mlfs.io.files import WORKBOOKS, File, damaged, open_archive
+from mlfs.io.files import WORKBOOKS, File, open_archive, reporting_damage
 from mlfs.io.reading_options import ReadingOptions
 from mlfs.io.table import no_rows
 from mlfs.io.tables.sheet_rows import Row, Sheet, count_filled
@@ -45,31 +45,22 @@ def read_only_sheet(file: File) -> Sheet:
         ) from None
 
 
-def _non_empty(rows: Iterable[Row], file: str, limit: limits.Limit) -> list[Row]:
-    kept, size = [], 0
-    for number, cells in rows:
-        size += max(len(cells), 1)
-        limit.check(size, file)
-        trimmed = [cell.strip() for cell in cells]
-        if any(trimmed):
-            kept.append((number, trimmed))
-    return kept
+def _rows(values: Iterable[Iterable[Any]], file: str) -> list[Row]:
+    """As text, but for the empty ones."""
+    rows, size = [], 0
+    for number, cells in enumerate((list(map(text_of, row)) for row in values), 1):
+        limits.WORKBOOK_CELLS.check(size := size + max(len(cells), 1), file)
+        rows += [(number, cells)] if any(cells) else []
+    return rows
 
 
 def _read_workbook(file: File, wanted: str | None) -> Sheet:
     content = file.read()
     if file.suffix != ".xls":
         open_archive(file.name, content)
-    try:
-        sheets = {
-            name: rows
-            for name, cells in (_old_worksheets if file.suffix == ".xls" else _worksheets)(content)
-            if (rows := _non_empty(_as_text(cells), file.name, limits.WORKBOOK_CELLS))
-        }
-    except InputError:
-        raise
-    except Exception as error:  # The two libraries report damage with many kinds of error.
-        raise damaged(file.name, error) from error
+    with reporting_damage(file.name):
+        found = (_old_worksheets if file.suffix == ".xls" else _worksheets)(content)
+        sheets = {name: rows for name, cells in found if (rows := _rows(cells, file.name))}
     tables = [
         name for name, rows in sheets.items() if any(count_filled(c) > 1 for _, c in rows[1:])
     ]
@@ -95,8 +86,7 @@ def _old_worksheets(content: bytes) -> Iterator[tuple[str, Iterable[Iterable[Any
             return xlrd.xldate_as_datetime(cell.value, book.datemode)
         if cell.ctype == xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code[cell.value]
-        is_whole = cell.ctype == xlrd.XL_CELL_NUMBER and cell.value.is_integer()
-        return int(cell.value) if is_whole else cell.value
+        return cell.value
 
     for sheet in book.sheets():
         if not sheet.visibility:
@@ -130,8 +120,3 @@ def _worksheets(content: bytes) -> Iterator[tuple[str, Iterable[Iterable[Any]]]]
                 )
             else:
                 yield sheet.title, sheet.iter_rows(values_only=True)
-
-
-def _as_text(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
-    for number, cells in enumerate(rows, 1):
-        yield number, [text_of(cell) for cell in cells]
