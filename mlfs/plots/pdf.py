@@ -124,8 +124,10 @@ def _panels(
     most = max(most, 3, round((1.7 * len(panels)) ** 0.5)) if height else most
     n_rows = -(-len(panels) // most)
     n_columns = -(-len(panels) // n_rows)
-    notes = [panel.note.replace(" · ", "\n" if n_rows < 3 else " · ") for panel in panels]
-    note_lines = [note.splitlines() for note in notes]
+    # Small panels have room for only the first part of a note.
+    note_lines = [
+        panel.note.split(" · ")[: bool(panel.note) * (1 + (n_rows < 3))] for panel in panels
+    ]
     n_note_lines = max(map(len, note_lines))
     pens = _pens(drawing.looks, for_grey=not height)
     legend = _legend_columns(drawing.looks, width)
@@ -149,7 +151,7 @@ def _panels(
         else:
             _lines(axes, panel, pens)
         title = _drawable(shortened(panel.title, int(wide * 17)))
-        if notes[place]:
+        if panel.note:
             longest = max(_length(line) for lines in note_lines for line in lines)
             axes.annotate(
                 "\n".join(map(_drawable, note_lines[place])),

@@ -22,6 +22,10 @@ def named(methods: Sequence[str]) -> str:
     return joined([title_of(method) for method in methods], MOST_NAMED)
 
 
+def named_are(methods: Sequence[str]) -> str:
+    return f"{named(methods)} {'are' if methods[1:] else 'is'}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

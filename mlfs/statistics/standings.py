@@ -21,7 +21,15 @@ from mlfs.statistics.scores import (
     table_of_results,
     without_gaps,
 )
-from mlfs.statistics.sentences import MOST_NAMED, joined, named, told_apart, view_words, who_leads
+from mlfs.statistics.sentences import (
+    MOST_NAMED,
+    joined,
+    named,
+    named_are,
+    told_apart,
+    view_words,
+    who_leads,
+)
 from mlfs.study.results import ALL_FEATURES, NO_FEATURES, Results
 
 BEST, WORSE, NOT_TOLD_APART, UNTESTED = "best", "worse", "not told apart", "untested"
@@ -185,7 +193,11 @@ class Standings:
             names = {ALL_FEATURES: "all features score", NO_FEATURES: "a constant answer scores"}
             parts = [f"{text} {means[n]:.3f}" for n, text in names.items() if pd.notna(means[n])]
             return [*([f"{joined(parts).capitalize()}."] if parts else []), *self.view.notes]
-        return [*self.within_sets, *self._across(), *self._floor(), *self.view.notes]
+        parts = [self.within_sets, self._across()]
+        # With sets enough, the test across them is the answer.
+        if self.significance and not self.significance.has_too_few_sets:
+            parts.reverse()
+        return [*parts[0], *parts[1], *self._floor(), *self.view.notes]
 
     def methods_on(self, dataset: str, verdict: str) -> list[str]:
         """Those with this `versus_best`, in the study's order."""
@@ -206,14 +218,14 @@ class Standings:
         for name in tested:
             beaten = self.methods_on(name, WORSE)
             if any(row.p_value < self.alpha / len(tested) for row in self._rows[name]):
-                winner = named(self.methods_on(name, BEST))
+                winner = named_are(self.methods_on(name, BEST))
                 wins.setdefault(winner, {}).setdefault(named(beaten), []).append(name)
             else:
                 (weak if beaten else unclear).append(name)
         found = [self._clear_leads(wins)] if wins else []
         if weak:
             found.append(
-                f"The evidence{self._on(weak)} is weaker: among {len(tested)} sets, such a lead "
+                f"The lead{self._on(weak)} is borderline: among {len(tested)} sets, such a lead "
                 "can be chance."
             )
         if unclear:
@@ -232,7 +244,7 @@ class Standings:
             parts = [f"{rivals}{self._on(sets)}" for rivals, sets in by_rivals.items()]
             if len(parts) > 1 and not is_brief:
                 parts = [f"some rivals{self._on([n for ns in by_rivals.values() for n in ns])}"]
-            clauses.append(f"{winner} is clearly better than {', and than '.join(parts)}")
+            clauses.append(f"{winner} clearly better than {', and than '.join(parts)}")
         return f"{'; '.join(clauses)}."
 
     def _across(self) -> list[str]:
@@ -240,9 +252,11 @@ class Standings:
             return []
         if result.has_too_few_sets:
             return [f"{result.finding}."]
-        first, test = result.average_ranks.index[0], TESTS[result.test]
-        if beaten := told_apart(first, result.pairs)[0]:
-            lead = f"{named([first])} is significantly better than {named(beaten)}"
+        ranks, test = result.average_ranks, TESTS[result.test]
+        if beaten := told_apart(ranks.index[0], result.pairs)[0]:
+            firsts = ranks.index[ranks == ranks.iloc[0]]
+            alike = [m for m in firsts if told_apart(m, result.pairs)[0] == beaten]
+            lead = f"{named_are(alike)} significantly better than {named(beaten)}"
             return [f"Across sets, {lead} ({test}, at the {self.alpha:g} level)."]
         if result.rejects or result.pairs["significant"].any():
             return [f"Across sets, {result.finding}."]
@@ -251,11 +265,13 @@ class Standings:
     def _floor(self) -> list[str]:
         floor = merit_of(self.means, self.view.higher_is_better)[NO_FEATURES]
         under = [name for name, best in self._merit.max(axis=1).items() if best <= floor[name]]
-        return [f"No method beats a constant answer{self._on(under)}."] if under else []
+        return [f"No method beats a constant answer{self._on(under, 'any')}."] if under else []
 
-    def _on(self, datasets: list[str]) -> str:
+    def _on(self, datasets: list[str], for_all: str = "each") -> str:
         """Nothing in a view of one set, which the headline has named."""
-        return f" on {joined(datasets, MOST_NAMED)}" * (len(self._merit) > 1)
+        if len(datasets) == len(self._merit):
+            return f" on {for_all} set" * (len(datasets) > 1)
+        return f" on {joined(datasets, MOST_NAMED)}"
 
 
 def standings_of(

@@ -47,8 +47,16 @@ def test_a_clear_lead_on_one_of_few_sets_is_in_the_verdict():
 
 
 def test_sets_with_the_same_winner_and_losers_are_named_together():
-    conclusion = standings_of(made_up([[0, 1, 4], [1, 0, 4]])).conclusion
+    conclusion = standings_of(made_up([[0, 1, 4], [1, 0, 4], [0, 0, 0]])).conclusion
     assert "m2 is clearly better than m0 and m1 on set0 and set1." in conclusion
+
+
+def test_methods_that_tie_share_the_verdict():
+    results = made_up([[3, 3, 0]] * 8)
+    results.values[:, 1] = results.values[:, 0]
+    across, within = standings_of(MadeUpResults(results.values)).remarks
+    assert across.startswith("Across sets, m0 and m1 are significantly better than m2 (")
+    assert within == "m0 and m1 are clearly better than m2 on each set."
 
 
 def test_one_split_tests_nothing_and_says_so():
