@@ -11,7 +11,7 @@ from mlfs.atomic import write_atomically
 from mlfs.choosing.choice_file import load_choice
 from mlfs.cli.terminal import notice, printable, showing_progress
 from mlfs.errors import InputError
-from mlfs.export.choice_cells import kept_csv
+from mlfs.export.kept_csv import kept_csv
 from mlfs.io.loading import read_cells
 
 _SEPARATORS = {".csv": None, ".txt": None, "": None, ".tsv": "\t"}

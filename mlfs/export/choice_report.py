@@ -20,15 +20,16 @@ from mlfs.plots.choice_curve import score_curve
 
 def choice_report(choice: Choice, data: Dataset | None = None) -> str:
     """A page that opens offline. With `data`, it also says how to make the choice again."""
+    html = html_parts()
     warnings = [("note", with_flags(line)) for line in warning_lines(choice.warnings)]
     sections: dict[str, list[Block]] = {
         "The columns": [
             *(("note", with_flags(line)) for line in choice_text.doubts(choice)),
-            ("html", style() + scores_html(choice) + columns_html(choice)),
+            ("html", html.style() + html.kept(choice)),
             *(("text", line) for line in choice_text.limits(choice)),
             ("text", choice_text.score_words(choice)),
         ],
-        "Each label": [("html", labels_html(choice))] if choice.labels and choice.columns else [],
+        "Each label": [("html", html.labels(choice))] if choice.labels and choice.columns else [],
         choice_text.curve_title(choice): [
             chart(score_curve(choice), f"choice-{choice.name}"),
             ("text", choice_text.curve_words(choice)),
@@ -38,27 +39,11 @@ def choice_report(choice: Choice, data: Dataset | None = None) -> str:
     if other := choice.without_leaks:
         sections["Without suspected leaks"] = [
             ("text", choice_text.answer(other)),
-            ("html", scores_html(other) + columns_html(other)),
+            ("html", html.kept(other)),
         ]
     sections["How it was made"] = _making(choice, data)
     sections = {title: blocks for title, blocks in sections.items() if blocks}
     return page(f"Which columns of {choice.name} to keep", sections, choice_text.answer(choice))
-
-
-def style() -> str:
-    return str(_macros().style())
-
-
-def scores_html(choice: Choice) -> str:
-    return str(_macros().scores(choice))
-
-
-def columns_html(choice: Choice) -> str:
-    return str(_macros().columns(choice)) if choice.columns else ""
-
-
-def labels_html(choice: Choice) -> str:
-    return str(_macros().labels(choice))
 
 
 def choice_recipe(choice: Choice, data: Dataset) -> Recipe:
@@ -94,6 +79,7 @@ def _making(choice: Choice, data: Dataset | None) -> list[Block]:
 
 
 @cache
-def _macros() -> Any:
+def html_parts() -> Any:
+    """The template's `style()`, `kept(choice)` and `labels(choice)`, which each give HTML."""
     names = {"wording": choice_text}
     return jinja2.Environment(autoescape=True).from_string(asset("choice.html.jinja"), names).module

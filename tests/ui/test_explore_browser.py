@@ -108,7 +108,7 @@ def test_which_can_be_predicted(opened, ask):
 
 def test_what_tells_about_a_label(opened, ask):
     find = ask(f'.head[title="{opened.label}"]')
-    expect(find(".best tr").first).to_contain_text(re.compile(rf"{opened.feature}\s*▲ 1:"))
+    expect(find(".best tr").first).to_contain_text(re.compile(rf"{opened.feature}\s*▲ when 1,"))
     expect(find(".best tr").first.locator(".by-chance")).to_be_attached()
     expect(find(".head.selected")).to_have_text(opened.label)
 

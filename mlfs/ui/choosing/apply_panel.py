@@ -9,7 +9,7 @@ from mlfs.choosing.choice import FILE_NAME, Choice
 from mlfs.choosing.choice_file import choice_from
 from mlfs.errors import ChoiceNeededError, listed, with_controls
 from mlfs.escaping import for_markdown
-from mlfs.export.choice_cells import kept_csv
+from mlfs.export.kept_csv import kept_csv
 from mlfs.io.files import TEXT_TABLES, WORKBOOKS, File
 from mlfs.io.loading import read_cells
 from mlfs.io.reading_options import merged
