@@ -18,6 +18,7 @@ _ROUND_SECONDS = 2
 
 def run(folder: Path) -> None:
     os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder()))
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # As `mlfs app` does.
     settings = {"MLFS_DATA": str(folder), "PYTHONPATH": str(Path(__file__).parents[1])}
     with (
         tempfile.TemporaryDirectory() as cache,

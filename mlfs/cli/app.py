@@ -48,6 +48,8 @@ def run(options: argparse.Namespace) -> None:
     flags += [f"--server.port={options.port}"] if options.port else []
     flags += ["--server.headless=true"] if options.no_browser else []
     flags += _allowed_hosts(options.host)
+    # With a heap for each thread, glibc keeps most of the memory that visitors leave behind.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     script = str(APP_FOLDER / "app.py")
     command = [sys.executable, "-m", "streamlit", "run", script, *flags]
     if os.name == "posix":
