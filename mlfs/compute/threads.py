@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from threading import Event, Lock
 from typing import Any, TypeVar
 
@@ -11,6 +12,15 @@ from mlfs.progress import Cancelled, advance, stage, watching
 
 T = TypeVar("T")
 _SECONDS_BETWEEN_REPORTS = 0.1
+
+
+@cache
+def _blas() -> Any:
+    """Finding the libraries takes 10 ms. SciPy brings its own, and only a loaded one is found."""
+    import scipy.linalg  # noqa: F401
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 class _BlasLimit:
@@ -22,13 +32,9 @@ class _BlasLimit:
     @contextmanager
     def held(self) -> Iterator[None]:
         """Hold BLAS to one thread, so that the order of its sums is fixed. Any thread may."""
-        # SciPy brings a BLAS of its own, and only a loaded one can be limited.
-        import scipy.linalg  # noqa: F401
-        from threadpoolctl import threadpool_limits
-
         with self._lock:
             if not self._holders:
-                self._restore.enter_context(threadpool_limits(1, "blas"))
+                self._restore.enter_context(_blas().limit(limits=1))
             self._holders += 1
         try:
             yield

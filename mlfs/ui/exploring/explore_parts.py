@@ -28,7 +28,7 @@ def parts_of(found: Findings, at: Looking, picks: Picker, notices: list[str]) ->
         except InputError as error:
             marks, notices = usual, [*notices, str(error)]
     subjects = {"label": at.label, "feature": at.feature, "find": at.find or None}
-    ranking = pd.DataFrame({"feature": [found.data.feature_names[one] for one in own]})
+    own_names = {"feature": [found.data.feature_names[one] for one in own]}
     names = {
         "found": found,
         "picture": Picture(found, marks, at.label, at.feature),
@@ -39,7 +39,7 @@ def parts_of(found: Findings, at: Looking, picks: Picker, notices: list[str]) ->
         "tabs": TABS,
         "notices": list(map(with_controls, notices)),
         "methods": {name: title_of(name) for name in (*METHODS, at.method, at.versus)},
-        "file": spreadsheet_csv(ranking).decode(),
+        "file": lambda: spreadsheet_csv(pd.DataFrame(own_names)).decode(),
         "file_name": f"{for_file_name(found.data.name)}-set.csv",
         "bins_of": bins_of,
         "pointing": pointing,
