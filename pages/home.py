@@ -21,8 +21,9 @@ with st.container(key="reading"):
     st.markdown(
         "Do you need an umbrella today? A coat? Each such yes-or-no question is a **label**, and "
         "each clue that might answer it, such as frost, is a **feature**. mlfs finds the few "
-        "features that serve all the labels. Its main method, WFRFS, picks them one at a time, and "
-        "gives more **weight** to the labels that are still in doubt."
+        "features that serve all the labels. Its main method is WFRFS, Weighted Feature Relevancy "
+        "Feature Selection. It picks them one at a time, and gives more **weight** to the labels "
+        "that are still in doubt."
     )
     teaching.tour()
     cards = st.columns(len(WAYS_IN), border=True)

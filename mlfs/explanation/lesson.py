@@ -56,8 +56,8 @@ def _measuring(walk: Walk) -> list[Plain]:
             f"Here are {days} days. Each has five signs that you can see in the morning, called "
             "**features**, and two things that you may turn out to need, called **labels**. A day "
             "can need both or neither, which makes this multi-label.\n"
-            "You have time to look at only a few signs. Which ones? **WFRFS**, or feature "
-            "selection by Weighted Feature Relevancy, picks them one at a time, and in these "
+            "You have time to look at only a few signs. Which ones? **WFRFS**, short for "
+            "Weighted Feature Relevancy Feature Selection, picks them one at a time, and in these "
             "cards you work out each pick yourself.",
             {"kind": "table"},
         ),
@@ -120,9 +120,9 @@ def _picking(walk: Walk) -> list[Plain]:
         _card(
             "The Relevancy Ratio",
             f"The forecast leaves {ratio[_UMBRELLA]:.3f} of the umbrella's doubt, and "
-            "all of the coat's. WFRFS calls that share the label's **Relevancy "
-            "Ratio**, and uses it as a **weight**: it multiplies whatever a feature says about "
-            "that label.\n"
+            "all of the coat's. For a selected feature s, that share is H(ℓ|s)/H(ℓ). WFRFS calls "
+            "it the label's **Relevancy Ratio**, and uses it as a **weight**: it multiplies "
+            "whatever a feature says about that label.\n"
             f"Clouds are now worth {ratio[_UMBRELLA]:.3f} × {info[_CLOUDS, _UMBRELLA]:.3f} = "
             f"**{weighted[_CLOUDS, _UMBRELLA]:.3f}**, and frost {ratio[_COAT]:.3f} × "
             f"{info[_FROST, _COAT]:.3f} = **{weighted[_FROST, _COAT]:.3f}**. In the picture the "
@@ -139,7 +139,7 @@ def _picking(walk: Walk) -> list[Plain]:
             "it would be the second pick.\n"
             f"But it shares {redundancy[_WET]:.3f} bits with the forecast: it is nearly the same "
             "sign. What a feature shares with earlier picks is its **redundancy**, drawn with red "
-            "hatching. Its **score**, the black mark, is its relevancy less its redundancy, and "
+            "hatching. Its **score**, the upright mark, is its relevancy less its redundancy, and "
             "**frost** has the top score.",
             _board(1, [_WET, _FROST], "history lead"),
             "Why does the wet street lose?",
@@ -156,7 +156,7 @@ def _picking(walk: Walk) -> list[Plain]:
             "label, which a few rows can give.\n"
             f"**{walk.data.feature_names[trace.selected[2]].capitalize()}** come third, and that "
             "is the whole method: score, pick, add a term, repeat.",
-            _board(2, [], "scores lead"),
+            _board(2, [], "contest lead"),
             "Frost helped the coat. What happened to the coat's ratio?",
             ("It fell", False, "It gained a term, and no term is below 0."),
             ("It rose, by less than 1", True, "A pick that does not help adds a whole 1."),

@@ -128,14 +128,16 @@ def weight_effect(results: Results, metric: str) -> tuple[str, TextTable]:
         own = results.rankings[results.rankings["dataset"] == name]
         weighted, equal = (own["index"][own["method"] == m].to_numpy() for m in WITH_AND_WITHOUT)
         counts[name] = len(equal), sum(weighted != equal), len(set(weighted) - set(equal))
-    picks = pd.DataFrame(counts, ["Picks", "Other feature at that pick", "Not in the other list"]).T
+    picks = pd.DataFrame(counts, ["Picks", "Changed picks", "Changed in the final list"]).T
     n_picks, n_moved, n_new = picks.sum()
     outcomes = standings.outcomes(WITH_AND_WITHOUT[0])[WITH_AND_WITHOUT[1]]
     wins, ties, losses = (sum(outcomes == outcome) for outcome in (1, 0, -1))
+    differences = scores.iloc[:, 0] - scores.iloc[:, 1]
     sentence = (
         f"Over {counted(len(scores), 'data set')}, the weights change {n_moved / n_picks:.0%} of "
-        f"the picks, but {n_new / n_picks:.0%} of the features in the final lists. In "
-        f"{standings.view_words}, they win on {wins}, tie on {ties} and lose on {losses}"
+        f"the picks, but {n_new / n_picks:.0%} of the features in the final lists. They move "
+        f"{standings.view_words}, by {differences.mean():+z.4f} on average. They win on {wins}, "
+        f"tie on {ties} and lose on {losses}"
     )
     if result := standings.significance:
         is_real = result.pairs["significant"][0]
@@ -143,11 +145,11 @@ def weight_effect(results: Results, metric: str) -> tuple[str, TextTable]:
             f", which is {'' if is_real else 'not '}significant (Wilcoxon's p = "
             f"{result.pairs['p_value'][0]:.2g}){'; the sets are too few' * result.has_too_few_sets}"
         )
-    cells = picks.join(with_spread(scores, None).set_axis(["Weights", "Equal weights"], axis=1))
-    cells["Difference"] = (scores.iloc[:, 0] - scores.iloc[:, 1]).map("{:+.4f}".format)
+    cells = picks.join(with_spread(scores, None).set_axis(["WFRFS", "WFRFS static"], axis=1))
+    cells["Difference"] = differences.map("{:+z.4f}".format)
     caption = (
-        f"WFRFS with its weights and with equal ones, under the {results.settings.protocol} "
-        "protocol. A pick changes when two features only swap places; the final list changes only "
-        f"when a feature is replaced. Scores are {METRICS[metric].axis_title}, as a mean over k."
+        "WFRFS static has no ratio: every label's weight is the number of picks. The stepper's "
+        "equal weights are the mean ratio, so its counts differ. Scores are "
+        f"{METRICS[metric].axis_title} under the {results.settings.protocol} protocol."
     )
     return f"{sentence}.", TextTable(caption, cells.rename_axis("Data set"))

@@ -173,6 +173,10 @@ def test_the_order_is_told_from_the_set(play, benchmark_set):
     click(page, "1 pick changes the set")
     expect(sentence(page)).to_contain_text("The set changes")
 
+    page = play(mlfs.explain("teaching", force={2: "weekend"}), "step=5")
+    expect(page.locator(".outcome")).to_contain_text("The weights change none of the 5 picks")
+    expect(sentence(page)).to_contain_text("they score 0.750, and those of equal weights 0.750")
+
 
 def test_the_bars_alone_tell_the_winner_and_stay_after_the_guess(play, benchmark_set):
     walk = Walk(benchmark_set("medical"), k=8)

@@ -116,12 +116,15 @@ def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):
     app.run()
     app.session_state["paper"] = "What does the weight change?"
     n_moved = n_new = n_picks = 0
-    for name in "emotions", "birds":
-        rows = mlfs.load(shared / "data/paper" / name).train
+    sets = [mlfs.load(shared / "data/paper" / name) for name in ("emotions", "birds")]
+    for rows in (data.train for data in sets):
         a, b = (kind().fit_rows(rows).selected_ for kind in (mlfs.WFRFS, mlfs.WFRFSStatic))
         n_moved, n_new, n_picks = n_moved + sum(a != b), n_new + len({*a} - {*b}), n_picks + len(a)
     shares = f"{n_moved / n_picks:.0%} of the picks, but {n_new / n_picks:.0%} of the features"
-    assert shares in text_of(finish(app))
+    scores = mlfs.compare(sets, ["wfrfs", "wfrfs-static"], protocol="paper").table("macro_f1")
+    gain = (scores["wfrfs"] - scores["wfrfs-static"]).mean()
+    shown = text_of(finish(app))
+    assert shares in shown and f"{gain:.4f} on average" in shown.replace("\\", "")
 
 
 def test_the_methods_page_gives_every_method_its_source_and_first_pick():

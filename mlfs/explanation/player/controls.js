@@ -100,7 +100,7 @@ function heading(title, note) {
 
 /** A name from the data. It may wrap between its words, and is whole on hovering. */
 function nameView(whole, short = whole) {
-  const words = short.split(/(?<=[_.…/=])/);
+  const words = short.split(/(?<=[_.…/=])(?!\d{1,2}$)/);
   return h(
     "span.name",
     { title: whole },

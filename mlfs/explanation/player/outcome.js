@@ -1,8 +1,8 @@
 // What the weights change in the end: the set, the order, and the score on test rows.
 
 /** The steps at which the weights change the final set, and those that only move in its order. */
-const changesOf = once(({ steps, picks, equalPicks, own }) => {
-  const all = equalPicks ? range(0, picks.length) : [];
+const changesOf = once(({ steps, picks, equalPicks, forced, own }) => {
+  const all = equalPicks ? range(0, picks.length).filter((step) => !forced[step]) : [];
   const swapped = all.filter((step) => !equalPicks.includes(picks[step]));
   const moved = all.filter((step) => isChangedAt(steps[step], own) && !swapped.includes(step));
   return { swapped, moved };
@@ -43,7 +43,7 @@ function outcomeHeadline({ walk, doc }) {
   if (swapped.length) return `In the end the weights swap ${swapped.length} of ${count} features`;
   if (!moved.length) return `The weights change none of the ${count} picks`;
   if (count === doc.names.length) return "The weights change which features come first";
-  return `The weights only reorder the ${count} features`;
+  return `The weights only reorder the same ${count} features`;
 }
 
 function changeButtons({ player, walk }) {

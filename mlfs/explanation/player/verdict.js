@@ -73,15 +73,17 @@ function overturnedText(moment, opening) {
 function leadText(moment) {
   const { taken, rival, walk } = moment;
   const other = bold(moment, rival);
+  // After "Not wheezing", "it" would be wheezing.
+  const it = moment.guess === undefined ? "It" : bold(moment, taken);
   if (walk.features[rival.feature].isConstant && !walk.features[taken.feature].isConstant)
     return say`${other} is constant, and so comes last.`;
-  if (taken.score === rival.score) return say`It ties with ${other}, and is listed first.`;
+  if (taken.score === rival.score) return say`${it} ties with ${other}, and is listed first.`;
   const gains = taken.terms.map(({ value }, i) => value - rival.terms[i].value);
   const most = gains.indexOf(Math.max(...gains));
-  const opening = say`It leads ${other} by ${moment.written(moment.lead())}`;
-  const [merit, decider] = [walk.terms[0], walk.terms[most]];
-  if (gains[0] < 0) return say`${opening}, with less ${merit} but a better ${decider} term.`;
-  if (!taken.terms[most].isSplit) return say`${opening}, mostly on ${decider}.`;
+  const opening = say`${it} leads ${other} by ${moment.written(moment.lead())}`;
+  const better = `${rival.terms[most].value < 0 ? "less" : "more"} ${walk.terms[most]}`;
+  if (gains[0] < 0) return say`${opening}: it has less ${walk.terms[0]}, but ${better}.`;
+  if (!taken.terms[most].isSplit) return say`${opening}, mostly by having ${better}.`;
   const byLabel = taken.products.map((product, label) => product - rival.products[label]);
   const label = moment.labelName(byLabel.indexOf(Math.max(...byLabel)));
   return say`${opening}, above all through what it says about ${h("b", label)}.`;
@@ -128,9 +130,13 @@ function asides(moment) {
 function closingText(moment) {
   const { walk, doc } = moment;
   const last = h("b.pick", nameView(doc.names[walk.picks.at(-1)]));
+  const curves = walk.equalPicks && doc.walks.length === 1 && doc.payoff?.curves;
+  const [ours, equal] = curves ? curves.map((curve) => curve.macro_f1.at(-1)) : [];
   return [
     say`${last} completes the selection.`,
     `${walk.picks.length} of ${counted(doc.names.length, "feature")} are selected.`,
+    curves &&
+      `On test rows they score ${scoreText(ours, 3)}, and those of equal weights ${scoreText(equal, 3)}.`,
   ];
 }
 
