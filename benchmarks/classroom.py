@@ -19,7 +19,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from benchmarks.timing import print_figures
+from benchmarks.timing import print_figures, print_ratio
 from mlfs.locations import cache_folder
 from mlfs.ui.tabs import COOKIE
 from mlfs.ui.workspace import Workspace
@@ -91,6 +91,9 @@ def run(folder: Path) -> None:
         first = open_stepper(100, "data=scene&bins=4")
         until_idle("step", "data=scene&bins=4")
         later = median(open_stepper(number, "data=scene&bins=4") for number in range(101, 106))
+        until_idle("step", "data=teaching")
+        tiny = median(open_stepper(number, "data=teaching") for number in range(106, 111))
+        print_ratio("A later visitor's stepper on scene, against teaching", later, tiny, "0.5x")
         comparing = [start_comparison(seed) for seed in (1, 2)]
         with ThreadPoolExecutor(AT_A_TIME) as arrivals:
             waits = list(arrivals.map(open_stepper, range(VISITORS)))

@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from functools import cached_property
@@ -139,4 +140,5 @@ def explain(
         raise InputError(f"{walks[0].title} uses no bins. Leave out `n_bins=` and `strategy=`.")
     for note in [*notes, *walks[0].notes]:
         warnings.warn(note, stacklevel=2)
-    return Explanation(walks, notes)
+    # A page's reader cannot pass the argument that a note's last sentence names.
+    return Explanation(walks, [re.sub(r"\. [^.]*`\.$", ".", note) for note in notes])

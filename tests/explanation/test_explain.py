@@ -62,6 +62,8 @@ def test_a_group_column_is_left_out_unless_it_is_forced():
     data = mlfs.load(frame, ["x", "y"])
     with pytest.warns(UserWarning, match="customer_id"):
         assert mlfs.explain(data, force=[2]).picks["feature"].tolist() == ["b", "a"]
+        left_out = mlfs.explain(data)._notes[-1]
+        assert "customer_id" in left_out and left_out.endswith("describing them.")
         assert mlfs.explain(data, force=[0]).picks["feature"][0] == "customer_id"
 
 

@@ -152,6 +152,14 @@ def test_the_lesson_has_live_numbers_and_hands_over_to_the_papers_method(address
     expect(page.get_by_role("heading", name="On real data: a near tie")).to_be_visible()
 
 
+def test_a_set_from_explore_arrives_as_forced_picks(address, visit):
+    page = visit(f"{address}/explore?data=counts&bins=4&view=set&set=count 9&set=count 2")
+    click(page, "Step through it")
+    expect(sentence(page)).to_contain_text("Pick 3 is")
+    expect(page.locator(".departures .name")).to_have_text(["count 9", "count 2"])
+    expect(page).to_have_url(re.compile("(?=.*data=counts)(?=.*bins=4)"))
+
+
 def test_the_choices_outlive_other_pages_and_a_reload(address, visit):
     page = visit(f"{address}/data?data=counts&bins=4")
     expect_whole(page, "data")

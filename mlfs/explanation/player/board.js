@@ -12,7 +12,7 @@ function board(moment, width, rowsHeight) {
   const half = isWide ? (width - 14) / 2 : width;
   const names = walk.labelIds.map((id) => doc.shortLabels[id] ?? doc.labels[id]);
   const longest = Math.max(...names.map((name) => name.length));
-  const label = Math.round(Math.min(Math.max(8 * longest + 16, 72), half * 0.23));
+  const label = Math.round(Math.min(Math.max(9 * longest + 16, 72), half * 0.23));
   const layout = { row, label, isWide, isTall: row >= 56, width: half };
   const panel = (name, content) => h(`section.panel.${name}`, { key: name }, content);
   return h(
