@@ -18,7 +18,8 @@ function board(moment, width, rowsHeight) {
   return h(
     "div.board",
     {
-      class: { wide: isWide, tall: layout.isTall, card },
+      // Where each step shows other labels, a bar that moved would join two that are unrelated.
+      class: { wide: isWide, tall: layout.isTall, card, still: moment.otherLabels > 0 },
       style: { "--row": `${row}px`, "--label": `${label}px` },
     },
     hasHistory && panel("past", ratiosPanel(moment, layout)),

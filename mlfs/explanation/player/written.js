@@ -7,7 +7,8 @@ function fixed(value, decimals) {
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const rounded = (value, decimals) => Number(value.toFixed(decimals));
-const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const WHOLE = new Intl.NumberFormat("en");
+const counted = (n, noun) => `${WHOLE.format(n)} ${noun}${n === 1 ? "" : "s"}`;
 const signed = (value, decimals) =>
   `${rounded(value, decimals) > 0 ? "+" : ""}${fixed(value, decimals)}`;
 
