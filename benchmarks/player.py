@@ -11,6 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import mlfs
 from benchmarks.timing import print_figures, print_ratio, seconds
+from mlfs.data.suspects.set_aside import without_keys
 from mlfs.explanation.document import document_of, packed
 from mlfs.explanation.walk import Walk
 from mlfs.io.grouping import discover
@@ -29,7 +30,7 @@ _TIMER = """() => {
 def run(folder: Path) -> None:
     sets = discover(folder)
     scene = mlfs.load(sets["scene"])
-    walk = seconds(lambda: packed(document_of([Walk(replace(scene, train=replace(scene.train)))])))
+    walk = seconds(lambda: packed(document_of([Walk(without_keys(replace(scene)))])))
     fit = seconds(lambda: mlfs.WFRFS().fit(scene.train.X, scene.train.Y))
     print_ratio("A walk on scene, ready to send, against `fit`", walk, fit, "0.2x")
 

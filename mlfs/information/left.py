@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.special import xlogy
 
 from mlfs.arrays import Array
@@ -27,10 +26,8 @@ def left_of(binned: BinnedData, picks: Array) -> Left:
     """
     rows = binned.data.train
     n_rows, n_labels = rows.Y.shape
-    has, unknown = (
-        sparse.csr_array(cells, dtype=float) for cells in (rows.Y == 1, np.isnan(rows.Y))
-    )
-    positives, known = has.sum(axis=0), n_rows - unknown.sum(axis=0)
+    has, unknown = np.nonzero(rows.Y == 1), np.nonzero(np.isnan(rows.Y))
+    positives, known = (rows.Y == 1).sum(axis=0), (~np.isnan(rows.Y)).sum(axis=0)
     surprise = -np.log(np.maximum([known - positives, positives], 1) / np.maximum(known, 1))
     whole = (known - positives) * surprise[0] + positives * surprise[1]
     doubt, in_lone_rows, group = [whole], [0 * whole], np.zeros(n_rows, np.int64)
@@ -39,18 +36,21 @@ def left_of(binned: BinnedData, picks: Array) -> Left:
         _, group, sizes = np.unique(
             group * (int(codes.max()) + 1) + codes, return_inverse=True, return_counts=True
         )
-        members = sparse.csr_array((np.ones(n_rows), (group, np.arange(n_rows))))
-        with_label, without_answer = (members @ has).tocoo(), (members @ unknown).tocoo()
-        yes, size = with_label.data, sizes[with_label.row]
-        if without_answer.nnz and with_label.nnz:
-            size = size - without_answer.tocsr()[with_label.row, with_label.col]
+        # A cell is a group and a label, as one number.
+        (cells, yes), (gap_cells, gaps) = (
+            np.unique(group[row] * n_labels + label, return_counts=True)
+            for row, label in (has, unknown)
+        )
+        size = sizes[cells // n_labels]
+        _, at, gap_at = np.intersect1d(cells, gap_cells, assume_unique=True, return_indices=True)
+        size[at] -= gaps[gap_at]
         mixed = -xlogy(yes, yes / size) - xlogy(size - yes, 1 - yes / size)
-        doubt.append(np.bincount(with_label.col, mixed, n_labels))
+        doubt.append(np.bincount(cells % n_labels, mixed, n_labels))
         # Unknown labels empty some groups of one row, and leave one row of some larger ones.
-        before = sizes[without_answer.row]
-        change = (before - without_answer.data == 1) * 1 - (before == 1)
-        lone = (sizes == 1).sum() + np.bincount(without_answer.col, change, n_labels)
-        lone_yes = np.bincount(with_label.col, size == 1, n_labels)
+        before = sizes[gap_cells // n_labels]
+        change = (before - gaps == 1) * 1 - (before == 1)
+        lone = (sizes == 1).sum() + np.bincount(gap_cells % n_labels, change, n_labels)
+        lone_yes = np.bincount(cells % n_labels, size == 1, n_labels)
         in_lone_rows.append((lone - lone_yes) * surprise[0] + lone_yes * surprise[1])
     share = np.array(doubt) / np.where(whole > 0, whole, np.inf)
     return Left(share, (np.array(in_lone_rows) <= MOST_IN_LONE_ROWS * whole).sum(axis=0))

@@ -121,8 +121,9 @@ def test_the_paper_page_recomputes_the_sets_at_hand(shared, monkeypatch):
         a, b = (kind().fit_rows(rows).selected_ for kind in (mlfs.WFRFS, mlfs.WFRFSStatic))
         n_moved, n_new, n_picks = n_moved + sum(a != b), n_new + len({*a} - {*b}), n_picks + len(a)
     shares = f"{n_moved / n_picks:.0%} of the picks, but {n_new / n_picks:.0%} of the features"
-    scores = mlfs.compare(sets, ["wfrfs", "wfrfs-static"], protocol="paper").table("macro_f1")
-    gain = (scores["wfrfs"] - scores["wfrfs-static"]).mean()
+    scores = mlfs.compare(sets, ["wfrfs", "wfrfs-static"], protocol="paper").curves
+    means = scores.query("metric == 'macro_f1'").groupby(["method", "dataset"])["value"].mean()
+    gain = (means["wfrfs"] - means["wfrfs-static"]).mean()
     shown = text_of(finish(app))
     assert shares in shown and f"{gain:.4f} on average" in shown.replace("\\", "")
 

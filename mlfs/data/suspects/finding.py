@@ -14,19 +14,23 @@ _found: WeakKeyDictionary[Dataset, tuple[ColumnWarning, ...]] = WeakKeyDictionar
 def column_warnings(data: Dataset) -> tuple[ColumnWarning, ...]:
     """At most one warning a column, by kind and then in the columns' order."""
     if data not in _found:
-        rows = data.all_rows()
-        kinds = [kind for kind in KINDS if kind != "group" or may_have_groups(data)]
-        stated = stated_columns(data)
-        keys = {
-            index: warning
-            for index, warning in key_warnings(rows, kinds).items()
-            if warning.kind == "categories" or warning.column not in stated
-        }
+        keys = suspected_keys(data)
         # With few rows to each value, a column matches any label by heart.
-        leaks = leak_warnings(rows, data.label_names, skipped=set(keys))
+        leaks = leak_warnings(data.all_rows(), data.label_names, skipped=set(keys))
         every = [*keys.values(), *leaks]
         _found[data] = tuple(sorted(every, key=lambda warning: KINDS.index(warning.kind)))
     return _found[data]
+
+
+def suspected_keys(data: Dataset) -> dict[int, ColumnWarning]:
+    """By feature, all warnings but those of leaks, which take far longer to find."""
+    kinds = [kind for kind in KINDS if kind != "group" or may_have_groups(data)]
+    stated = stated_columns(data)
+    return {
+        index: warning
+        for index, warning in key_warnings(data.all_rows(), kinds).items()
+        if warning.kind == "categories" or warning.column not in stated
+    }
 
 
 def may_have_groups(data: Dataset) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 from mlfs.data.dataset import Dataset, Rows
 from mlfs.data.names import names_in
 from mlfs.data.reading import Reading
-from mlfs.data.suspects.finding import column_warnings, may_have_groups
+from mlfs.data.suspects.finding import may_have_groups, suspected_keys
 from mlfs.data.suspects.identifiers import is_group, key_warnings
 from mlfs.data.words import MISSING, is_id_name
 from mlfs.errors import InputError, listed, quoted
@@ -24,8 +24,10 @@ def without_keys(data: Dataset, keep: Collection[str] = ()) -> Dataset:
     The result has notes on what was done, and `options` that read it again. If there is nothing to
     do, it is `data` itself.
     """
-    keys = [w.column for w in column_warnings(data) if w.kind in KEY_KINDS and w.column not in keep]
-    return _without(_grouped(data), keys)
+    found = suspected_keys(data).values()
+    identifiers, groups = ([w.column for w in found if w.kind == kind] for kind in KEY_KINDS)
+    keys = [name for name in [*identifiers, *groups] if name not in keep]
+    return _without(_grouped(data, groups), keys)
 
 
 def with_roles_in_effect(reading: Reading, data: Dataset, used: Dataset) -> Reading:
@@ -41,11 +43,11 @@ def key_notices(rows: Rows) -> list[str]:
     return [warning.evidence for warning in key_warnings(rows, KEY_KINDS).values()]
 
 
-def _grouped(data: Dataset) -> Dataset:
+def _grouped(data: Dataset, names: list[str]) -> Dataset:
     """Split at random, anything that is fixed within a group would seem useful."""
     if data.train.groups is not None or data.train.time is not None or not may_have_groups(data):
         return data
-    columns = _group_columns(data)
+    columns = _group_columns(data, names)
     if not columns:
         return data
     name = max(columns, key=is_id_name)
@@ -67,8 +69,7 @@ def _grouped(data: Dataset) -> Dataset:
     )
 
 
-def _group_columns(data: Dataset) -> dict[str, pd.Series]:
-    names = [warning.column for warning in column_warnings(data) if warning.kind == "group"]
+def _group_columns(data: Dataset, names: list[str]) -> dict[str, pd.Series]:
     if not names and data.aside is None:
         return {}
     rows = data.all_rows()
