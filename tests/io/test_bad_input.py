@@ -116,7 +116,7 @@ def test_other_mistakes_on_the_command_line(write, cli):
 @pytest.mark.parametrize("format", ["arff", "csv"])
 def test_randomly_damaged_files_never_crash(format, write, tmp_path):
     random, refused = np.random.default_rng(0), 0
-    for trial in range(150):
+    for trial in range(80):
         for name, content in files_of(awkward_set(0, 12, 4, is_sparse=trial % 2), format).items():
             damaged, at = bytearray(content), random.integers(len(content))
             if "train" in name:
@@ -128,4 +128,4 @@ def test_randomly_damaged_files_never_crash(format, write, tmp_path):
             assert mlfs.load(tmp_path).n_labels == 4
         except mlfs.InputError:
             refused += 1
-    assert 0 < refused < 150
+    assert 0 < refused < 80

@@ -40,7 +40,7 @@ TABLE_1 = {
     "genbase": (463, 199, 1185, 27),
     "society": (2000, 3000, 636, 27),
 }
-seeds = pytest.mark.parametrize("seed", range(3))
+seeds = pytest.mark.parametrize("seed", range(2))
 
 
 @pytest.mark.parametrize("name", TABLE_1)

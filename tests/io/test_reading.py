@@ -16,6 +16,7 @@ import mlfs
 from mlfs.data.dataset import dense
 from mlfs.data.feature import Feature
 from mlfs.errors import ChoiceNeededError
+from mlfs.io.loading import load_recorded
 
 MEASURED = [f"{n / 7:.3f}" for n in range(1, 21)]
 
@@ -143,6 +144,21 @@ def test_a_date_gives_the_parts_that_vary(table):
         list(row) for row in zip(seconds, ["Mon", "Sat", "Sun"], [9, 17, 9], strict=True)
     ]
     assert mlfs.load(table(cells), "y", types="x=number").feature_names == ["x", "size"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "type"),
+    [
+        (["2024-01-01", "2024-03-06"], "number"),
+        (["a;b", "b", "a"], "category"),
+        ([f"my order {n} is late" for n in range(20)], "identifier"),
+    ],
+)
+def test_a_stored_study_gets_one_feature_for_a_column_if_it_had_that(cells, type, table):
+    path = table(cells, repeats=1 if type == "identifier" else 3)
+    stored = mlfs.load(path, "y", types={"x": type}).checksum
+    assert mlfs.load(path, "y").checksum != stored
+    assert load_recorded(path, {"labels": "y"}, stored).checksum == stored
 
 
 BODY = "".join(f"{20 + n},{n / 2},{'Bus' * (n % 2)},{'Car' * (n % 3 > 0)}\n" for n in range(9))

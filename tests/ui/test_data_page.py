@@ -40,7 +40,7 @@ def labels(app):
 
 def sizes(app):
     """Rows, features and labels."""
-    return [int(n) for n in re.findall(r"\*\*(\d+)\*\* (?:rows|features|labels)", text_of(app))]
+    return [int(n) for n in re.findall(r"\*\*(\d+)\*\* (?:rows|feature|label)", text_of(app))]
 
 
 def table_of(app):

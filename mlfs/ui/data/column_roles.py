@@ -9,10 +9,11 @@ from mlfs.data.suspects.set_aside import KEY_KINDS
 from mlfs.data.suspects.warning import ColumnWarning, summed_up
 from mlfs.errors import quoted
 from mlfs.escaping import for_markdown
+from mlfs.statistics.sentences import joined
 from mlfs.ui import library, parts
 from mlfs.ui.sources import Options
 
-_LISTED = 6
+_LISTED = 8
 
 
 def column_roles(data: Dataset) -> None:
@@ -28,8 +29,7 @@ def column_roles(data: Dataset) -> None:
         "Dropped": list(data.dropped),
     }
     lines = [
-        f"**{role}:** {for_markdown(', '.join(names[:_LISTED]))}"
-        + f" and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
+        f"**{role}:** {for_markdown(joined(names, _LISTED))}"
         for role, names in roles.items()
         if any(names)
     ]

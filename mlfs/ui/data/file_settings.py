@@ -45,9 +45,8 @@ def file_settings(
                 index = 0 if option in now else None
                 given[option] = st.selectbox(option.capitalize(), choices, index, **look)
             for option, meaning in _TYPED.items():
-                before = (
-                    flag_text(now[option]) if now.get(option) or option == "header" in now else ""
-                )
+                is_said = now.get(option) or (option == "header" and option in now)
+                before = flag_text(now[option]) if is_said else ""
                 text = st.text_input(option.capitalize(), before, help=meaning, **look)
                 given[option] = now.get(option) if text == before else text or None
         dropped = list(now.get("drop", []))

@@ -14,10 +14,10 @@ from mlfs.ui.waiting import result_of
 
 def summary(data: Dataset, name: str) -> None:
     split = f" ({len(data.train):,} to train, {len(data.test):,} to test)" if data.test else ""
+    features, labels = ("s" * (n != 1) for n in (data.n_features, data.n_labels))
     st.markdown(
-        f"**{data.n_rows:,}** rows{split}, **{data.n_features:,}** features and "
-        f"**{data.n_labels:,}** labels. "
-        f"A row has {data.cardinality:.2f} labels on average."
+        f"**{data.n_rows:,}** rows{split}, **{data.n_features:,}** feature{features} and "
+        f"**{data.n_labels:,}** label{labels}. A row has {data.cardinality:.2f} labels on average."
     )
     parts.notes(filter(None, [data.description]), st.caption)
     column_roles.column_roles(data)
