@@ -112,6 +112,19 @@ def test_what_a_labels_cells_mean_also_after_saving(cells, names, rows, format, 
         np.testing.assert_array_equal(own.train.Y[: len(cells), :-1], np.array(rows, float))
 
 
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        (["[1, 1]", "[0, 1]", "[0.0, 0.0]"], ["x 1", "x 2"]),
+        (['[{"id": 7, "name": "a"}, {"name": "b"}]', "[{'name': 'b'}]", "[]"], ["a", "b"]),
+        (['{"a": 1, "b": 1}', '{"a": 0, "b": true}', '{"a": 0, "b": 0}'], ["a", "b"]),
+    ],
+)
+def test_all_of_a_rows_labels_as_a_list_or_as_records(cells, names, table):
+    data = mlfs.load(table(cells), "x")
+    assert (data.label_names, data.train.Y[:3].tolist()) == (names, [[1, 1], [0, 1], [0, 0]])
+
+
 def test_one_tag_can_be_dropped(table):
     data = mlfs.load(table(["a;b", "c", "b"]), "x", drop="b")
     assert (data.label_names, data.train.Y[:3].tolist()) == (["a", "c"], [[1, 0], [0, 1], [0, 0]])
@@ -247,6 +260,13 @@ def test_a_typed_table_is_trusted(tmp_path):
         data = mlfs.load(source, "y")
         assert data.feature_names == [" a ", "b"]
         assert contents(data)[2] == frame.iloc[:, :2].to_numpy().tolist()
+
+
+def test_measurements_that_pandas_left_as_text_are_parsed_with_a_note():
+    days = [f"2024-01-{day:02}" for day in range(1, 22)]
+    data = mlfs.load(pd.DataFrame({"x": ["?", *MEASURED], "day": days, "y": [0, 1, 1] * 7}), "y")
+    assert data.reading.columns["type"].tolist() == ["number", "date", "yes/no"]
+    assert len(data.notes) == 2 and data.train.column(0)[1] == 0.143
 
 
 def test_rows_are_matched_by_their_index_or_refused():

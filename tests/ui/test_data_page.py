@@ -67,7 +67,8 @@ def test_a_csv_gets_a_picker_and_nothing_is_lost_unasked():
     upload(app, {"songs.csv": SONGS + "s20;1,5;1;no;0\n"})
     assert sizes(app)[0] == 20 and sizes(press(app, "Keep both"))[0] == 21
     assert "songs" not in open_page("data").selectbox(key="data").options
-    assert press(app, "Remove").selectbox(key="data").options[-2:] == ["garden", "songs (2)"]
+    assert press(app, "Remove").selectbox(key="data").options[-1] == "songs (2)"
+    assert "songs" not in app.selectbox(key="data").options
     assert press(app, "Undo").selectbox(key="data").value == "songs"
     assert "songs" in restarted(app, "data").selectbox(key="data").options
 
