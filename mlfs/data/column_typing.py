@@ -12,7 +12,7 @@ from mlfs.data.feature import DATE_PARTS, Feature
 from mlfs.data.names import OPTION_OF
 from mlfs.data.numerals import Marks
 from mlfs.data.raw_column import RawColumn, text_of
-from mlfs.data.words import TRUTH, in_order, is_id_name, is_missing, spellings, words_in
+from mlfs.data.words import TICKS, TRUTH, in_order, is_id_name, is_missing, spellings, words_in
 from mlfs.errors import InputError, listed, quoted
 
 # Of a column's tags or words, the commonest so many become features.
@@ -71,6 +71,8 @@ def _from_evidence(column: RawColumn, marks: Marks) -> Proposal:
         return Proposal("category", "declared", (_feature(column, categories=tuple(kept)),))
     if column.is_date:
         return _as_dates(column, marks)
+    if found := _tick_box(column):
+        return found
     if column.is_trusted:
         found = _unparsed(column, marks)
     else:
@@ -223,11 +225,20 @@ def _as_dates(column: RawColumn, marks: Marks) -> Proposal:
     return Proposal("date", why, tuple(features), True)
 
 
+def _tick_box(column: RawColumn) -> Proposal | None:
+    """Empty cells beside one mark, or beside the name of a survey's option, mean no."""
+    if not column.is_text or len(column.present) != 1:
+        return None
+    (word,) = column.present
+    is_mark = not column.is_trusted and "" in column.words and TICKS.get(word.casefold())
+    if not (is_mark or column.name.endswith(OPTION_OF + word)):
+        return None
+    feature = _feature(column, kind="tick", value=word)
+    return Proposal("number", f"{quoted(word)} is 1, and an empty cell 0", (feature,))
+
+
 def _several_values(column: RawColumn) -> Proposal | None:
-    """Tags, free text, or the one option of a survey question that may be ticked."""
-    if len(column.present) == 1 and column.name.endswith(OPTION_OF + (word := min(column.present))):
-        feature = _feature(column, kind="tag", value=word, separator="\n")
-        return Proposal("number", f"{quoted(word)} is 1, and an empty cell 0", (feature,))
+    """Tags, or free text."""
     if tags.looks_like_tags(column):
         return _as_tags(column)
     n_words = sum(len(words_in(cell)) for cell in list(column.present)[:_MOST_CATEGORIES])

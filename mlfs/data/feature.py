@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 # What a user can say that a column is.
 TYPES = ("number", "category", "date", "tags", "text", "identifier")
 DATE_PARTS = ("weekday", "month", "hour")
-KINDS = ("number", "truth", "date", "empty", "tag", "word", *DATE_PARTS)
+KINDS = ("number", "truth", "tick", "date", "empty", "tag", "word", *DATE_PARTS)
 
 
 @dataclass(frozen=True, slots=True)
 class Feature:
     """A nominal feature has `categories`, and its values are positions among them.
 
-    A date is held as seconds since 1970. A tag or a word is 1 where its column has `value`.
+    A date is held as seconds since 1970. A tag, word or tick is 1 where its column has `value`.
     `gaps` are the cells that mean a missing value, beside the usual ones. `decimal` and
     `day_first` are None where the training rows did not show them.
     """

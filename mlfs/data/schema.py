@@ -16,7 +16,7 @@ from mlfs.data.feature import DATE_PARTS, KINDS, Feature
 from mlfs.data.names import check_unique, find_columns
 from mlfs.data.numerals import DECIMALS, Marks, read_numbers, without_gaps
 from mlfs.data.raw_column import Places, RawColumn
-from mlfs.data.words import TRUTH, finder, words_in
+from mlfs.data.words import TICKS, TRUTH, finder, words_in
 from mlfs.errors import InputError, listed, quoted
 
 
@@ -171,7 +171,9 @@ def _unlike_training(
         return []
     place, name = column.place_of(faults[0]), quoted(column.name)
     if not is_category and feature.kind != "empty" and np.isnan(values).all():
-        kind = {"truth": "yes or no", "number": "numbers"}.get(feature.kind, "dates")
+        kind = {"truth": "yes or no", "tick": "ticks", "number": "numbers"}.get(
+            feature.kind, "dates"
+        )
         raise InputError(
             f"{place}: {name} holds {listed(faults, 3)}, but {kind} in the training rows. "
             "Give it the same kind of value in both."
@@ -201,6 +203,9 @@ def _date_values(features: list[Feature], column: RawColumn) -> Array:
 
 
 def _numbers(feature: Feature, column: RawColumn, marks: Marks) -> Array:
+    if feature.kind == "tick":
+        ticks = TICKS | {feature.value.casefold(): 1.0}
+        return column.spread(ticks.get(word.casefold(), np.nan) for word in column.words)
     if (values := column.parsed(feature.decimal)) is not None:
         return values
     mark = feature.decimal or marks.of(column, feature.unit) or "point"

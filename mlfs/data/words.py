@@ -10,6 +10,8 @@ TRUTH = {
     **dict.fromkeys(["1", "1.0", "+1", "true", "yes", "t", "y", "wahr", "vrai"], 1.0),
     **dict.fromkeys(["0", "0.0", "-1", "false", "no", "f", "n", "falsch", "faux"], 0.0),
 }
+# What the cell of a tick box may hold.
+TICKS = {**TRUTH, **dict.fromkeys(["x", "✓", "✔", "checked"], 1.0), "": 0.0}
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 # Chinese and Japanese put no space between words, so each of their characters counts as one.

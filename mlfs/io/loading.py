@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mlfs.data.dataset import Dataset, renamed
+from mlfs.data.words import TRUTH
 from mlfs.errors import ChoiceNeededError, InputError
 from mlfs.io.budget import admit
 from mlfs.io.files import DATA_SUFFIXES, File
@@ -97,7 +98,7 @@ def load(
 
 
 def load_recorded(source: Any, options: Mapping[str, Any], checksum: str | None) -> Dataset:
-    """A set as a stored study read it, which may have been with one feature for each column."""
+    """A set as a stored study read it, perhaps before dates, tags, text and ticks were known."""
     name, options = options.get("name"), {k: v for k, v in options.items() if k != "name"}
     try:
         data = load(source, name=name, **options)
@@ -109,9 +110,11 @@ def load_recorded(source: Any, options: Mapping[str, Any], checksum: str | None)
     if checksum in (None, data.checksum) or not data.reading:
         return data
     several = [c for c in data.reading.described if c.role == "feature" and c.type in _ONE_FEATURE]
-    if not several:
-        return data
     types = {column.name: _ONE_FEATURE[column.type] for column in several}
+    for tick in (feature for feature in data.features if feature.kind == "tick"):
+        types[tick.column] = "number" if tick.value.casefold() in TRUTH else "category"
+    if not types:
+        return data
     plain = load(source, name=name, **merged(options, {"types": types}))
     return plain if plain.checksum == checksum else data
 

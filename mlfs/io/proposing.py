@@ -254,14 +254,14 @@ class _Proposer:
         if name in self.table.n_missing and not feature.gaps:
             return self.table.n_missing[name]
         column = self.table.named(name).with_gaps(feature.gaps)
-        if found.type in ("number", "date"):
+        if found.type in ("number", "date") and feature.kind != "tick":
             column = column.as_cells()
             if column.is_date:
                 return int(pd.isna(column.values).sum())
             if (values := column.parsed(feature.decimal)) is not None:
                 return int(np.isnan(without_gaps(values, feature.gaps)).sum())
         gaps = {word for word in column.words if word not in column.present}
-        if feature.kind in ("tag", "word"):
+        if feature.kind in ("tag", "word", "tick"):
             gaps = {word for word in gaps if is_unknown(column, word)}
         return int(column.spread((word in gaps for word in column.words), bool).sum())
 

@@ -164,6 +164,8 @@ def test_a_date_gives_the_parts_that_vary(table):
     [
         (["2024-01-01", "2024-03-06"], "number"),
         (["a;b", "b", "a"], "category"),
+        (["x", ""], "category"),
+        (["1", ""], "number"),
         ([f"my order {n} is late" for n in range(20)], "identifier"),
     ],
 )
@@ -172,6 +174,18 @@ def test_a_stored_study_gets_one_feature_for_a_column_if_it_had_that(cells, type
     stored = mlfs.load(path, "y", types={"x": type}).checksum
     assert mlfs.load(path, "y").checksum != stored
     assert load_recorded(path, {"labels": "y"}, stored).checksum == stored
+
+
+@pytest.mark.parametrize("mark", ["x", "X", "1", "Yes", "✓"])
+def test_a_tick_box_is_no_where_it_is_empty(mark, table, write):
+    data = mlfs.load(table([mark, "", "NA"], repeats=2), "y")
+    np.testing.assert_array_equal(dense(data.train.values)[:, 0], [1, 0, np.nan] * 2)
+    assert data.reading.columns.set_index("name").loc["x", "missing"] == 2
+    train = write("a-train.csv", table([mark, ""]).read_bytes())
+    test = write("a-test.csv", "x,size,y\n1.0,1,0\n,2,1\nno,3,0\nperhaps,4,1\n")
+    both = mlfs.load([train, test], "y")
+    np.testing.assert_array_equal(dense(both.test.values)[:, 0], [1, 0, 0, np.nan])
+    assert any('"perhaps"' in note for note in both.notes)
 
 
 BODY = "".join(f"{20 + n},{n / 2},{'Bus' * (n % 2)},{'Car' * (n % 3 > 0)}\n" for n in range(9))

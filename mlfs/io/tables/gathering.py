@@ -202,7 +202,7 @@ def _fitted(line: int, cells: list[str], header: list[str], sheet: Sheet) -> lis
         raise InputError(
             f"{sheet.file}, {sheet.unit} {line}: found {found} values for {len(header)} columns. "
             "Give each column a name and a value, and put quotes around a value that contains the "
-            "separator. To leave the row out, name it in `skip=`."
+            "separator. Or delete the row; in a data set, `skip=` leaves it out."
         )
     return cells
 
