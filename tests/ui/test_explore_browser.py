@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import mlfs
 
-pytestmark = pytest.mark.xdist_group("explore")
+ONE_SERVER = pytest.mark.xdist_group("explore")
 SETS = {
     "medical": {
         "figures": r"89\.5 MeanIR.*0\.047 SCUMBLE.*94 label sets 33 in one row",
@@ -38,7 +38,7 @@ def served(shared, browser, tmp_path_factory):
         yield address
 
 
-@pytest.fixture(scope="module", params=SETS)
+@pytest.fixture(scope="module", params=[pytest.param(name, marks=ONE_SERVER) for name in SETS])
 def opened(request, served, browser, benchmark_set):
     with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         page, name = context.new_page(), request.param
@@ -147,11 +147,11 @@ def test_what_if_i_choose(opened, ask):
     assert auc == f"{before.auc:.2f} → {after.auc:.2f}"
 
 
-def test_a_set_is_swapped_saved_and_sent_on(served, visit, benchmark_set):
-    page = visit(f"{served}/explore?data=medical&view=set&set=cough&set=fever")
-    members, swapped = page.locator(".members .name"), ["cough", "ureteropelvic"]
+def test_a_set_is_swapped_saved_and_sent_on(address, visit):
+    page = visit(f"{address}/explore?data=sensors&view=set&set=sensor+B1&set=sensor+A1")
+    members, swapped = page.locator(".members .name"), ["sensor B1", "sensor J3"]
     clicks(page, '[data-go^="swap="] >> nth=1')
-    page.locator("[name=find]").fill("URETEROPEL")
+    page.locator("[name=find]").fill("R J3")
     page.keyboard.press("Enter")
     expect(page.locator(".found")).to_be_visible()
     clicks(page, ".found .toggle")
@@ -162,16 +162,16 @@ def test_a_set_is_swapped_saved_and_sent_on(served, visit, benchmark_set):
     assert list(mlfs.read_ranking(path).features) == swapped
 
     page.get_by_text("Step through it").click()
-    forced = map(benchmark_set("medical").feature_names.index, swapped)
-    expect(page).to_have_url(re.compile("/step(?=.*=medical).*force=1:{},2:{}".format(*forced)))
+    forced = map(mlfs.load("sensors").feature_names.index, swapped)
+    expect(page).to_have_url(re.compile("/step(?=.*=sensors).*force=1:{},2:{}".format(*forced)))
     page.go_back()
     expect(members).to_have_text(swapped)
     page.get_by_text("Compare it").click()
     expect(methods_of(page)).to_have_text(["WFRFS", "Your set"])
 
 
-def test_quick_clicks_all_count_and_without_a_split_the_rival_has_seen_as_much(served, visit):
-    page = visit(f"{served}/explore?data=flags&view=set")
+def test_quick_clicks_all_count_and_without_a_split_the_rival_has_seen_as_much(address, visit):
+    page = visit(f"{address}/explore?data=lopsided&view=set")
     expect(page.locator(".members")).to_contain_text("Your set is empty")
     page.locator('.map [data-go^="add="]').evaluate_all(
         "(all) => all.slice(0, 3).forEach((one, i) => setTimeout(() => one.click(), 5 * i))"
