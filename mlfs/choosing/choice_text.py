@@ -12,16 +12,10 @@ METHODS = {
     "stepwise per cost": "Stepwise, by gain per cost",
 }
 SUSPICIONS = {
-    "identifier": "an identifier?",
-    "group": "a group?",
-    "leak": "a leak?",
-    "categories": "many categories",
-}
-_UNTRIED = {
     "identifier": "an identifier",
     "group": "a group",
     "leak": "a suspected leak",
-    "categories": "mostly rare categories",
+    "categories": "many rare categories",
 }
 NO_WARNINGS = "No column looks like an identifier, a group or a leak, or has too many categories."
 SERVES_NONE = "no label clearly"
@@ -107,7 +101,7 @@ def limits(choice: Choice) -> list[str]:
     lines = []
     if hopeless := [label.name for label in choice.labels if label.at_chance and choice.columns]:
         lines.append(f"The kept columns do no better than chance for {listed(hopeless, 5)}.")
-    untried = [f"{quoted(name)} ({_UNTRIED[kind]})" for name, kind in choice.untried.items()]
+    untried = [f"{quoted(name)} ({SUSPICIONS[kind]})" for name, kind in choice.untried.items()]
     untried += [f"{quoted(name)} (the time)" for name in [choice.time_column] if name]
     if untried:
         lines.append(f"Not tried: {_some(untried, 5)}.")
