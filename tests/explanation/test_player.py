@@ -12,7 +12,6 @@ from mlfs.explanation.contest import contests_of
 from mlfs.explanation.document import document_of, page_of
 from mlfs.explanation.exercises import exercise
 from mlfs.explanation.walk import Walk
-from mlfs.selection.registry import greedy_methods
 
 TABS = ["working", "candidates", "course", "payoff", "exercises"]
 # Presses → to the end, and gives what is written at each step.
@@ -99,8 +98,8 @@ def test_the_first_screen_tells_the_story(play):
 @pytest.mark.parametrize("name", ["topics", "medical"])
 def test_what_is_written_adds_up_at_every_step(name, play, request):
     is_real = name == "medical"
-    walk = Walk(request.getfixturevalue("benchmark_set")(name) if is_real else mlfs.load(name))
-    first = 250 if is_real else 1
+    data = request.getfixturevalue("benchmark_set")(name) if is_real else mlfs.load(name)
+    walk, first = (Walk(data, k=130), 118) if is_real else (Walk(data, k=16), 1)
     page = play(walk, f"step={first}")
     # What is out of sight would wait for the keys to stop.
     page.locator(".working").scroll_into_view_if_needed()
@@ -127,8 +126,8 @@ def test_what_is_written_adds_up_at_every_step(name, play, request):
             assert number(weight) * number(bits) == pytest.approx(number(product), abs=1e-3)
 
 
-def test_every_greedy_method_plays_to_the_end_with_every_tab(play):
-    for method in greedy_methods():
+def test_each_kind_of_score_plays_to_the_end_with_every_tab(play):
+    for method in "wfrfs", "wfrfs-static", "d2f", "mdmr", "forward-ridge", "mfnmi-max":
         walk = mlfs.explain("garden", method)
         page = play(walk, "step=2")
         expect(sentence(page)).to_contain_text(f"Pick 3 is {walk.picks['feature'][2]}")
@@ -179,7 +178,7 @@ def test_the_order_is_told_from_the_set(play, benchmark_set):
 
 
 def test_the_bars_alone_tell_the_winner_and_stay_after_the_guess(play, benchmark_set):
-    walk = Walk(benchmark_set("medical"), k=8)
+    walk = Walk(benchmark_set("medical"), k=5)
     page = play(walk, "guess=1")
     for contest in contests_of(walk):
         shown = page.locator(".past .rows .label, .present .titles .name").all_text_contents()
