@@ -105,7 +105,8 @@ function lineChart({ width, height = 300, series, first, at, domain, choose, fil
         .map((tick) =>
           h("g.tick", h("text", { x: x(tick), y: bottom + 15, "text-anchor": "middle" }, tick)),
         ),
-      at >= first && h("line.cursor", { x1: x(at), x2: x(at), y1: MARGIN.top, y2: bottom }),
+      at === clamp(at, first, last) &&
+        h("line.cursor", { x1: x(at), x2: x(at), y1: MARGIN.top, y2: bottom }),
       series.map(line),
     ),
     file && h("figcaption", saver("svg"), saver("png")),

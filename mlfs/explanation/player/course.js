@@ -37,10 +37,10 @@ function courseTab(moment) {
   const [, yTitle, value] = views[view];
   const steps = range(0, walk.picks.length + 1);
   const deciding = moment.isOverturned && moment.decidingLabel();
-  const lines = (valueOf) =>
+  const lines = (valueOf, count) =>
     moment.labels.map((label) => ({
       name: doc.shortLabels[walk.labelIds[label]] ?? doc.labels[walk.labelIds[label]],
-      values: steps.map((at) => valueOf(label, at)),
+      values: steps.slice(0, count).map((at) => valueOf(label, at)),
       props: moment.linked(label, {
         marked: moment.pins.includes(walk.labelIds[label]) || label === deciding,
       }),
@@ -87,7 +87,10 @@ function courseTab(moment) {
         "div.left-chart",
         lineChart({
           ...shared,
-          series: lines((label, at) => (at < walk.tooFewFrom[label] ? walk.left[at][label] : null)),
+          series: lines(
+            (label, at) => (at < walk.tooFewFrom[label] ? walk.left[at][label] : null),
+            Math.max(...moment.labels.map((label) => walk.tooFewFrom[label]), 2),
+          ),
           yTitle: "Really left, given all picks together",
           domain: [0, 1],
           file: `${doc.name}-left`,

@@ -118,7 +118,8 @@ function asides(moment) {
       isPicked && say`The other's pick, ${other}, is already pick ${rank + 1} here.`,
     ];
   }
-  if (!walk.equalPicks || !moment.isOwn || walk.forced[step]) return [heldText];
+  if (!walk.equalPicks || !moment.isOwn || moment.isRivalNamed || walk.forced[step])
+    return [heldText];
   const rank = walk.equalPicks.indexOf(walk.picks[step]);
   const name = bold(moment, moment.taken);
   if (rank < 0)

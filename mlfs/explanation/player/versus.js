@@ -18,7 +18,7 @@ function orders(moments) {
   const [{ player, step, doc }] = moments;
   const count = doc.walks[0].picks.length;
   const room = player.width - (player.width < NARROW ? 150 : 330);
-  const fitting = clamp(Math.floor(room / (1.8 * cellWidth(doc))), 2, count);
+  const fitting = clamp(Math.floor(room / (2.2 * cellWidth(doc))), 2, count);
   const first = clamp(step - Math.floor(fitting / 2), 0, count - fitting);
   const taken = Math.min(step + 1, count);
   const line = (moment) => {
