@@ -8,12 +8,12 @@ from mlfs.ui.tabs import tab
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 _SHARED = ("data", "bins", "strategy")
+# Compare has its binning in a closed popover, where a widget writes nothing to the address.
 _WRITTEN_BY = {
     "data": _SHARED,
     "explore": _SHARED,
     "step": _SHARED,
     "choose": ("data",),
-    "compare": ("bins", "strategy"),
 }
 
 
