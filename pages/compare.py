@@ -18,8 +18,7 @@ with asking:
     st.title("Compare", anchor=False, width="content")
     study = form.draw(news)
     is_settled = shown.results.is_complete and study == shown.results.study
-    status, is_repeating = footer if is_settled else news, first_screen.is_repeat_asked()
-    run_panel(COMPARE, "Run comparison", study, shown, form.KEYS, status, start=is_repeating)
+    run_panel(COMPARE, "Run comparison", study, shown, form.KEYS, footer if is_settled else news)
 if shown.kind == EXAMPLE:
     with news:
         show_progress(shown)

@@ -1,8 +1,10 @@
 """The part of the address that holds on every page: the data set and the binning."""
 
 from typing import Any
+from urllib.parse import parse_qs
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlfs.ui.tabs import tab
 
@@ -17,9 +19,21 @@ _WRITTEN_BY = {
 }
 
 
+def _restore_dropped() -> None:
+    """On Back, Streamlit drops the parameters that the page just left has widgets for."""
+    context = get_script_run_ctx()
+    asked = parse_qs(context.query_string) if context else {}
+    # It keeps those for embedding to itself.
+    if dropped := asked.keys() - {*st.query_params, "embed", "embed_options"}:
+        st.query_params.update({key: asked[key] for key in dropped})
+        st.rerun()
+
+
 def arrive_at(page: str) -> None:
     """Carry the shared widgets' values over, since a change of page empties the address."""
     session, own = st.session_state, tab()
+    if own.page != page:
+        _restore_dropped()
     last = own.workspace.last_address
     # In a new tab, what the address leaves out is a default only on a page that has the widget.
     if not own.page:

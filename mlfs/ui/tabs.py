@@ -22,7 +22,7 @@ class Tab:
     """It holds the jobs that its page shows, so that they stay whatever the cache lets go.
 
     `studies` has the study that each page showed last, and `started` each button's last job.
-    `awaited` is the job that held up the page last.
+    `awaited` is the job that held up the page last. `is_run_asked` stands for a press of Run.
     """
 
     workspace: Workspace
@@ -30,6 +30,7 @@ class Tab:
     name: str = field(default_factory=secrets.token_hex)
     page: str = ""
     is_new_page: bool = True
+    is_run_asked: bool = False
     dialog: str = ""
     slider_starts: dict[str, int] = field(default_factory=dict)
     rounds_away: int = 0

@@ -121,8 +121,9 @@ def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address
     for other in others:
         expect(sentence(other)).to_contain_text("Nothing is selected")
     click(page, "Settings")
-    choose(page, "Test rows", "5 folds")
-    choose(page, "Classifier", "Classifier chain")
+    for label, option in ("Test rows", "5 folds"), ("Classifier", "Classifier chain"):
+        page.get_by_role("combobox", name=label).click()
+        page.get_by_role("option", name=option).click()
     page.get_by_role("heading", name="Compare").click()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     click(page, "Run comparison")
@@ -182,4 +183,4 @@ def test_the_report_opens_offline(visit, tmp_path, cli):
     expect(page.locator(PLOT)).to_have_count(1 + 9 + 2)
     for fact in mlfs.load("sensors").checksum, "--seed 77", "scikit-learn", "too few":
         expect(page.locator("body")).to_contain_text(fact)
-    assert b"Average rank" in saved(page, "Save SVG")
+    assert b"Constant answer" in saved(page, "Save SVG")

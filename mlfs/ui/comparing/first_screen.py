@@ -21,7 +21,6 @@ from mlfs.ui import parts
 from mlfs.ui.comparing import form
 from mlfs.ui.studies.shown import Shown
 
-_REPEAT = "repeat the splits"
 # In pixels: what a screen of 768 leaves for the panels, and what a panel's title takes of it.
 _ROOM, _TITLE, _LEAST_PLOT = 340, 42, 72
 
@@ -29,10 +28,6 @@ _ROOM, _TITLE, _LEAST_PLOT = 340, 42, 72
 def style() -> None:
     css = (files("mlfs.ui.comparing") / "compare.css").read_text(encoding="utf-8")
     st.html(f"<style>{css}</style>")
-
-
-def is_repeat_asked() -> bool:
-    return bool(st.session_state.get(_REPEAT))
 
 
 def draw(
@@ -59,7 +54,7 @@ def draw(
             is_in_form = asked and _names(asked) == _names(results.study)
             if is_in_form and standings.is_untested and not shown.job:
                 icon = ":material/repeat:"
-                st.button("Repeat the splits", _REPEAT, icon=icon, on_click=form.repeat)
+                st.button("Repeat the splits", icon=icon, on_click=form.repeat)
     if not (shown.job or slide.panels.looks):
         return
     with picture:

@@ -69,7 +69,7 @@ def compare_only(name: str) -> None:
 
 
 def compare_rankings(name: str, rankings: list[Ranking], methods: list[str]) -> None:
-    """Set the form to these rankings and methods, on the set's first split."""
+    """Have the page run these rankings and methods, on the set's first split."""
     compare_only(name)
     method_picker.add_methods({ranking.name: method_of(ranking) for ranking in rankings})
     remember(method_picker.KEY, [*methods, *(ranking.name for ranking in rankings)])
@@ -78,10 +78,12 @@ def compare_rankings(name: str, rankings: list[Ranking], methods: list[str]) -> 
     for key, value in {**plain, "k unit": "count", "k from": 1, "k to": k}.items():
         remember(key, value)
     view.show_k(k)
+    tab().is_run_asked = True
 
 
 def repeat() -> None:
     remember("repeats", _REPEATS[-1])
+    tab().is_run_asked = True
 
 
 def _datasets() -> list[str]:

@@ -12,7 +12,7 @@ from mlfs.ui.controls import recalled, remember
 from mlfs.ui.frame import reporting_bad_input
 from mlfs.ui.studies.shown import Shown, show
 from mlfs.ui.studies.study_list import FINISHED, RUNNING, STOPPED
-from mlfs.ui.tabs import workspace
+from mlfs.ui.tabs import tab, workspace
 from mlfs.ui.waiting import watch
 
 # Long enough for saved cells to be read, so that they appear with no progress bar in between.
@@ -26,12 +26,10 @@ def run_panel(
     shown: Shown | None,
     form: Collection[str] = (),
     status: DeltaGenerator | None = None,
-    start: bool = False,
 ) -> None:
     """`study` is what the page's controls ask for, and `form` their keys, which are saved with it.
 
-    News of the study that is `shown` goes to `status`, or else beside the button. `start` does
-    not wait for a press, unless the study is long.
+    News of the study that is `shown` goes to `status`, or else beside the button.
     """
     own, heading = workspace(), shown and shown.heading
     is_stale = bool(heading and not (study and study.fingerprint == heading.fingerprint))
@@ -46,7 +44,9 @@ def run_panel(
         width=200 if row else "content",
     )
     with status or (row or st).container(key="run-status"), reporting_bad_input():
-        if study and (is_asked or (start and not study.cost_notice)):
+        # A long study waits for a press, so that its cost is seen first.
+        is_implied, tab().is_run_asked = tab().is_run_asked, False
+        if study and (is_asked or (is_implied and not study.cost_notice)):
             controls = {key: value for key in form if (value := recalled(key)) is not None}
             started = own.studies.start(page, study, controls, own.token)
             show(page, started.id)
