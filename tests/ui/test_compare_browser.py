@@ -1,9 +1,10 @@
 """A quick comparison in real Chromium, as a newcomer would make it."""
 
 import io
+import re
 
 import matplotlib.image
-from browsing import PLOT, expect_whole, saved, sentence
+from browsing import PLOT, saved, sentence
 from playwright.sync_api import expect
 
 COUNT_PRESSES = """
@@ -56,7 +57,8 @@ def test_four_methods_on_three_sets_take_twelve_clicks_and_one_run(address, visi
     page.reload()
     page.get_by_role("link", name="Finer tests").click()
     expect(page).to_have_title("Significance · mlfs")
-    expect_whole(page, "significance")
+    expect(page.get_by_text("Typical lead")).to_be_visible()
     expect(sentence(page)).to_contain_text("over 3 data sets in Macro-F1 at k = 30")
+    expect(page).to_have_url(re.compile("significance.*at=30"))
     page.go_back()
     expect(page.locator(".mlfs-table")).to_contain_text("Macro-F1 at k = 30")

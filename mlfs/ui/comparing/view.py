@@ -10,16 +10,11 @@ from mlfs.ui.address import IN_URL
 from mlfs.ui.tabs import tab
 
 _AT_K, _AT_SHARE, _MEAN = "At k", "At a share", "Mean over k"
-_KEYS = ("metric", "score", "at", "share")
 _USUAL_K = 30
 
 
 def metric_and_k(results: Results) -> tuple[str, int | float | None]:
     """Draws the controls. Compare and Significance share them, and so show the same view."""
-    # A change of page empties the address, and only a value that is set anew is written to it.
-    if tab().is_new_page:
-        carried = (key for key in _KEYS if key in st.session_state and key not in st.query_params)
-        st.session_state.update({key: st.session_state[key] for key in carried})
     metric = st.selectbox(
         "Metric", results.metrics, format_func=metric_title, key="metric", width=175, **IN_URL
     )
