@@ -41,7 +41,8 @@ def test_from_an_upload_to_a_diagram_and_again_at_an_installed_wheel(
     click(page, "Settings")
     choose(page, "Repeats", "1")
     click(page, "Run comparison")
-    expect(page.get_by_text("Finished: 12 computed")).to_be_visible()
+    # The worked example has scored survey with all features.
+    expect(page.get_by_text("Finished: 11 computed, 1 reused")).to_be_visible()
     page.get_by_role("tab", name="Other metrics").click()
     expect(page.get_by_role("button", name="Save SVG")).to_be_visible()
     assert b"Macro-F1" in saved(page, "Save SVG")
