@@ -154,8 +154,8 @@ class Standings:
 
     @property
     def is_untested(self) -> bool:
-        """Whether some lead rests on one split."""
-        return bool((self.table["versus_best"] == UNTESTED).any())
+        """Whether some lead or tie rests on one split."""
+        return self._merit.shape[1] > 1 and bool(np.isnan(self._p_values).any())
 
     @cached_property
     def significance(self) -> Significance | None:
