@@ -91,6 +91,7 @@ def test_the_first_screen_tells_the_story(play):
     page.keyboard.press("ArrowRight")
     expect(page.locator(".past [data-label='1']")).to_contain_text("1.000+0.811=1.811")
     expect(sentence(page)).to_contain_text(re.compile("did not decide it.*by 0.292"))
+    expect(page).to_have_url(re.compile("step=2"))
     page.go_back()
     expect(sentence(page)).to_contain_text("Pick 2 is frost")
 
@@ -236,6 +237,7 @@ def test_pinning_looking_up_and_zooming(play):
     )
     picker.select_option(label=hidden)
     page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("step=31"))
     page.reload()
     expect(page.get_by_role("button", name=f"Pin {hidden}", pressed=True)).to_be_visible()
     assert rows.count() == count < walk.data.n_labels

@@ -1,6 +1,7 @@
 // The whole state is in the page's address, as text. One action is one entry in the history.
 
-// Browsers refuse a flood of changes to the address, which a drag or a held key would be.
+// Browsers refuse a flood of changes to the address, which a drag or a held key would be. A change
+// also keeps the browser busy, so a key's frame is drawn first.
 const SETTLING_MS = 150;
 
 /** `mark` is "?" or "#". With neither, as in a notebook's frame, the state is only in memory. */
@@ -12,8 +13,7 @@ class Address {
   }
 
   read() {
-    clearTimeout(this.timer);
-    this.timer = null;
+    this.pending = null;
     const text = { "?": location.search, "#": location.hash }[this.mark] ?? "";
     this.state = stateIn(text.slice(1));
   }
@@ -22,28 +22,29 @@ class Address {
     return location.pathname === this.path;
   }
 
-  /** `how` is "push", "replace", or "continue" for more of the same action. */
-  write(changes, how) {
+  /** `how` is "push" or "replace". What `canWait` reaches the browser a moment later. */
+  write(changes, how, canWait = false) {
     const entries = Object.entries({ ...this.state, ...changes });
     const kept = entries.filter(
       ([, value]) => value !== null && value !== undefined && value !== "",
     );
     const state = Object.fromEntries(kept.map(([key, value]) => [key, String(value)]));
     if (queryOf(state) === queryOf(this.state)) return;
-    if (how === "push" && this.timer) this.commit("replaceState");
+    if (how === "push") this.commit();
     this.state = state;
-    if (how === "continue")
-      this.timer ??= setTimeout(() => this.commit("replaceState"), SETTLING_MS);
-    else this.commit(`${how}State`);
+    if (canWait && !this.pending) this.timer = setTimeout(() => this.commit(), SETTLING_MS);
+    this.pending ??= how;
+    if (!canWait) this.commit();
   }
 
-  commit(method) {
+  commit() {
+    const how = this.pending;
     clearTimeout(this.timer);
-    this.timer = null;
-    if (!this.mark || !this.isOnPage) return;
+    this.pending = null;
+    if (!how || !this.mark || !this.isOnPage) return;
     const url = new URL(location.href);
     url[this.mark === "?" ? "search" : "hash"] = queryOf(this.state);
-    history[method](history.state, "", url);
+    history[`${how}State`](history.state, "", url);
   }
 }
 

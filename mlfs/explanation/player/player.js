@@ -57,7 +57,7 @@ class Player {
   set(changes, continuing = false) {
     this.pause();
     this.passing.notices = [];
-    this.address.write(changes, continuing ? "continue" : "push");
+    this.address.write(changes, continuing ? "replace" : "push", continuing || this.isInKey);
     this.draw();
   }
 
@@ -113,7 +113,9 @@ class Player {
     this.root.classList.toggle("hurried", Boolean(this.run));
     clearTimeout(this.run);
     this.run = setTimeout(() => this.endRun(), RUN_MS);
+    this.isInKey = true;
     action(event.repeat);
+    this.isInKey = false;
   }
 
   endRun() {

@@ -15,7 +15,7 @@ function togglePlay(player) {
 
 function playOn(player) {
   const step = Math.min(stepOf(player) + 1, stepsOf(player));
-  player.address.write({ step }, "continue");
+  player.address.write({ step }, "replace", true);
   return step < stepsOf(player);
 }
 
