@@ -193,11 +193,11 @@ class Standings:
             names = {ALL_FEATURES: "all features score", NO_FEATURES: "a constant answer scores"}
             parts = [f"{text} {means[n]:.3f}" for n, text in names.items() if pd.notna(means[n])]
             return [*([f"{joined(parts).capitalize()}."] if parts else []), *self.view.notes]
-        parts = [self.within_sets, self._across()]
+        tests = [self.within_sets, self._across()]
         # With sets enough, the test across them is the answer.
         if self.significance and not self.significance.has_too_few_sets:
-            parts.reverse()
-        return [*parts[0], *parts[1], *self._floor(), *self.view.notes]
+            tests.reverse()
+        return [*tests[0], *tests[1], *self._floor(), *self.view.notes]
 
     def methods_on(self, dataset: str, verdict: str) -> list[str]:
         """Those with this `versus_best`, in the study's order."""
