@@ -102,7 +102,11 @@ function playInApp({ parentElement, data, setStateValue, setTriggerValue }) {
   player.tell = setStateValue;
   player.finish = () => setTriggerValue("finished", true);
   player.receive(data);
+  const { turn } = player;
   return () => {
+    // If new data came while this module was loading, the earlier call is cleaned up after the later.
+    if (turn !== player.turn) return;
+    player.turn = null;
     players.delete(parentElement);
     player.stop();
   };

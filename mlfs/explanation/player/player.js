@@ -17,6 +17,8 @@ class Player {
     const on = (target, name, listener) =>
       target.addEventListener(name, listener, { signal: this.stopping.signal });
     on(document, "keydown", (event) => this.press(event));
+    // A click may leave the page, and with it an address that is still to be written.
+    on(document, "pointerdown", () => this.address.commit());
     on(window, "popstate", () => this.goneBack());
     on(window, "resize", () => this.resize());
     // A button that was clicked would keep the space bar for itself.
