@@ -30,7 +30,7 @@ def seconds(work: Work) -> float:
 
 
 def print_ratio(title: str, ours: float, theirs: float, target: str) -> None:
-    """One row of the table in docs/performance.md. The ratio is theirs to ours."""
+    """One row of the benchmarks' table. The ratio is theirs to ours."""
     print(
         f"| {title} | {ours:.3g} s | {theirs:.3g} s | {theirs / ours:.3g}x | {target} |", flush=True
     )

@@ -1,6 +1,6 @@
 """The instructions of lanes.py as LLVM code, which LLVM fits to the processor at hand.
 
-The main loops of the neighbour search and of the batch SVM run 4 to 5 times as fast on these as
+The main loops of the neighbour search and of the batch SVM run 3 to 5 times as fast on these as
 when left to Numba's own vectoriser (benchmarks/compiler.py).
 """
 

@@ -1,6 +1,6 @@
 // Views are plain trees. `patch` keeps the elements that stay, so that CSS can move them, and
 // writes all text as text, so that a name from a file is never markup. On bibtex, building every
-// element anew takes 64 ms from key to frame, against 40 ms (benchmarks/player.py).
+// element anew takes 1.5 times as long from key to frame (benchmarks/player.py).
 
 const SVG = "http://www.w3.org/2000/svg";
 const LIVE_PROPERTIES = ["value", "checked"];

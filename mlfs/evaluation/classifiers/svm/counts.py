@@ -24,7 +24,7 @@ _ENTRIES_BETWEEN_REPORTS = 20_000_000
 def suits_a_path(widths: Array) -> bool:
     """A path pays only where it serves many ks, or few columns.
 
-    On medical, it is 9 times as fast as the batch for 246 ks, and the batch is 14 times as fast
+    On medical, it is 7 times as fast as the batch for 246 ks, and the batch is 27 times as fast
     for k = 500 alone (benchmarks/compiler.py).
     """
     return widths[-1] <= min(_MOST_COLUMNS_IN_A_STEP * len(widths), MOST_COLUMNS_ON_A_PATH)
