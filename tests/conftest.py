@@ -1,8 +1,10 @@
+import gc
 import os
 import re
 import shlex
 import shutil
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +39,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("server"))
 
 
+def pytest_collection_finish():
+    """Or each collection of garbage would walk through every test and library."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def shared():
     require((SHARED / "data").is_dir(), "the benchmark data is not in ../shared")
@@ -48,10 +55,16 @@ def benchmark_set(shared):
     return cache(lambda name: mlfs.load(next(shared.glob(f"data/*/{name}"))))
 
 
+@pytest.fixture(scope="session")
+def caches(tmp_path_factory):
+    """Apart from `tmp_path`s, for each of which pytest lists all the folders before it."""
+    return tmp_path_factory.mktemp("caches")
+
+
 @pytest.fixture(autouse=True)
-def own_cache(tmp_path_factory, monkeypatch):
+def own_cache(caches, monkeypatch):
     """No test touches the user's cache, and a download can only reach a closed loopback port."""
-    monkeypatch.setenv("MLFS_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("MLFS_CACHE", tempfile.mkdtemp(dir=caches))
     monkeypatch.setenv("MLFS_MIRROR", "http://127.0.0.1:9")
     monkeypatch.delenv("MLFS_DATA", raising=False)
 
@@ -126,7 +139,8 @@ def browser():
     only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking", only_loopback]
+            executable_path=path,
+            args=["--disable-background-networking", only_loopback],
         )
 
 

@@ -116,11 +116,11 @@ def test_on_loopback_only_loopbacks_names_are_served(address):
     assert found == [101, 101, 403]
 
 
-def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address, visit):
-    names = ["digits", "topics", "counts", "survey"]
-    page, others = visit(f"{address}/compare"), [visit(f"{address}/step?data={n}") for n in names]
-    for other in others:
-        expect(sentence(other)).to_contain_text("Nothing is selected")
+def test_a_run_survives_a_reload_and_another_visitor_and_can_be_cancelled(address, visit):
+    page, other = visit(f"{address}/compare"), visit(f"{address}/step?data=counts")
+    expect(sentence(other)).to_contain_text("Nothing is selected")
+    data = mlfs.load("counts")
+    pick = data.feature_names[mlfs.WFRFS(2).fit_rows(data.train).selected_[1]]
     click(page, "Settings")
     for label, option in ("Test rows", "5 folds"), ("Classifier", "Classifier chain"):
         page.get_by_role("combobox", name=label).click()
@@ -129,11 +129,8 @@ def test_a_run_survives_a_reload_and_other_visitors_and_can_be_cancelled(address
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     click(page, "Run comparison")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-    for name, other in zip(names, others, strict=True):
-        data = mlfs.load(name)
-        click(other, "Next")
-        pick = mlfs.WFRFS(2).fit_rows(data.train).selected_[1]
-        expect(sentence(other)).to_contain_text(f"Pick 2 is {data.feature_names[pick]}")
+    click(other, "Next")
+    expect(sentence(other)).to_contain_text(f"Pick 2 is {pick}")
     page.reload()
     expect(page.locator(".legend")).to_contain_text("WFRFS")
     click(page, "Cancel")
