@@ -139,8 +139,7 @@ def browser():
     only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path,
-            args=["--disable-background-networking", only_loopback],
+            executable_path=path, args=["--disable-background-networking", only_loopback]
         )
 
 

@@ -89,7 +89,7 @@ def test_a_comparison_from_form_to_diagram_gives_pythons_numbers(run_recipe, tmp
 def test_k_and_the_repeats_follow_the_sets_and_one_split_can_be_repeated():
     app = compare_page(["teaching"], ["d2f", "random"], {"k unit": "auto", "repeats": 0})
     results = run_comparison(app)
-    assert (results.curves["k"].max(), results.n_splits) == (5, 10)
+    assert (results.curves["k"].max(), results.n_splits) == (5, 5)
     results = run_comparison(add_ranking(app, "mine.csv", "weekend\nfrost\n"))
     assert (results.curves["k"].max(), results.n_splits) == (2, 1) and results.failures.empty
     app.multiselect(key="compared methods").unselect("mine.csv")

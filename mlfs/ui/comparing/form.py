@@ -33,8 +33,8 @@ KEYS = (
     *("repeats", "protocol", "classifier", "seed", "sample", "bins", "strategy"),
 )
 _USUAL_MAX_K = 50
-# Unasked, a study is repeated as often as fits this many seconds of one core.
-_REPEATS, _QUICK_SECONDS = (10, 5), 60
+# Unasked, a study is repeated if that fits this many seconds of one core.
+_REPEATS, _QUICK_SECONDS = 5, 60
 _HELD_OUT = 1
 _FOLDS = {0: "Given, or a third", _HELD_OUT: "A share", 3: "3 folds", 5: "5 folds", 10: "10 folds"}
 _K_UNITS = {"auto": f"Up to {_USUAL_MAX_K}", "count": "Counts", "share": "Shares"}
@@ -82,7 +82,7 @@ def compare_rankings(name: str, rankings: list[Ranking], methods: list[str]) -> 
 
 
 def repeat() -> None:
-    remember("repeats", _REPEATS[-1])
+    remember("repeats", _REPEATS)
     tab().is_run_asked = True
 
 
@@ -125,7 +125,7 @@ def _study(datasets: list[Dataset], names: list[str], given: dict[str, Any]) -> 
     is_fixed = settings.folds or settings.protocol == "paper"
     if given["repeats"] or is_fixed or any(method.is_imported for method in study.methods):
         return study
-    repeats = next((n for n in _REPEATS if n * study.seconds <= _QUICK_SECONDS), 1)
+    repeats = _REPEATS if _REPEATS * study.seconds <= _QUICK_SECONDS else 1
     return replace(study, settings=replace(settings, repeats=repeats))
 
 
@@ -204,7 +204,7 @@ def _splits() -> dict[str, Any]:
         0,
         options=sorted({0, 1, 2, 3, 5, 10, 20, 50, 100, recalled("repeats", 0)}),
         format_func=lambda count: str(count or "If quick"),
-        help="Several splits show what is chance. If quick means 10 or 5, where that takes about a "
+        help="Several splits show what is chance. If quick means 5 where that takes about a "
         "minute or less, and otherwise 1.",
         width=120,
     )
