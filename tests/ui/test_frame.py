@@ -31,8 +31,11 @@ def test_each_page_opens_for_a_new_visitor(name):
     assert not app.error
 
 
-def test_two_tabs_of_one_browser_each_choose_for_their_own_address(monkeypatch):
+def test_two_tabs_of_one_browser_each_choose_for_their_own_address(monkeypatch, request):
     release, calls = Event(), []
+    request.addfinalizer(release.set)
+    # Another test may have left a finished choice for the same set.
+    monkeypatch.setattr("mlfs.ui.jobs._jobs", {})
 
     def choose(data, **constraints):
         calls.append(data.name)
