@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -81,7 +82,10 @@ def byte_by_byte(content, pause):
 def test_a_bad_download_says_why_and_leaves_nothing(
     cause, status, pieces, server, cli, monkeypatch
 ):
-    if "slowly" in cause or "in time" in cause:
+    if "slowly" in cause:
+        # A clock of its own, or a hiccup of the machine would count as no answer.
+        monkeypatch.setattr(downloading, "time", SimpleNamespace(monotonic=count().__next__))
+    if "in time" in cause:
         monkeypatch.setattr(downloading, "PATIENCE_SECONDS", 1)
     server.status, server.pieces = status, pieces
     assert f"could not be downloaded: {cause}." in cli("fetch", "songs", status=2)
