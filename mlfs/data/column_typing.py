@@ -227,7 +227,8 @@ def _as_dates(column: RawColumn, marks: Marks) -> Proposal:
 
 def _tick_box(column: RawColumn) -> Proposal | None:
     """Empty cells beside one mark, or beside the name of a survey's option, mean no."""
-    if not column.is_text or len(column.present) != 1:
+    # The top rules out most columns, and spares listing all their different cells.
+    if not column.is_text or len(column.head(10).present) > 1 or len(column.present) != 1:
         return None
     (word,) = column.present
     is_mark = not column.is_trusted and "" in column.words and TICKS.get(word.casefold())
