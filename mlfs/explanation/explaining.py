@@ -19,11 +19,11 @@ from mlfs.errors import InputError
 from mlfs.explanation.document import document_of, page_of, title_of_walks
 from mlfs.explanation.exercises import exercises_around
 from mlfs.explanation.payoff import Payoff
-from mlfs.explanation.walk import Force, Walk, forced_by_rank
+from mlfs.explanation.walk import Force, Walk
 from mlfs.io.loading import load
 from mlfs.progress import stage
 from mlfs.selection.base import Binned
-from mlfs.selection.greedy.loop import feature_index
+from mlfs.selection.greedy.loop import feature_index, forced_by_rank
 
 
 class Explanation:

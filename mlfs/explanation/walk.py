@@ -13,7 +13,7 @@ from mlfs.errors import InputError
 from mlfs.information.diagnostics import BinnedData
 from mlfs.information.left import Left, left_of
 from mlfs.selection.constancy import constancy_notice
-from mlfs.selection.greedy.loop import TRACE_CELLS, Greedy
+from mlfs.selection.greedy.loop import TRACE_CELLS, Greedy, forced_by_rank
 from mlfs.selection.registry import (
     greedy_methods,
     parse_method,
@@ -145,13 +145,6 @@ def steps_for(data: Dataset, k: int | float | None, last_forced: int) -> int:
     if wanted > most:
         raise InputError(f"A walk on {data.name} has at most {most} steps, not {wanted}. Lower k.")
     return wanted
-
-
-def forced_by_rank(force: Any) -> Mapping[int, int | str]:
-    """`force` as a selector takes it: a mapping, a list, one feature, or None."""
-    if isinstance(force, Mapping):
-        return force
-    return dict(enumerate([] if force is None else np.array(force, object, ndmin=1), 1))
 
 
 def _selector(method: Any, settings: dict[str, Any]) -> Greedy:

@@ -119,8 +119,7 @@ class Greedy(Selector):
 
     def _constraints(self, n_features: int, k: int) -> tuple[dict[int, int], Array]:
         """The forced features by step, and which features are excluded."""
-        force = self.force
-        by_rank = force if isinstance(force, Mapping) else dict(enumerate(_as_list(force), 1))
+        by_rank = forced_by_rank(self.force)
         forced = {rank - 1: self._index(feature, n_features) for rank, feature in by_rank.items()}
         is_excluded = np.zeros(n_features, bool)
         is_excluded[[self._index(feature, n_features) for feature in _as_list(self.exclude)]] = True
@@ -175,6 +174,11 @@ def feature_index(feature: int | str, names: list[str], n_features: int) -> int:
     if not isinstance(feature, Integral) or not 0 <= feature < n_features:
         raise InputError(f"Feature indices run from 0 to {n_features - 1}; {feature} is not one.")
     return int(feature)
+
+
+def forced_by_rank(force: Any) -> Mapping[int, int | str]:
+    """`force` as a selector takes it: a mapping, a list, one feature, or None."""
+    return force if isinstance(force, Mapping) else dict(enumerate(_as_list(force), 1))
 
 
 def _as_list(features: Any) -> list[Any]:
