@@ -1,4 +1,4 @@
-"""Where the dashboard, the samples and the user's cache are."""
+"""Where the dashboard, the package's own files, the samples and the user's cache are."""
 
 import os
 from contextlib import suppress
@@ -10,6 +10,11 @@ _PACKAGE = Path(__file__).resolve().parent
 # A checkout keeps app.py beside the package; a wheel carries it inside.
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 SAMPLE_FOLDER = APP_FOLDER / "sample_data"
+
+
+def own_text(*paths: str) -> str:
+    """Files that the package carries, such as `ui/app.css`, end to end."""
+    return "".join((_PACKAGE / path).read_text(encoding="utf-8") for path in paths)
 
 
 def cache_folder() -> Path:

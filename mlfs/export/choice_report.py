@@ -14,7 +14,7 @@ from mlfs.errors import with_flags
 from mlfs.export.recipes import Recipe
 from mlfs.export.report import Block, chart, page
 from mlfs.export.shell import command_line, data_words, flags_of, load_call, python_call
-from mlfs.export.web import asset
+from mlfs.locations import own_text
 from mlfs.plots.choice_curve import score_curve
 
 
@@ -81,5 +81,5 @@ def _making(choice: Choice, data: Dataset | None) -> list[Block]:
 @cache
 def html_parts() -> Any:
     """The template's `style()`, `kept(choice)` and `labels(choice)`, which each give HTML."""
-    names = {"wording": choice_text}
-    return jinja2.Environment(autoescape=True).from_string(asset("choice.html.jinja"), names).module
+    text, names = own_text("export/choice.html.jinja"), {"wording": choice_text}
+    return jinja2.Environment(autoescape=True).from_string(text, names).module

@@ -17,7 +17,8 @@ from mlfs.export import result_tables
 from mlfs.export.recipes import standings_recipe
 from mlfs.export.significance_tables import effects_table
 from mlfs.export.tables import TextTable
-from mlfs.export.web import asset, save_buttons
+from mlfs.export.web import save_buttons
+from mlfs.locations import own_text
 from mlfs.plots import panels
 from mlfs.plots.drawings import Drawing, Panels
 from mlfs.plots.ranks import diagram_of
@@ -64,10 +65,10 @@ def sections_of(first: Standings) -> dict[str, list[Block]]:
 
 def page(title: str, sections: dict[str, list[Block]], lead: str = "") -> str:
     """`lead` is the answer, set large above everything else."""
-    template = jinja2.Environment(autoescape=True).from_string(asset("report.html.jinja"))
-    scripts = {"plotly_js": get_plotlyjs(), "save_js": asset("save_figure.js")}
+    template = jinja2.Environment(autoescape=True).from_string(own_text("export/report.html.jinja"))
+    scripts = {"plotly_js": get_plotlyjs(), "save_js": own_text("export/save_figure.js")}
     return template.render(
-        title=title, lead=lead, sections=sections, css=asset("shared.css"), **scripts
+        title=title, lead=lead, sections=sections, css=own_text("export/shared.css"), **scripts
     )
 
 

@@ -1,12 +1,6 @@
-"""The style and script that the app and the report share."""
-
-from importlib.resources import files
+"""The buttons that save a chart, in the app and in the report."""
 
 from mlfs.escaping import for_file_name
-
-
-def asset(name: str) -> str:
-    return (files("mlfs.export") / name).read_text(encoding="utf-8")
 
 
 def save_buttons(name: str) -> str:

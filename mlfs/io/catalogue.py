@@ -6,12 +6,11 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from mlfs.atomic import write_atomically
 from mlfs.errors import InputError, near_match, quoted
-from mlfs.locations import cache_folder
+from mlfs.locations import cache_folder, own_text
 
 _WITHDRAWN = {
     "hierarchical": "its test rows are its training rows, so every score on it is too good. "
@@ -58,7 +57,7 @@ class Entry:
 
 @cache
 def entries() -> dict[str, Entry]:
-    listing = tomllib.loads((files("mlfs.io") / "catalogue.toml").read_text(encoding="utf-8"))
+    listing = tomllib.loads(own_text("io/catalogue.toml"))
     return {
         name: Entry(
             name,

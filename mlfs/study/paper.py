@@ -3,10 +3,11 @@
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Any, TypeVar
 
 import pandas as pd
+
+from mlfs.locations import own_text
 
 T = TypeVar("T")
 FIGURES = {3: "entertain", 4: "science", 5: "social"}
@@ -22,7 +23,7 @@ KNOWN_DIFFERENCES = (
 
 @cache
 def _paper() -> dict[str, Any]:
-    return tomllib.loads((files("mlfs.study") / "published.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(own_text("study/published.toml"))
 
 
 def published() -> pd.DataFrame:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 
 import streamlit as st
 
 from mlfs.errors import InputError, with_controls
 from mlfs.escaping import for_markdown
-from mlfs.export.web import asset
-from mlfs.locations import APP_FOLDER, cache_folder
+from mlfs.locations import APP_FOLDER, cache_folder, own_text
 from mlfs.selection.plugins import load_plugins_of_app
 from mlfs.ui import address
 from mlfs.ui.studies.example import get_ready
@@ -37,15 +35,15 @@ def page(name: str) -> st.Page:
 
 def run_app() -> None:
     # First, or the browser would fetch each page's icon from the internet for its tab.
-    st.set_page_config(page_icon=_own_file("icon.svg"), layout="wide")
+    st.set_page_config(page_icon=own_text("ui/icon.svg"), layout="wide")
     current = st.navigation([page(name) for name in PAGES], position="top")
     st.set_page_config(f"{current.title} · mlfs")
     this_tab = tab()
     own = this_tab.workspace
     with st.container(key="plumbing"):
-        css = _own_file("app.css") + asset("shared.css")
+        css = own_text("ui/app.css", "export/shared.css")
         st.html(f"<style>{css}</style>")
-        script = asset("save_figure.js") + _own_file("history.js")
+        script = own_text("export/save_figure.js", "ui/history.js")
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     address.arrive_at(current.url_path or "home")
     while own.folder.unreadable:
@@ -63,10 +61,6 @@ def run_app() -> None:
         own.note_visit()
     this_tab.leave_unasked_jobs()
     get_ready()
-
-
-def _own_file(name: str) -> str:
-    return (files("mlfs.ui") / name).read_text(encoding="utf-8")
 
 
 @contextmanager

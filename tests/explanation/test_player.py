@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import mlfs
 from mlfs.explanation.contest import contests_of
-from mlfs.explanation.document import document_of, packed, page_of, script
+from mlfs.explanation.document import document_of, page_of
 from mlfs.explanation.exercises import exercise
 from mlfs.explanation.walk import Walk
 
@@ -368,20 +368,3 @@ def test_a_notebook_plays_it_and_names_stay_text(play, hostile_set):
     expect(frame.locator("h2")).to_contain_text("Pick 2")
     shown = frame.locator(".stage").text_content()
     assert [name for name in hostile_set.feature_names if name not in shown] == []
-
-
-def test_a_late_cleanup_of_an_earlier_call_leaves_the_player_in_place(visit):
-    page, parts = visit("about:blank"), [packed(document_of([Walk(mlfs.load("teaching"))]))]
-    page.add_script_tag(content=script())
-    page.evaluate(
-        """(data) => {
-          const call = () => playInApp({ parentElement: document.body, data });
-          const [earlier, later] = [call(), call()];
-          earlier();
-          window.unmount = later;
-        }""",
-        {"view": "stepper", "parts": parts},
-    )
-    expect(sentence(page)).to_contain_text("Pick 1 is rain forecast")
-    page.evaluate("unmount()")
-    expect(page.locator(".player")).to_have_count(0)

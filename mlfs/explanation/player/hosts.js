@@ -93,8 +93,8 @@ class AppPlayer extends Player {
 
 const players = new WeakMap();
 
-/** Streamlit calls this whenever the data or the theme changes. */
-function playInApp({ parentElement, data, setStateValue, setTriggerValue }) {
+/** ui/components.js calls this whenever the data or the theme changes. */
+function drawComponent({ parentElement, data, setStateValue, setTriggerValue }) {
   const view = { stepper: stepperView, lesson: lessonView, tour: tourView }[data.view];
   if (!players.has(parentElement))
     players.set(parentElement, new AppPlayer(parentElement, view, "?"));
@@ -102,12 +102,8 @@ function playInApp({ parentElement, data, setStateValue, setTriggerValue }) {
   player.tell = setStateValue;
   player.finish = () => setTriggerValue("finished", true);
   player.receive(data);
-  const { turn } = player;
   return () => {
-    // If new data came while this module was loading, the earlier call is cleaned up after the later.
-    if (turn !== player.turn) return;
     player.turn = null;
-    players.delete(parentElement);
     player.stop();
   };
 }

@@ -2,13 +2,13 @@
 
 import html
 from dataclasses import replace
-from importlib.resources import files
 
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlfs.escaping import for_markdown
+from mlfs.locations import own_text
 from mlfs.plots.drawings import Slide
 from mlfs.plots.looks import SYMBOLS, Look
 from mlfs.plots.screen import figure_of, small_panel
@@ -26,7 +26,7 @@ _ROOM, _TITLE, _LEAST_PLOT = 340, 42, 72
 
 
 def style() -> None:
-    css = (files("mlfs.ui.comparing") / "compare.css").read_text(encoding="utf-8")
+    css = own_text("ui/comparing/compare.css")
     st.html(f"<style>{css}</style>")
 
 

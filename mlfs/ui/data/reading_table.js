@@ -1,5 +1,5 @@
 // Shows the table that Python wrote, and reports what the visitor changes in it.
-export default function ({ data, parentElement, setTriggerValue }) {
+function drawComponent({ data, parentElement, setTriggerValue }) {
   const sheet = parentElement.querySelector(".sheet");
   const focused = parentElement.activeElement?.id;
   const left = sheet.scrollLeft;

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 
 import jinja2
-import streamlit as st
 
 from mlfs.data.feature import TYPES
 from mlfs.data.names import find_column
 from mlfs.data.reading import ROLES, Column, Reading
 from mlfs.data.words import loosely
 from mlfs.io.reading_options import ReadingOptions, items_of, merged, words_of
+from mlfs.locations import own_text
+from mlfs.ui.components import mount
 from mlfs.ui.sources import Options
 
 _YES_IS = "yes is "
@@ -34,11 +34,9 @@ def reading_table(
         roles_for=_roles_for,
         other_yes=lambda column: [_YES_IS + v for v in _values_of(reading, column.name)],
     )
-    mount = st.components.v2.component(
-        "mlfs_reading", html='<div class="sheet"></div>', css=_asset("css"), js=_asset("js")
-    )
-    data = {"table": table}
-    edit: dict[str, str] | None = mount(key=key, data=data, on_edit_change=lambda: None).edit
+    js, css = (own_text(f"ui/data/reading_table.{suffix}") for suffix in ("js", "css"))
+    data, html = {"table": table}, '<div class="sheet"></div>'
+    edit: dict[str, str] | None = mount("reading", key, data, ["edit"], js, css, html).edit
     return edit
 
 
@@ -94,9 +92,4 @@ def _values_of(reading: Reading, label: str) -> list[str]:
 @cache
 def _template() -> jinja2.Template:
     settings = jinja2.Environment(autoescape=True, trim_blocks=True)
-    return settings.from_string(_asset("html.jinja"))
-
-
-@cache
-def _asset(suffix: str) -> str:
-    return (files("mlfs.ui.data") / f"reading_table.{suffix}").read_text(encoding="utf-8")
+    return settings.from_string(own_text("ui/data/reading_table.html.jinja"))

@@ -16,7 +16,7 @@ function patch(node, wanted) {
   next.forEach((child, place) => (old[place] ? patch(old[place], child) : node.append(child)));
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+function drawComponent({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".mlfs-explore");
   const panel = root.querySelector(".panel");
   const focused = same(parentElement.activeElement);

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from importlib.resources import files
 
 import streamlit as st
 
@@ -10,8 +9,10 @@ from mlfs.data.rankings import Ranking
 from mlfs.data.suspects.set_aside import without_keys
 from mlfs.errors import InputError
 from mlfs.exploration.findings import Findings, rough_seconds
+from mlfs.locations import own_text
 from mlfs.ui import frame, library, parts
 from mlfs.ui.comparing.form import compare_rankings
+from mlfs.ui.components import mount
 from mlfs.ui.exploring.explore_parts import parts_of
 from mlfs.ui.exploring.looking import KEYS, KEYS_OF_ONE_SET, looking_at
 from mlfs.ui.waiting import result_of
@@ -28,7 +29,7 @@ _SKELETON = """<div class="mlfs-explore">
 
 
 def draw() -> None:
-    st.html(f"<style>{_text('ui/exploring/toolbar.css')}</style>")
+    st.html(f"<style>{own_text('ui/exploring/toolbar.css')}</style>")
     with st.container(horizontal=True, key="explore-toolbar"):
         usual = library.names().index(_OPENING_SET)
         name = library.picker(index=usual, width=320, on_change=_leave_set)
@@ -83,20 +84,11 @@ def _send(page: str, name: str, found: Findings, features: Sequence[int]) -> Non
 
 
 def _mount(**data: object) -> None:
-    # Components are registered with the running server, and registering again changes nothing.
-    mount = st.components.v2.component(
-        "mlfs_explore",
-        html=_SKELETON,
-        css=_text("exploration/templates/picture.css") + _text("ui/exploring/templates/panel.css"),
-        js=_text("ui/exploring/explore.js"),
-    )
-    mount(key=_COMPONENT, data=data, on_clicks_change=lambda: None)
+    css = own_text("exploration/templates/picture.css", "ui/exploring/templates/panel.css")
+    js = own_text("ui/exploring/explore.js")
+    mount(_COMPONENT, _COMPONENT, data, ["clicks"], js, css, _SKELETON)
 
 
 def _leave_set() -> None:
     for key in KEYS_OF_ONE_SET:
         st.query_params.pop(key, None)
-
-
-def _text(path: str) -> str:
-    return files("mlfs").joinpath(*path.split("/")).read_text(encoding="utf-8")
