@@ -132,7 +132,9 @@ def hostile_set(write):
 
 @pytest.fixture(scope="session")
 def browser():
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    # The first draws no window of its own, which costs the others 1.5 s of CPU for each visitor.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    found = filter(None, map(shutil.which, names))
     path = os.environ.get("MLFS_BROWSER") or next(found, None)
     require(path, "no Chromium on PATH or in MLFS_BROWSER")
     # Playwright's own routing would also turn the cache off, and make each reload slow.
