@@ -6,6 +6,7 @@ import json
 from types import SimpleNamespace
 
 from conftest import ROOT
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from mlfs.export.recipes import Recipe
@@ -18,6 +19,8 @@ from mlfs.ui.tabs import Tab
 frame.get_ready = lambda: None
 READY = SimpleNamespace(kernels_ready=lambda: True)
 walks.warm_up = study_job.warm_up = run_panel.warm_up = READY
+# Or each opened page would first read every installed package's metadata. Our components need none.
+BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
 
 def open_page(name, visitor=None, choices=(), **query):
