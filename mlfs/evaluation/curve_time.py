@@ -23,7 +23,9 @@ def curve_cost(
     """`density` is the share of the features' values that are not 0."""
     n_rows, k, n_steps = n_train + n_test, int(ks[-1]), len(ks)
     per_row = 10 + k * density
-    svm = 3e-9 * n_labels * (n_steps + 10) * (n_train * per_row + k * min(k, 600))
+    # The two caps are fitted to the benchmark sets.
+    hessian = k * min(k, 600, n_train / 10)
+    svm = 3e-9 * n_labels * (n_steps + 10) * (n_train * per_row + hessian)
     search = 3e-10 * n_rows * n_train * (n_steps * min(10 * density, 1) + k * density)
     return Cost(svm, search + 3e-9 * n_rows * n_steps * (10 + n_labels))
 
