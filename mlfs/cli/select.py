@@ -28,7 +28,7 @@ from mlfs.evaluation.splits import sample_of
 from mlfs.io.writing import FORMATS, files_of
 from mlfs.selection.base import Selector
 from mlfs.selection.constancy import constancy_notice
-from mlfs.selection.greedy.loop import Greedy, feature_index
+from mlfs.selection.greedy.loop import Greedy, feature_name
 from mlfs.selection.registry import caveats_of, with_defaults
 from mlfs.selection.selection_time import quadratic_seconds
 from mlfs.study.waits import long_wait
@@ -67,13 +67,9 @@ def run(options: argparse.Namespace) -> None:
             f"{selector.about.name} is not greedy: leave out --force, --exclude and --trace."
         )
     loaded = read(options.data, options)
-    # An index means what it does in `mlfs.load`, whichever columns are then set aside.
     names = loaded.feature_names
-    force = {
-        rank: names[feature_index(feature, names, len(names))]
-        for rank, feature in forced_of(options.force).items()
-    }
-    exclude = [names[feature_index(_feature(text), names, len(names))] for text in options.exclude]
+    force = {rank: feature_name(f, names) for rank, f in forced_of(options.force).items()}
+    exclude = [feature_name(_feature(text), names) for text in options.exclude]
     data = without_keys(loaded, keep=[*force.values(), *exclude])
     if isinstance(selector, Greedy):
         selector.set_params(force=force, exclude=exclude)

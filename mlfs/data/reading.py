@@ -66,10 +66,6 @@ class Reading:
         return pd.DataFrame(self.layout.skipped, columns=Skipped._fields)
 
     @property
-    def first_rows(self) -> pd.DataFrame:
-        return pd.DataFrame(self.top).rename_axis("line")
-
-    @property
     def yes(self) -> dict[str, str]:
         """The value that was taken as yes, for each label that is not written as 0 and 1."""
         return {column.name: column.yes for column in self.labels if column.yes}

@@ -23,7 +23,7 @@ from mlfs.explanation.walk import Force, Walk
 from mlfs.io.loading import load
 from mlfs.progress import stage
 from mlfs.selection.base import Binned
-from mlfs.selection.greedy.loop import feature_index, forced_by_rank
+from mlfs.selection.greedy.loop import feature_name, forced_by_rank
 
 
 class Explanation:
@@ -127,9 +127,7 @@ def explain(
     5     2      coat   1.81    1.81  0.70
     """
     given = data if isinstance(data, Dataset) else load(data)
-    # An index means what it does in `load`, whichever columns are then left out.
-    names, by_rank = given.feature_names, forced_by_rank(force)
-    named = {rank: names[feature_index(f, names, len(names))] for rank, f in by_rank.items()}
+    named = {at: feature_name(f, given.feature_names) for at, f in forced_by_rank(force).items()}
     data = without_keys(given, keep=list(named.values()))
     notes = data.notes[len(given.notes) :]
     walks = [Walk(data, method, n_bins, strategy, named or None, k)]

@@ -80,7 +80,7 @@ def test_clean_numbers_are_never_text_and_others_lose_nothing(separator, mark, w
     monkeypatch.undo()
     short = mlfs.load(path, "y,z", groups="who", skip=[301])
     assert long.checksum == short.checksum and long.aside.equals(short.aside)
-    assert long.reading.first_rows.equals(short.reading.first_rows)
+    assert long.reading.top == short.reading.top
     assert long.reading.columns["missing"].tolist() == [29, 0, 9, 0, 0, 0]
     assert [c[:4] for c in long.reading.described] == [c[:4] for c in short.reading.described]
     assert [feature.name for feature in table.columns] == ["x", "k", "y"]

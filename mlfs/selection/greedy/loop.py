@@ -176,6 +176,11 @@ def feature_index(feature: int | str, names: list[str], n_features: int) -> int:
     return int(feature)
 
 
+def feature_name(feature: int | str, names: list[str]) -> str:
+    """A name still means the same feature after others have been set aside."""
+    return names[feature_index(feature, names, len(names))]
+
+
 def forced_by_rank(force: Any) -> Mapping[int, int | str]:
     """`force` as a selector takes it: a mapping, a list, one feature, or None."""
     return force if isinstance(force, Mapping) else dict(enumerate(_as_list(force), 1))
