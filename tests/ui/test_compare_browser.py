@@ -22,7 +22,9 @@ def test_four_methods_on_three_sets_take_twelve_clicks_and_one_run(address, visi
         ("sets", ["lopsided", "sensors", "survey"]),
         ("methods", ["WFRFS", "D2F", "PMU", "Forward ridge"]),
     ]:
-        page.locator(f".st-key-compared-{picker} input").click()
+        # As slow as a hand, so that a menu that slid under the pointer would take the release.
+        page.locator(f".st-key-compared-{picker} input").click(delay=150)
+        expect(page.locator(f".st-key-compared-{picker} [data-tag]")).to_have_count(0)
         for option in options:
             page.get_by_role("option", name=option, exact=True).click()
     page.locator(".st-key-start-run button").click()
