@@ -80,7 +80,8 @@ def expect_whole(page, name):
         "step": ".board",
         "paper": "table",
         "methods": ".katex",
-        "compare": "text=Run comparison",
+        # The buttons move until the pickers beside them have loaded.
+        "compare": ".st-key-asking:has(.st-key-compared-methods input):has(.st-key-start-run)",
     }
     expect(page.locator(shown.get(name, PLOT)).first).to_be_visible()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")

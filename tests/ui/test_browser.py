@@ -121,6 +121,7 @@ def test_a_run_survives_a_reload_and_another_visitor_and_can_be_cancelled(addres
     expect(sentence(other)).to_contain_text("Nothing is selected")
     data = mlfs.load("counts")
     pick = data.feature_names[mlfs.WFRFS(2).fit_rows(data.train).selected_[1]]
+    expect_whole(page, "compare")
     click(page, "Settings")
     for label, option in ("Test rows", "5 folds"), ("Classifier", "Classifier chain"):
         page.get_by_role("combobox", name=label).click()
@@ -140,6 +141,7 @@ def test_a_run_survives_a_reload_and_another_visitor_and_can_be_cancelled(addres
 
 def test_what_is_chosen_in_the_dialog_stays_in_the_picker(address, visit):
     page = visit(f"{address}/compare")
+    expect_whole(page, "compare")
     click(page, "More methods")
     click(page, "Browse")
     for choice, count in ("Does the weight help?", 3), ("MGFS", 4), ("PMFS", 5):
