@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -12,6 +13,7 @@ APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.par
 SAMPLE_FOLDER = APP_FOLDER / "sample_data"
 
 
+@cache
 def own_text(*paths: str) -> str:
     """Files that the package carries, such as `ui/app.css`, end to end."""
     return "".join((_PACKAGE / path).read_text(encoding="utf-8") for path in paths)
